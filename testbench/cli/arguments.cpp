@@ -6,7 +6,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "hw/base/require.hpp"
-#include "testbench/config/text.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -1,7 +1,7 @@
 #include "testbench/cli/command.hpp"
 
 #include "hw/base/require.hpp"
-#include "testbench/config/text.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 

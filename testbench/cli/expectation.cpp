@@ -7,7 +7,7 @@
 #include <array>
 
 #include "hw/base/require.hpp"
-#include "testbench/config/text.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "testbench/cli/progress.hpp"
 #include "testbench/config/state.hpp"
-#include "testbench/config/text.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 

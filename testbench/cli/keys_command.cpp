@@ -3,8 +3,8 @@
 
 #include "hw/base/require.hpp"
 #include "testbench/cli/command.hpp"
-#include "testbench/config/text.hpp"
 #include "testbench/config/value.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

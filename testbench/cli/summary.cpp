@@ -5,8 +5,8 @@
 
 #include <cmath>
 
-#include "testbench/config/text.hpp"
 #include "testbench/workload/workload.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "hw/base/require.hpp"
 #include "testbench/config/state.hpp"
-#include "testbench/config/text.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

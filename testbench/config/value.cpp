@@ -5,15 +5,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "hw/base/require.hpp"
-#include "testbench/config/text.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {
-
-constexpr std::array<std::string_view, 7> kSizeUnits{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
 
 /// Reads the items of one value, and words the refusal of a bad one.
 class ItemReader {
@@ -80,24 +77,10 @@ private:
     }
 
     std::optional<std::int64_t> size(std::string_view word) const {
-        if (const auto bytes = typed::integer(word)) {
-            return bytes;
+        if (typed::has_ambiguous_unit(word)) {
+            fail(std::string(typed::kAmbiguousUnit));
         }
-        const std::size_t digits = word.find_last_of("0123456789") + 1;
-        const std::string_view unit = typed::trim(word.substr(digits));
-        const auto* const known = std::ranges::find(kSizeUnits, unit, typed::lower);
-        const std::optional<double> count = typed::real(word.substr(0, digits));
-        if (count && known == kSizeUnits.end() && unit.find_first_of("kmgt") == 0) {
-            fail(
-                "that unit is ambiguous, between powers of 1000 and of 1024: write B, KiB, MiB "
-                "or GiB");
-        }
-        if (!count || known == kSizeUnits.end()) {
-            return std::nullopt;
-        }
-        const double bytes = std::ldexp(*count, 10 * static_cast<int>(known - kSizeUnits.begin()));
-        const bool fits = std::abs(bytes) < 0x1p63 && bytes == std::floor(bytes);
-        return fits ? std::optional(static_cast<std::int64_t>(bytes)) : std::nullopt;
+        return typed::size(word);
     }
 
     std::filesystem::path path() const {
@@ -124,7 +107,7 @@ std::string size_text(std::int64_t bytes) {
     for (; bytes != 0 && bytes % 1024 == 0; bytes /= 1024) {
         ++unit;
     }
-    return fmt::format("{}{}", bytes, kSizeUnits.at(unit));
+    return fmt::format("{}{}", bytes, typed::kSizeUnits.at(unit));
 }
 
 std::string item_text(const Key& key, const KeyValue::Item& item) {

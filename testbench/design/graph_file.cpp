@@ -1,6 +1,6 @@
 #include "hw/base/require.hpp"
-#include "testbench/config/text.hpp"
 #include "testbench/design/files.hpp"
+#include "traffic/formats/typed.hpp"
 
 #include <algorithm>
 #include <charconv>

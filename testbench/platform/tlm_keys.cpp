@@ -6,9 +6,9 @@
 #include <sstream>
 
 #include "hw/base/require.hpp"
-#include "testbench/config/text.hpp"
 #include "testbench/config/value.hpp"
 #include "testbench/design/design.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

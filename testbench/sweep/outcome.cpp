@@ -8,10 +8,10 @@
 #include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
 #include "testbench/cli/failure.hpp"
-#include "testbench/config/text.hpp"
 #include "testbench/report/report.hpp"
 #include "testbench/sweep/curves.hpp"
 #include "testbench/sweep/tables.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

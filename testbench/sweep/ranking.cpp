@@ -9,7 +9,7 @@
 #include <numeric>
 
 #include "hw/base/require.hpp"
-#include "testbench/config/text.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

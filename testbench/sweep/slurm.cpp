@@ -10,7 +10,7 @@
 #include "hw/base/require.hpp"
 #include "rtl/tools/process.hpp"
 #include "testbench/cli/out_folder.hpp"
-#include "testbench/config/text.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -7,12 +7,12 @@
 #include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
 #include "rtl/tools/process.hpp"
-#include "testbench/config/text.hpp"
 #include "testbench/sweep/outcome.hpp"
 #include "testbench/sweep/point.hpp"
 #include "testbench/sweep/slurm.hpp"
 #include "testbench/sweep/store.hpp"
 #include "testbench/sweep/workers.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -7,9 +7,9 @@
 #include <set>
 
 #include "testbench/cli/summary.hpp"
-#include "testbench/config/text.hpp"
 #include "testbench/report/ranked_groups.hpp"
 #include "traffic/formats/csv.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "hw/base/require.hpp"
-#include "testbench/config/text.hpp"
 #include "testbench/config/value.hpp"
 #include "testbench/sweep/grid.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

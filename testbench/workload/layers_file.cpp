@@ -1,9 +1,9 @@
 #include "testbench/workload/layers_file.hpp"
 
 #include "hw/base/require.hpp"
-#include "testbench/config/text.hpp"
 #include "testbench/config/value.hpp"
 #include "traffic/formats/csv.hpp"
+#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

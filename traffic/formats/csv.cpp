@@ -38,7 +38,7 @@ private:
     bool parse(std::string_view text) {
         const auto on_cell = [](void* cell, std::size_t size, void* self) {
             static_cast<RowParser*>(self)->cells_.emplace_back(
-                trim_blanks({static_cast<const char*>(cell), size}));
+                typed::trim({static_cast<const char*>(cell), size}));
         };
         const auto on_row = [](int /*end*/, void* self) {
             static_cast<RowParser*>(self)->row_ended_ = true;
@@ -181,7 +181,7 @@ std::vector<std::string_view> CsvRow::words(std::string_view column) const {
     std::vector<std::string_view> found;
     for (std::string_view left = text(column); !left.empty();) {
         found.push_back(left.substr(0, left.find_first_of(" \t\n")));
-        left = trim_blanks(left.substr(found.back().size()));
+        left = typed::trim(left.substr(found.back().size()));
     }
     return found;
 }
@@ -215,7 +215,7 @@ void read_csv(std::string_view text, const std::string& file, const CsvColumns& 
     std::uint32_t first_line = 0;
     while (!lines.at_end()) {
         const std::string_view line = lines.next();
-        if (first_line == 0 && (trim_blanks(line).empty() || line.starts_with("# "))) {
+        if (first_line == 0 && (typed::trim(line).empty() || line.starts_with("# "))) {
             continue;
         }
         first_line = first_line == 0 ? lines.number() : first_line;
@@ -244,7 +244,7 @@ CsvWriter::CsvWriter(Sink sink, const std::vector<std::string>& header) : sink_(
 }
 
 CsvWriter& CsvWriter::cell(std::string_view text) {
-    const bool formula = trim_blanks(text).find_first_of("=+-@") == 0;
+    const bool formula = typed::trim(text).find_first_of("=+-@") == 0;
     const std::string safe = fmt::format("{}{}", formula ? "'" : "", text);
     if (safe.find_first_of(",;\"\t\r\n") == std::string::npos) {
         row_ += safe;

@@ -76,7 +76,7 @@ private:
         if (attribute.empty()) {
             fail(node, fmt::format("<{}> lacks the attribute {}", node.name(), name));
         }
-        return trim_blanks(attribute.value());
+        return typed::trim(attribute.value());
     }
 
     std::uint32_t number(pugi::xml_node node, const char* name, std::uint64_t low,

@@ -5,14 +5,8 @@
 
 namespace cubenoc {
 
-std::string_view trim_blanks(std::string_view text) {
-    constexpr std::string_view kBlanks = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-    return text.substr(0, text.find_last_not_of(kBlanks) + 1);
-}
-
 std::string plain_name(std::string_view text) {
-    std::string name(trim_blanks(text));
+    std::string name(typed::trim(text));
     for (char& letter : name) {
         const int lower = std::tolower(static_cast<unsigned char>(letter));
         letter = letter == ' ' || letter == '-' ? '_' : static_cast<char>(lower);

@@ -1,6 +1,8 @@
 // Small helpers for reading text that people wrote.
 #pragma once
 
+#include "traffic/formats/typed.hpp"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,7 +11,6 @@
 
 namespace cubenoc {
 
-std::string_view trim_blanks(std::string_view text);
 /// "Delay Cycles" and "delay-cycles" become "delay_cycles".
 std::string plain_name(std::string_view text);
 /// Short enough for a message, and without control characters.

@@ -1,4 +1,4 @@
-#include "testbench/config/text.hpp"
+#include "traffic/formats/typed.hpp"
 
 #include <fmt/format.h>
 
@@ -25,6 +25,12 @@ std::string bare_digits(std::string_view text) {
     std::string digits(trim(text));
     std::erase(digits, '_');
     return digits.starts_with('+') ? digits.substr(1) : digits;
+}
+
+/// The number, and in lower case what follows its last digit.
+std::pair<std::optional<double>, std::string> count_and_unit(std::string_view text) {
+    const std::size_t digits = text.find_last_of("0123456789") + 1;
+    return {real(text.substr(0, digits)), lower(trim(text.substr(digits)))};
 }
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -114,6 +120,26 @@ std::optional<std::int64_t> integer(std::string_view text) {
 std::optional<double> real(std::string_view text) {
     const std::optional<double> number = whole_number<double>(bare_digits(text));
     return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+std::optional<std::int64_t> size(std::string_view text) {
+    if (const auto bytes = integer(lower(text))) {
+        return bytes;
+    }
+    const auto [count, unit] = count_and_unit(text);
+    const auto* const known = std::ranges::find(kSizeUnits, unit, lower);
+    if (!count || known == kSizeUnits.end()) {
+        return std::nullopt;
+    }
+    const double bytes = std::ldexp(*count, 10 * static_cast<int>(known - kSizeUnits.begin()));
+    const bool fits = std::abs(bytes) < 0x1p63 && bytes == std::floor(bytes);
+    return fits ? std::optional(static_cast<std::int64_t>(bytes)) : std::nullopt;
+}
+
+bool has_ambiguous_unit(std::string_view text) {
+    const auto [count, unit] = count_and_unit(text);
+    return count && unit.find_first_of("kmgt") == 0 &&
+           std::ranges::find(kSizeUnits, unit, lower) == kSizeUnits.end();
 }
 
 std::string shown(std::string_view text) {
