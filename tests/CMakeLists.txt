@@ -47,7 +47,7 @@ cubenoc_compile(two_routers)
 add_test(NAME Example.TwoRoutersWiredByHand COMMAND two_routers)
 
 if(NOT "packaging" MATCHES "${CUBENOC_SKIP_TESTS}")
-    foreach(case Install DebianPackage FindPackage FetchContent SystemCElsewhere)
+    foreach(case Install DebianPackage FindPackage FetchContent SystemCElsewhere ReleasedPrograms)
         add_test(NAME Packaging.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/package.sh
                  ${case} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
         set_tests_properties(Packaging.${case} PROPERTIES TIMEOUT 600)

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <nlohmann/json.hpp>
 
+#include <cstdlib>
 #include <functional>
 #include <string>
 #include <vector>
@@ -16,7 +17,10 @@ namespace cubenoc::test {
 
 using Words = std::vector<std::string>;
 
-inline constexpr const char* kProgram = CUBENOC_BINARY_DIR "/cubenoc";
+/// The build's own, unless CUBENOC_PROGRAM names another: that shows which tests a release fails.
+inline const char* const kProgram = std::getenv("CUBENOC_PROGRAM") != nullptr
+                                        ? std::getenv("CUBENOC_PROGRAM")
+                                        : CUBENOC_BINARY_DIR "/cubenoc";
 
 /// Splits at spaces, and then adds `more` as they are.
 Words words(const std::string& text, const Words& more = {});

@@ -64,6 +64,14 @@ CMAKE
     outside_project two_routers
     project/two_routers
     ;;
+ReleasedPrograms)
+    cmake --install "$build_dir" --prefix prefix
+    for release in "$source_dir"/tests/release/*/; do
+        cd "$(mktemp -d -p "$work")"
+        "$source_dir/tests/release/programs.sh" "$work/prefix" "$release" >output
+        diff "$release/programs.txt" output
+    done
+    ;;
 SystemCElsewhere)
     found() { sed -n "s/^CUBENOC_SYSTEMC_$1:.*=//p" "$2/CMakeCache.txt"; }
     include=$(found INCLUDE_DIR "$build_dir")
