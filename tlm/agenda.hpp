@@ -25,7 +25,8 @@ public:
     }
 
 private:
-    SC_HAS_PROCESS(Agenda);
+    /// SystemC 2's process macros need this name, and SystemC 3 deprecates the macro that gives it.
+    using SC_CURRENT_USER_MODULE = Agenda;
 
     void run() {
         const sc_core::sc_time now = sc_core::sc_time_stamp();

@@ -8,6 +8,7 @@ Peers::Peers(const InterconnectParameters& parameters, ZeroLoad& zero_load)
     : map_(parameters.map, parameters.design.topology->cores()),
       zero_load_(zero_load),
       dmi_(parameters.dmi.value_or(parameters.timing == Timing::loosely_timed)),
+      dmi_access_bytes_(parameters.dmi_access_bytes),
       initiators_(parameters.design.topology->cores()),
       targets_(initiators_.size()) {}
 
@@ -75,11 +76,22 @@ bool Peers::get_pointer(CoreId from, tlm::tlm_generic_payload& payload, tlm::tlm
                         std::min<std::uint64_t>(dmi.get_end_address(), region->bytes - 1));
 
     const Journey journey{from, region->core};
-    const sc_core::sc_time there = zero_load_.arrival(journey, Leg::request, 0, {});
-    const sc_core::sc_time round_trip = zero_load_.arrival(journey, Leg::response, 0, there);
-    dmi.set_read_latency(dmi.get_read_latency() + round_trip);
-    dmi.set_write_latency(dmi.get_write_latency() + round_trip);
+    dmi.set_read_latency(dmi.get_read_latency() + dmi_latency(journey, tlm::TLM_READ_COMMAND));
+    dmi.set_write_latency(dmi.get_write_latency() + dmi_latency(journey, tlm::TLM_WRITE_COMMAND));
     return granted;
+}
+
+sc_core::sc_time Peers::dmi_latency(const Journey& journey, tlm::tlm_command command) const {
+    tlm::tlm_generic_payload access;
+    access.set_command(command);
+    access.set_data_length(dmi_access_bytes_);
+    access.set_response_status(tlm::TLM_OK_RESPONSE);
+    sc_core::sc_time time;
+    for (const Leg leg : {Leg::request, Leg::response}) {
+        const std::uint64_t bytes = dmi_access_bytes_ == 0 ? 0 : message_bytes(access, leg);
+        time = zero_load_.arrival(journey, leg, bytes, time);
+    }
+    return dmi_access_bytes_ == 0 ? time : time / dmi_access_bytes_;
 }
 
 void Peers::invalidate(CoreId by, std::uint64_t first, std::uint64_t last) const {

@@ -27,9 +27,13 @@ public:
     void invalidate(CoreId by, std::uint64_t first, std::uint64_t last) const;
 
 private:
+    /// What the network adds to a DMI latency.
+    sc_core::sc_time dmi_latency(const Journey& journey, tlm::tlm_command command) const;
+
     AddressMap map_;
     ZeroLoad& zero_load_;
     bool dmi_;
+    unsigned dmi_access_bytes_;
     std::vector<Initiator*> initiators_;
     std::vector<Target*> targets_;
 };

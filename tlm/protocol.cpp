@@ -38,16 +38,53 @@ void Protocol::blocking(CoreId initiator, Payload& payload, sc_time& delay) {
     sc_core::sc_event resume;
     Transaction& transaction = open(initiator, payload, &resume);
     agenda_.after(delay, [this, &transaction] { offer(transaction); });
-    sc_core::wait(resume);
-    if (transaction.stage == Stage::serving) {
-        sc_time service;
-        peers_.target(transaction.journey.target)->b_transport(payload, service);
-        agenda_.after(sc_core::SC_ZERO_TIME, [this, &target = target_of(transaction)] {
-            --target.blocking_calls;
-            serve(target);
-        });
-        agenda_.after(service, [this, &transaction] { send_response(transaction); });
+    try {
         sc_core::wait(resume);
+        if (transaction.resume == &resume && transaction.stage == Stage::serving) {
+            call_target(transaction);
+            sc_core::wait(resume);
+        }
+    } catch (...) {
+        // The thread is being killed or reset, or the target has thrown. Once a transaction has
+        // been handed back, its record may already serve another.
+        if (transaction.resume == &resume && transaction.stage != Stage::handed_back) {
+            orphan(transaction);
+        }
+        throw;
+    }
+}
+
+void Protocol::call_target(Transaction& transaction) {
+    transaction.stage = Stage::called;
+    if (Target& target = target_of(transaction); !target.arrived.empty()) {
+        agenda_.after(sc_core::SC_ZERO_TIME, [this, &target] { serve(target); });
+    }
+    sc_time service;
+    peers_.target(transaction.journey.target)->b_transport(*transaction.payload, service);
+    leave_target(transaction, service);
+}
+
+void Protocol::leave_target(Transaction& transaction, const sc_time& service) {
+    transaction.occupies_target = false;
+    agenda_.after(sc_core::SC_ZERO_TIME, [this, &target = target_of(transaction)] {
+        --target.blocking_calls;
+        serve(target);
+    });
+    agenda_.after(service, [this, &transaction] { send_response(transaction); });
+}
+
+// Flits cannot be called back. So the transaction runs to its end, and frees its place in the
+// window as any other does, but it calls no target and wakes nobody.
+void Protocol::orphan(Transaction& transaction) {
+    peers_.hand_back(*transaction.payload, transaction.address);
+    transaction.payload = &no_payload_;
+    transaction.resume = &no_caller_;
+    transaction.orphaned = true;
+    if (transaction.stage == Stage::offered) {
+        transaction.region = nullptr;
+    }
+    if (transaction.occupies_target) {
+        leave_target(transaction, sc_core::SC_ZERO_TIME);
     }
 }
 
@@ -68,7 +105,12 @@ void Protocol::annotate(CoreId initiator, Payload& payload, sc_time& delay) {
     const std::uint64_t address = payload.get_address();
     travel(Leg::request);
     payload.set_address(address - region->base);
-    peers_.target(region->core)->b_transport(payload, delay);
+    try {
+        peers_.target(region->core)->b_transport(payload, delay);
+    } catch (...) {
+        peers_.hand_back(payload, address);
+        throw;
+    }
     travel(Leg::response);
     peers_.hand_back(payload, address);
 }
@@ -188,12 +230,16 @@ void Protocol::end_request(Transaction& transaction) {
 }
 
 // The target gets one request at a time. A blocking call has no END_REQ, so it counts as one until
-// it returns; only other blocking calls may join it.
+// it returns; only other blocking calls may join it. Those come from different threads, which may
+// wait for each other in the target, so one follows another as soon as that has entered.
 void Protocol::serve(Target& target) {
     const auto in_turn = [this](const Transaction* transaction) {
         return !behind(*transaction, [transaction](const Transaction& earlier) {
-            const bool blocking = earlier.resume != nullptr || transaction->resume != nullptr;
-            return earlier.stage < (blocking ? Stage::responding : Stage::serving);
+            const bool blocking = transaction->resume != nullptr;
+            if (blocking != (earlier.resume != nullptr)) {
+                return earlier.stage < Stage::responding;
+            }
+            return earlier.stage < (blocking ? Stage::called : Stage::serving);
         });
     };
     while (target.requesting == nullptr) {
@@ -205,11 +251,12 @@ void Protocol::serve(Target& target) {
         Transaction& transaction = **next;
         target.arrived.erase(next);
         transaction.stage = Stage::serving;
-        if (transaction.damaged) {
+        if (transaction.damaged || transaction.orphaned) {
             agenda_.after(sc_core::SC_ZERO_TIME,
                           [this, &transaction] { send_response(transaction); });
         } else if (transaction.resume != nullptr) {
             ++target.blocking_calls;
+            transaction.occupies_target = true;
             transaction.resume->notify();
         } else {
             begin_request(transaction);
@@ -267,10 +314,13 @@ void Protocol::respond(Initiator& initiator) {
     // Closing waits for the agenda, so the window stays as it is during this loop.
     for (Transaction* const transaction : initiator.window) {
         const bool silent = transaction->resume != nullptr || transaction->abandoned;
+        // Blocking calls return to different threads, so neither waits for the other.
+        const auto comes_first = [transaction](const Transaction& earlier) {
+            return earlier.stage != Stage::handed_back &&
+                   (earlier.resume == nullptr || transaction->resume == nullptr);
+        };
         if (transaction->stage != Stage::returned || (!silent && initiator.responding != nullptr) ||
-            (transaction->region != nullptr && behind(*transaction, [](const Transaction& earlier) {
-                 return earlier.stage != Stage::handed_back;
-             }))) {
+            (transaction->region != nullptr && behind(*transaction, comes_first))) {
             continue;
         }
         transaction->stage = Stage::handed_back;

@@ -51,6 +51,11 @@ private:
 
     void annotate(CoreId initiator, Payload& payload, sc_core::sc_time& delay);
 
+    // A blocking call, in its caller's thread.
+    void call_target(Transaction& transaction);
+    void leave_target(Transaction& transaction, const sc_core::sc_time& service);
+    void orphan(Transaction& transaction);
+
     // The initiator's side.
     Transaction& open(CoreId initiator, Payload& payload, sc_core::sc_event* resume);
     void offer(Transaction& transaction);
@@ -90,6 +95,9 @@ private:
     std::vector<Target> targets_;
     std::deque<Transaction> transactions_;
     std::vector<Transaction*> spare_;
+    /// What an orphaned transaction has in place of its caller's payload and event.
+    Payload no_payload_;
+    sc_core::sc_event no_caller_;
 };
 
 }  // namespace cubenoc

@@ -20,6 +20,8 @@ struct Transaction {
         requesting,
         at_target,
         serving,
+        /// A blocking caller's thread has entered the target.
+        called,
         responding,
         returned,
         handed_back
@@ -34,6 +36,10 @@ struct Transaction {
     Stage stage = Stage::offered;
     /// For a blocking call: wakes the caller's thread, which calls the target itself.
     sc_core::sc_event* resume = nullptr;
+    /// A blocking call that its target counts as being inside it.
+    bool occupies_target = false;
+    /// Its blocking caller has gone, and the payload with it.
+    bool orphaned = false;
     bool holds_reference = false;
     /// The initiator completed it early, and wants no BEGIN_RESP.
     bool abandoned = false;

@@ -60,7 +60,8 @@ public:
     explicit Dma(const sc_core::sc_module_name& name) : sc_module(name) { SC_THREAD(run); }
 
 private:
-    SC_HAS_PROCESS(Dma);
+    /// SystemC 2's process macros need this name, and SystemC 3 deprecates the macro that gives it.
+    using SC_CURRENT_USER_MODULE = Dma;
 
     void run() {
         for (const Copy& copy : copies) {

@@ -1,8 +1,11 @@
 // The keys under [tlm].
 #include <cubenoc/configured_interconnect.hpp>
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <sstream>
 
 #include "hw/base/require.hpp"
@@ -42,6 +45,15 @@ const Keys kTlmKeys{
      .fallback = "auto",
      .words = {"auto"},
      .help = "Pass DMI pointers on, which bypass the network. auto: only when loosely timed."},
+    {.name = "tlm.dmi_access_bytes",
+     .type = KeyType::kSize,
+     .fallback = "none",
+     .low = 1,
+     .high = 0x1p30,
+     .unit = "bytes",
+     .words = {"none"},
+     .help = "Makes DMI latencies per byte, and exact for accesses of this size. none: they are "
+             "per access."},
 };
 
 Region region_from(const std::string& text) {
@@ -86,6 +98,28 @@ std::vector<Region> map_from(const Config& config, std::uint32_t cores) {
     return map;
 }
 
+/// SystemC rounds a time to its resolution, without a word.
+sc_core::sc_time period_from(const Config& config) {
+    const double wanted_ns = clock_period_ns(config);
+    const sc_core::sc_time period(wanted_ns, sc_core::SC_NS);
+    const std::string resolution = sc_core::sc_get_time_resolution().to_string();
+    const std::string remedy =
+        "set a multiple of it, or call sc_set_time_resolution with a finer one before building the "
+        "interconnect";
+    if (period == sc_core::SC_ZERO_TIME) {
+        config.refuse("clock.period_ns",
+                      fmt::format("that is less than SystemC's time resolution of {}: {}",
+                                  resolution, remedy));
+    }
+    if (std::abs(period.to_seconds() * 1e9 - wanted_ns) > 1e-12 * wanted_ns) {
+        config.warn(fmt::format(
+            "clock.period_ns is {}, but the network runs with a period of {}, because SystemC's "
+            "time resolution is {}; {}",
+            wanted_ns, period.to_string(), resolution, remedy));
+    }
+    return period;
+}
+
 }  // namespace
 
 InterconnectParameters load_interconnect(Config& config) {
@@ -93,14 +127,21 @@ InterconnectParameters load_interconnect(Config& config) {
         config.set("router.vnets=2");
     }
     InterconnectParameters parameters{.design = load_design(config)};
-    parameters.period = sc_core::sc_time(clock_period_ns(config), sc_core::SC_NS);
+    parameters.period = period_from(config);
     parameters.map = map_from(config, parameters.design.topology->cores());
     const bool loose = config.is("tlm.timing", "loosely_timed");
     parameters.timing = loose ? Timing::loosely_timed : Timing::cycle_accurate;
     parameters.window = config.integer<unsigned>("tlm.window");
     parameters.dmi = config.is("tlm.dmi", "auto") ? loose : config.boolean("tlm.dmi");
     config.resolve("tlm.dmi", *parameters.dmi ? "true" : "false");
+    if (*parameters.dmi && !config.is("tlm.dmi_access_bytes", "none")) {
+        parameters.dmi_access_bytes = config.integer<unsigned>("tlm.dmi_access_bytes");
+    }
     parameters.seed = config.integer("seed");
+    // A platform has no command line to print them.
+    for (const std::string& warning : config.warnings()) {
+        SC_REPORT_WARNING("cubenoc", warning.c_str());
+    }
     return parameters;
 }
 

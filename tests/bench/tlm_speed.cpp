@@ -31,7 +31,8 @@ public:
     }
 
 private:
-    SC_HAS_PROCESS(Tile);
+    /// SystemC 2's process macros need this name, and SystemC 3 deprecates the macro that gives it.
+    using SC_CURRENT_USER_MODULE = Tile;
 
     void access(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
         unsigned char* const cells = &cells_.at(payload.get_address());

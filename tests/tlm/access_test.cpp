@@ -187,6 +187,39 @@ TEST(TlmConfig, DmiCanBeTurnedOnUnderCycleAccurateTiming) {
     EXPECT_TRUE(master.socket->get_direct_mem_ptr(master.make(kRead, 0, 4), dmi));
 }
 
+TEST(TlmConfig, DmiLatenciesCanBePerByte) {
+    ConfiguredInterconnect<> noc("noc", platform_config("dmi = true\ndmi_access_bytes = 40"));
+    Master master("master");
+    Memory memory("memory", Memory::Style::annotating, 4096);
+    master.socket.bind(noc.target_sockets[1]);
+    noc.initiator_sockets[0].bind(memory.socket);
+    master.script = [&] {
+        master.block(master.make(kRead, 0, 40));
+        master.block(master.make(kWrite, 0, 40));
+    };
+    sc_core::sc_start();
+    tlm::tlm_dmi dmi;
+    ASSERT_TRUE(master.socket->get_direct_mem_ptr(master.make(kRead, 0, 4), dmi));
+    EXPECT_EQ(dmi.get_read_latency() * 40, master.accesses[0].ended - master.accesses[0].began);
+    EXPECT_EQ(dmi.get_write_latency() * 40, master.accesses[1].ended - master.accesses[1].began);
+}
+
+TEST(TlmConfig, APeriodThatTheTimeResolutionChangesGetsAWarningOrARefusal) {
+    sc_core::sc_set_time_resolution(1, sc_core::SC_NS);
+    const auto warnings = [](const char* period_ns) {
+        Config config = platform_config();
+        config.set("clock.period_ns", period_ns);
+        load_interconnect(config);
+        return config.warnings();
+    };
+    EXPECT_THAT(warnings("3"), testing::IsEmpty());
+    EXPECT_THAT(warnings("1.4"),
+                testing::ElementsAre(testing::HasSubstr(
+                    "clock.period_ns is 1.4, but the network runs with a period of 1 ns")));
+    EXPECT_EQ(sc_core::sc_report_handler::get_count(sc_core::SC_WARNING), 1);
+    EXPECT_THAT([&] { warnings("0.4"); }, Refuses("clock.period_ns is 0.4", "resolution of 1 ns"));
+}
+
 TEST(TlmConfig, AFailedCheckIsASystemCError) {
     ConfiguredInterconnect<> noc("noc", platform_config());
     Master master("master");

@@ -80,7 +80,8 @@ public:
     }
 
 private:
-    SC_HAS_PROCESS(Master);
+    /// SystemC 2's process macros need this name, and SystemC 3 deprecates the macro that gives it.
+    using SC_CURRENT_USER_MODULE = Master;
 
     void run() { std::exchange(script, {})(); }
     void free(Payload* payload) override { ++static_cast<Access*>(payload)->freed; }

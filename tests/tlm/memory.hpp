@@ -71,7 +71,8 @@ public:
     }
 
 private:
-    SC_HAS_PROCESS(Memory);
+    /// SystemC 2's process macros need this name, and SystemC 3 deprecates the macro that gives it.
+    using SC_CURRENT_USER_MODULE = Memory;
 
     sc_core::sc_time pause() {
         return service + ns(jitter_ns == 0 ? 0 : random_.below(10 * jitter_ns) / 10.0);

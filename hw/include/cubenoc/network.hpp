@@ -28,7 +28,8 @@ public:
     void run();
 
 private:
-    SC_HAS_PROCESS(Network);
+    /// SystemC 2's process macros need this name, and SystemC 3 deprecates the macro that gives it.
+    using SC_CURRENT_USER_MODULE = Network;
     void schedule(Cycle cycle);
     void tick();
 

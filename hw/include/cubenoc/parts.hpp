@@ -55,7 +55,8 @@ protected:
     Logic& logic() { return *logic_; }
 
 private:
-    SC_HAS_PROCESS(Part);
+    /// SystemC 2's process macros need this name, and SystemC 3 deprecates the macro that gives it.
+    using SC_CURRENT_USER_MODULE = Part;
     void on_edge();
 
     std::unique_ptr<Logic> logic_;

@@ -7,8 +7,8 @@
 namespace cubenoc {
 
 /// From the hardware's keys, `clock.period_ns` and `tlm.*`. Unless it is set, `router.vnets`
-/// becomes 2 in `config`. It makes an sc_time, so set the time resolution first. Throws
-/// InvalidInput.
+/// becomes 2 in `config`. It makes an sc_time, so set the time resolution first. The
+/// configuration's warnings become SystemC warnings. Throws InvalidInput.
 InterconnectParameters load_interconnect(Config& config);
 
 /// Routers run as RTL where `cosim.*` says so. A failed check is a SystemC error.
@@ -30,7 +30,8 @@ public:
     const Config& config() const { return config_; }
 
 private:
-    SC_HAS_PROCESS(ConfiguredInterconnect);
+    /// SystemC 2's process macros need this name, and SystemC 3 deprecates the macro that gives it.
+    using SC_CURRENT_USER_MODULE = ConfiguredInterconnect;
 
     void report_failure() {
         if (monitors_.failed()) {

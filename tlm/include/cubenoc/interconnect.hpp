@@ -40,6 +40,9 @@ struct InterconnectParameters {
     std::optional<bool> dmi;
     /// For the draws of a routing function that has any.
     std::uint64_t seed = 1;
+    /// 0: a DMI latency includes one round trip, for an initiator that adds it once an access.
+    /// Otherwise it is for each byte, and exact for accesses of this many bytes.
+    unsigned dmi_access_bytes = 0;
 };
 
 /// All of an Interconnect that does not depend on the width of its sockets.
