@@ -3,8 +3,12 @@
 #include "hw/analysis/channel_nodes.hpp"
 #include "hw/analysis/route_graph.hpp"
 #include "hw/base/bits.hpp"
+#include "hw/routing/tables.hpp"
 
 #include <fmt/format.h>
+
+#include <map>
+#include <set>
 
 namespace cubenoc {
 namespace {
@@ -156,6 +160,29 @@ DeadlockVerdict follow_all(const Design& design) {
     return graph.verdict();
 }
 
+/// For a table, which tells no sources apart.
+DeadlockVerdict follow_flows(const Design& design, const std::vector<CoreFlow>& flows) {
+    const Topology& topology = *design.topology;
+    std::map<CoreId, std::set<std::uint32_t>> entry_channels;
+    for (const CoreFlow& flow : flows) {
+        for (unsigned port = 0; flow.weight > 0 && port < topology.node().ports; ++port) {
+            entry_channels[flow.destination].insert(
+                topology.channel(topology.core_port(flow.source, port)));
+        }
+    }
+    DependencyGraph graph(design);
+    for (const auto& [destination, channels] : entry_channels) {
+        std::vector<PortId> entries;
+        for (const std::uint32_t channel : channels) {
+            entries.push_back(topology.port_of(channel));
+        }
+        graph.follow(head_for(topology, destination), entries);
+    }
+    DeadlockVerdict verdict = graph.verdict();
+    verdict.reason = "for the routes that the workload uses, " + verdict.reason;
+    return verdict;
+}
+
 /// Follows the packets between routers up to two links apart on each axis through router 0. When
 /// classes share a VC, these close a cycle on all but the shortest rings.
 DeadlockVerdict follow_axes(const Design& design) {
@@ -211,6 +238,21 @@ std::string name(const Topology& topology, const ChannelVcs& channel) {
 DeadlockVerdict check_dependency_graph(const Design& design) {
     try {
         return follow_all(design);
+    } catch (const ProtocolError& error) {
+        return {false, error.what()};
+    } catch (const MissingRoute& error) {
+        return {false, error.what()};
+    }
+}
+
+DeadlockVerdict narrow_to_demand(DeadlockVerdict whole, const Design& design,
+                                 const std::function<Demand()>& demand) {
+    if (whole.deadlock_free || !whole.cycle.empty() || !is_listed_table(*design.routing)) {
+        return whole;
+    }
+    const Demand used = demand();
+    try {
+        return used.uniform > 0 ? follow_all(design) : follow_flows(design, used.flows);
     } catch (const ProtocolError& error) {
         return {false, error.what()};
     }

@@ -2,7 +2,7 @@
 // can hold the first and ask for the second; without a cycle of dependencies there is no deadlock.
 #pragma once
 
-#include <cubenoc/routing.hpp>
+#include "hw/analysis/paths.hpp"
 
 #include <span>
 #include <string>
@@ -33,7 +33,14 @@ std::string name(const Topology& topology, const ChannelVcs& channel);
 /// follow from the function's structure, in linear time.
 DeadlockVerdict check_deadlock(const Design& design, std::uint64_t graph_journeys = 1U << 13U);
 
-/// The same from the whole dependency graph, for which it follows every packet that can exist.
+/// A user's table needs only the routes that are in use. So if `whole`, the verdict on all routes,
+/// is that packets get lost, this gives the verdict on the routes of the demand; otherwise `whole`.
+/// Throws MissingRoute if the table lacks one of those.
+DeadlockVerdict narrow_to_demand(DeadlockVerdict whole, const Design& design,
+                                 const std::function<Demand()>& demand);
+
+/// The same as `check_deadlock` from the whole dependency graph, for which it follows every packet
+/// that can exist.
 DeadlockVerdict check_dependency_graph(const Design& design);
 
 struct SourceRoute {

@@ -3,7 +3,7 @@
 #include "hw/analysis/cube_loads.hpp"
 #include "hw/analysis/turns.hpp"
 #include "hw/base/bits.hpp"
-#include "hw/routing/stock.hpp"
+#include "hw/routing/tables.hpp"
 
 #include <fmt/core.h>
 
@@ -111,6 +111,9 @@ std::vector<PortId> path(const Design& design, CoreId source, CoreId destination
         const Route route = design.routing->route(*input, head);
         if (route.ports == 0 && input->router == head.destination) {
             return ports;
+        }
+        if (route.ports == 0) {
+            blame_listed_table(topology, *design.routing, *input, head);
         }
         ports.push_back({input->router, lowest(route.ports)});
         input = topology.peer(ports.back());

@@ -20,7 +20,8 @@ Draws draw_for(const RoutingNeeds& needs, const Topology& topology, Random rando
 
 /// The link ports by which a lone packet leaves each router on its way. Where a router may choose,
 /// this is the lowest port; under adaptive routing it is the escape path, which is as long as any.
-/// Throws ProtocolError for a routing function that loses the packet.
+/// Throws ProtocolError for a routing function that loses the packet, and MissingRoute for a
+/// user's table that has no rule for it.
 std::vector<PortId> path(const Design& design, CoreId source, CoreId destination, Draws draws = {});
 
 struct CoreFlow {

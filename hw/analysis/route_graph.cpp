@@ -1,6 +1,7 @@
 #include "hw/analysis/route_graph.hpp"
 
 #include "hw/base/bits.hpp"
+#include "hw/routing/tables.hpp"
 
 #include <fmt/core.h>
 
@@ -100,6 +101,7 @@ void RouteGraph::expand(std::uint32_t place, Header head) {
 void RouteGraph::add_steps(PortId input, const Header& head, const Route& route, double share) {
     if (route.ports == 0) {
         if (input.router != head.destination) {
+            blame_listed_table(topology_, routing_, input, head);
             fail(input.router, head,
                  fmt::format("has no port (input port {}, class {})", input.port, head.vc_class));
         }

@@ -34,7 +34,8 @@ public:
     explicit RouteGraph(const Design& design);
 
     /// Follows `head` from `entries`, which are distinct ports of cores and become the first
-    /// places. Throws ProtocolError if the routing function loses it or sends it round in a circle.
+    /// places. Throws ProtocolError if the routing function loses it or sends it round in a circle,
+    /// and MissingRoute if a user's table has no rule for it.
     void explore(const Header& head, std::span<const PortId> entries);
 
     const std::vector<Place>& places() const { return places_; }

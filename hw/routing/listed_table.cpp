@@ -1,6 +1,8 @@
 // A table that the user has written.
 #include "hw/routing/tables.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace cubenoc {
@@ -57,6 +59,24 @@ private:
 std::unique_ptr<TableRouting> listed_table(const Topology& topology,
                                            const std::vector<TableRule>& rules) {
     return std::make_unique<ListedTable>(topology, rules);
+}
+
+bool is_listed_table(const Routing& routing) {
+    return dynamic_cast<const ListedTable*>(&routing) != nullptr;
+}
+
+void blame_listed_table(const Topology& topology, const Routing& routing, PortId input,
+                        const Header& head) {
+    const auto* const table = dynamic_cast<const ListedTable*>(&routing);
+    if (table == nullptr) {
+        return;
+    }
+    const TableRouting::Index fields = table->index_fields();
+    throw MissingRoute(fmt::format(
+        "router.table has no row for router {} and destination {}{}{}, and a packet would need one",
+        topology.name(input.router), topology.name(head.destination),
+        fields.core ? fmt::format(", core {}", head.core) : "",
+        fields.input ? fmt::format(", input {}, class {}", input.port, head.vc_class) : ""));
 }
 
 }  // namespace cubenoc

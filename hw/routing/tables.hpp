@@ -39,6 +39,19 @@ struct TableRule {
 std::unique_ptr<TableRouting> listed_table(const Topology& topology,
                                            const std::vector<TableRule>& rules);
 
+bool is_listed_table(const Routing& routing);
+
+/// A user's table has no rule for a packet that it was asked about.
+class MissingRoute : public InvalidInput {
+public:
+    using InvalidInput::InvalidInput;
+};
+
+/// For a head that `routing` has given no port at `input`, short of its destination. Throws
+/// MissingRoute if that is a user's table.
+void blame_listed_table(const Topology& topology, const Routing& routing, PortId input,
+                        const Header& head);
+
 /// The edges of `router` that lead to `neighbour`, as ports.
 PortMask ports_towards(const Topology& topology, RouterId router, RouterId neighbour);
 

@@ -6,6 +6,7 @@
 #include "testbench/design/design.hpp"
 #include "testbench/design/files.hpp"
 #include "testbench/experiment/experiment.hpp"
+#include "testbench/experiment/synthetic_keys.hpp"
 #include "testbench/workload/workload.hpp"
 #include "traffic/schedule/buffers.hpp"
 
@@ -82,6 +83,9 @@ Report run_check(Invocation& call) {
     Report report{.json = envelope("check")};
     describe_network(*design.topology, report);
     std::optional<Plan> routed;
+    std::function<Demand()> demand = [&] {
+        return demand_of(pattern_from(config, *design.topology));
+    };
     check_run_keys(config, design);
     if (traffic_kind(config) == TrafficKind::synthetic) {
         report.text += fmt::format("workload  {} traffic\n", config.text("traffic.pattern"));
@@ -95,13 +99,16 @@ Report run_check(Invocation& call) {
         } catch (const InvalidInput& too_large) {
             config.warn(too_large.what());
         }
+        demand = [plan = workload.plan] { return demand_of(plan); };
         if (workload.plan.source_routed()) {
             routed = workload.plan;
         }
     }
-    describe_verdict(routed ? routed->design() : design,
-                     routed ? check_deadlock(*routed) : check_deadlock(design, kCheckedJourneys),
-                     report);
+    describe_verdict(
+        routed ? routed->design() : design,
+        routed ? check_deadlock(*routed)
+               : narrow_to_demand(check_deadlock(design, kCheckedJourneys), design, demand),
+        report);
     if (call.flag("--table")) {
         store_table(call, design);
     }

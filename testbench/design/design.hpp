@@ -18,11 +18,14 @@ double clock_period_ns(const Config& config);
 /// or can deadlock; with run.force it warns instead.
 void require_deadlock_free(const Config& config, const Design& design);
 
+/// The same where the traffic is known, so that a user's table needs only the routes that it uses.
+void require_deadlock_free(const Config& config, const Design& design, const Demand& demand);
+
 /// The same for a plan's source routes under its sync mode or, if it has none, its routing
 /// function.
 void require_deadlock_free(const Config& config, const Plan& plan);
 
-/// What those two say; empty if there is nothing to object to.
+/// What those say; empty if there is nothing to object to.
 std::string objection(const Design& design, const DeadlockVerdict& verdict);
 
 }  // namespace cubenoc

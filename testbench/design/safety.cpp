@@ -77,6 +77,11 @@ void require_deadlock_free(const Config& config, const Design& design) {
     refuse_unless_forced(config, objection(design, check_deadlock(design)));
 }
 
+void require_deadlock_free(const Config& config, const Design& design, const Demand& demand) {
+    refuse_unless_forced(config, objection(design, narrow_to_demand(check_deadlock(design), design,
+                                                                    [&] { return demand; })));
+}
+
 void require_deadlock_free(const Config& config, const Plan& plan) {
     refuse_unless_forced(config, objection(plan.design(), check_deadlock(plan)));
 }

@@ -131,7 +131,7 @@ Prediction::Prediction(const Config& config) : model_(config.text("predict.model
                       "that model assumes fixed routes, and this routing is adaptive; for uniform "
                       "traffic on a torus, set predict.model=duato");
     } else {
-        require_deadlock_free(config, design);
+        require_deadlock_free(config, design, demand);
         latency_ = channel_model(design, demand);
     }
     const ChannelLoads loads = channel_loads(design, demand);

@@ -39,6 +39,9 @@ void lay_source_routes(Plan::Parts& plan);
 /// Of the plan's source routes or, if it has none, of its routing function.
 DeadlockVerdict check_deadlock(const Plan& plan);
 
+/// A flow of weight 1 for each message.
+Demand demand_of(const Plan& plan);
+
 /// The schedule's own draws for a transfer, or else those that `seed` gives.
 Draws routing_draws(const Plan& plan, TransferId transfer, std::uint64_t seed);
 

@@ -85,8 +85,21 @@ void lay_source_routes(Plan::Parts& plan) {
 }
 
 DeadlockVerdict check_deadlock(const Plan& plan) {
-    return plan.source_routed() ? check_deadlock(plan.design(), plan.parts().routes)
-                                : check_deadlock(plan.design());
+    const Design& design = plan.design();
+    return plan.source_routed()
+               ? check_deadlock(design, plan.parts().routes)
+               : narrow_to_demand(check_deadlock(design), design, [&] { return demand_of(plan); });
+}
+
+Demand demand_of(const Plan& plan) {
+    Demand demand;
+    for (const Transfer& transfer : plan.schedule().transfers) {
+        if (is_message(transfer)) {
+            demand.flows.push_back(
+                {plan.mapping()[index(transfer.src)], plan.mapping()[index(transfer.dst)]});
+        }
+    }
+    return demand;
 }
 
 }  // namespace cubenoc
