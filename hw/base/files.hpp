@@ -12,8 +12,12 @@ namespace cubenoc {
 
 inline constexpr std::uintmax_t kMaxFileBytes = std::uintmax_t{1} << 30U;
 
-/// Throws InvalidInput, naming the file, if it cannot be read or is larger than kMaxFileBytes.
+/// Throws InvalidInput, naming the file, if it cannot be read or is larger than kMaxFileBytes. A
+/// pipe gives its contents only once, so they are kept for later calls, also in forked processes.
 std::string read_file(const std::filesystem::path& path);
+
+/// A pipe that `read_file` has read, and that other programs therefore cannot; empty if none.
+std::filesystem::path consumed_pipe();
 
 /// Writes beside `path` and renames on `commit`, so that no half-written file replaces a good one.
 /// Failures are std::system_error, naming the file.

@@ -48,8 +48,14 @@ public:
           width_(invocation.integer_option("--jobs", 1, 512).value_or(usable_processors())),
           slurm_tasks_(invocation.integer_option("--tasks", 1, 1000).value_or(100)) {
         check_slurm_flags();
+        // This reads every input, so a pipe is read here once, and not by each point's process.
+        std::vector<std::string> names = point_names();
+        if (invocation.flag("--slurm") && !consumed_pipe().empty()) {
+            refuse("{} is a pipe, which Slurm's tasks cannot read; save its contents in a file",
+                   consumed_pipe().string());
+        }
         if (!invocation.out.empty()) {
-            store_.emplace(invocation, point_names());
+            store_.emplace(invocation, std::move(names));
         }
     }
 
