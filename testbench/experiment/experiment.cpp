@@ -55,7 +55,8 @@ Experiment read_experiment(const Config& config, const RunOptions& options) {
     read_run_keys(config, experiment);
     if (traffic_kind(config) == TrafficKind::synthetic) {
         experiment.synthetic = synthetic_workload(config, experiment.design);
-        require_deadlock_free(config, experiment.design);
+        require_deadlock_free(config, experiment.design,
+                              demand_of(experiment.synthetic->traffic.pattern));
     } else {
         experiment.played = {finite_workload(config, experiment.design),
                              throttle_from(config, *experiment.design.topology), experiment.seed};
@@ -91,7 +92,11 @@ public:
     Logs(const Logs&) = delete;
     Logs& operator=(const Logs&) = delete;
 
-    void commit() {
+    /// `workload_end` is the cycle in which a finite workload was complete.
+    void commit(std::optional<Cycle> workload_end) {
+        if (recorder_ && workload_end) {
+            recorder_->end_at(*workload_end);
+        }
         if (flits_) {
             flits_->commit();
         }
@@ -143,7 +148,8 @@ Json conduct(const Experiment& experiment, const RunOptions& options, Fabric& fa
         extension->after(fabric, result);
     }
     if (options.out && status_of(result) != Status::kInterrupted) {
-        logs.commit();
+        const bool complete = experiment.played && status_of(result) == Status::kOk;
+        logs.commit(complete ? std::optional(result["cycles"].get<Cycle>()) : std::nullopt);
         driver->write_files(*options.out);
         write_monitor_tables(*options.out, *experiment.design.topology, monitor);
     }

@@ -58,10 +58,17 @@ void Recorder::on_sent(const Message& message, MessageSlot /*slot*/, Cycle now) 
     ++in_flight_;
     // In a trace, no bytes to oneself are no message; one byte takes the same single flit.
     const std::uint64_t least_bytes = message.source == message.destination ? 1 : 0;
-    writer_.cell(replay_cycle(message, now))
-        .cell(index(message.source))
-        .cell(index(message.destination))
-        .cell(std::max(message.bytes, least_bytes));
+    write_row(message, replay_cycle(message, now), std::max(message.bytes, least_bytes));
+}
+
+void Recorder::end_at(Cycle cycle) {
+    if (!last_delivery_ || *last_delivery_ < cycle) {
+        write_row({}, cycle, 0);
+    }
+}
+
+void Recorder::write_row(const Message& message, Cycle cycle, std::uint64_t bytes) {
+    writer_.cell(cycle).cell(index(message.source)).cell(index(message.destination)).cell(bytes);
     if (design_.router.vnets > 1) {
         writer_.cell(unsigned{message.vnet});
     }
@@ -110,7 +117,8 @@ void Recorder::on_injected(const Message& message, MessageSlot /*slot*/, Cycle n
     }
 }
 
-void Recorder::on_delivered(const Message& /*message*/, MessageSlot /*slot*/, Cycle /*now*/) {
+void Recorder::on_delivered(const Message& /*message*/, MessageSlot /*slot*/, Cycle now) {
+    last_delivery_ = now;
     step_ += --in_flight_ == 0 ? 1 : 0;
 }
 

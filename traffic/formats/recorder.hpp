@@ -15,6 +15,8 @@ public:
     void on_sent(const Message& message, MessageSlot slot, Cycle now) override;
     void on_injected(const Message& message, MessageSlot slot, Cycle now) override;
     void on_delivered(const Message& message, MessageSlot slot, Cycle now) override;
+    /// A workload may sum or compute after its last message. That time becomes a row of compute.
+    void end_at(Cycle cycle);
 
 private:
     /// The messages of one virtual network at one injection port.
@@ -28,6 +30,7 @@ private:
     /// Null for a message that goes beside a shared port.
     Queue* queue_of(const Message& message);
     Cycle replay_cycle(const Message& message, Cycle now);
+    void write_row(const Message& message, Cycle cycle, std::uint64_t bytes);
     void write_route(const Message& message);
 
     Design design_;
@@ -35,6 +38,7 @@ private:
     CsvWriter writer_;
     std::vector<Queue> queues_;
     std::uint64_t in_flight_ = 0;
+    std::optional<Cycle> last_delivery_;
     /// Rises whenever the network has run empty.
     std::uint32_t step_ = 0;
 };
