@@ -69,7 +69,7 @@ Graph graph_from(const Config& config) {
     if (file.empty()) {
         config.refuse("topology.file", "topology.kind=file needs it");
     }
-    return read_graph(config.read_input(file), file.string());
+    return read_graph(config.read_input(file), file.string(), warnings_to(config));
 }
 
 LinkParameters link_from(const Config& config) {
@@ -108,7 +108,7 @@ std::unique_ptr<Routing> routing_from(const Config& config, const Design& design
     }
     if (routing == "table" && config.is_set("router.table")) {
         const std::filesystem::path file = config.path("router.table");
-        return read_table(config.read_input(file), file.string(), topology);
+        return read_table(config.read_input(file), file.string(), topology, warnings_to(config));
     }
     const auto ties = [&config] {
         return config.is("router.ties", "random") ? Ties::random : Ties::parity;

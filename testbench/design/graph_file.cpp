@@ -3,7 +3,6 @@
 #include "traffic/formats/typed.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <map>
 
@@ -14,6 +13,8 @@ constexpr std::size_t kMaxNameBytes = 64;
 
 class GraphReader {
 public:
+    GraphReader(const std::string& file, const WarningSink& warn) : file_(file), warn_(warn) {}
+
     void read(const CsvRow& row) {
         check_format(row);
         const RouterId router = named(row, "router");
@@ -27,30 +28,22 @@ public:
         }
     }
 
-    Graph finish(const std::string& file) && {
+    Graph finish() && {
         if (graph_.routers.empty()) {
-            refuse("{}: there are no routers below the header", file);
+            refuse("{}: there are no routers below the header", file_);
         }
-        if (std::ranges::all_of(graph_.routers,
-                                [](const GraphRouter& r) { return number(r.name).has_value(); })) {
-            renumber(file);
+        if (std::ranges::all_of(graph_.routers, [](const GraphRouter& r) {
+                return numbered_name(r.name).has_value();
+            })) {
+            renumber();
         }
+        warn_of_trailing_comments();
         graph_.kind = "file";
-        graph_.description = "graph " + std::filesystem::path(file).filename().string();
+        graph_.description = "graph " + std::filesystem::path(file_).filename().string();
         return std::move(graph_);
     }
 
 private:
-    /// Also `3.0`, as a spreadsheet may write it.
-    static std::optional<std::uint64_t> number(std::string_view name) {
-        std::uint64_t value = 0;
-        const auto [end, error] = std::from_chars(name.begin(), name.end(), value);
-        const std::string_view rest(end, name.end());
-        const bool whole = rest.empty() || (rest.front() == '.' &&
-                                            rest.find_first_not_of('0', 1) == std::string::npos);
-        return error == std::errc() && whole ? std::optional(value) : std::nullopt;
-    }
-
     RouterId named(const CsvRow& row, std::string_view column) {
         const std::string_view cell = row.text(column);
         const bool control = std::ranges::any_of(cell, [](unsigned char c) { return c < ' '; });
@@ -61,7 +54,7 @@ private:
                             "characters",
                             column, typed::shown(cell), kMaxNameBytes));
         }
-        const std::optional<std::uint64_t> value = number(cell);
+        const std::optional<std::uint64_t> value = numbered_name(cell);
         const std::string name = value ? std::to_string(*value) : std::string(cell);
         const auto [found, fresh] = routers_.emplace(
             typed::lower(name), RouterId{static_cast<std::uint32_t>(graph_.routers.size())});
@@ -70,6 +63,7 @@ private:
                 row.refuse(fmt::format("at most {} routers are possible", kMaxRouters));
             }
             graph_.routers.push_back({.name = name});
+            first_lines_.push_back(row.line());
         }
         return found->second;
     }
@@ -111,15 +105,34 @@ private:
         connect(graph_, router, peer, static_cast<unsigned>(latency));
     }
 
-    /// Routers that are all named by numbers get those numbers.
-    void renumber(const std::string& file) {
+    /// In `a,b # east`, the remark has become part of a name.
+    void warn_of_trailing_comments() const {
+        for (const auto& [key, router] : routers_) {
+            const std::size_t mark = key.find('#', 1);
+            const auto meant = routers_.find(std::string(typed::trim(key.substr(0, mark))));
+            if (mark != std::string::npos &&
+                std::isblank(static_cast<unsigned char>(key[mark - 1])) != 0 &&
+                meant != routers_.end()) {
+                warn_(fmt::format(
+                    "{}:{}: '{}' is another router than '{}', because a # starts a comment only at "
+                    "the start of a line; put a remark on its own line or in a column named "
+                    "comment",
+                    file_, first_lines_[index(router)], graph_.routers[index(router)].name,
+                    graph_.routers[index(meant->second)].name));
+            }
+        }
+    }
+
+    /// Routers that are all named by numbers come in their order. From 1 on, they keep those names.
+    void renumber() {
+        const std::uint32_t first = routers_.contains("0") ? 0 : 1;
         std::vector<GraphRouter> sorted(graph_.routers.size());
         std::vector<RouterId> place(sorted.size());
         for (std::uint32_t wanted = 0; wanted < sorted.size(); ++wanted) {
-            const auto found = routers_.find(std::to_string(wanted));
+            const auto found = routers_.find(std::to_string(first + wanted));
             if (found == routers_.end()) {
-                refuse("{}: router {} is missing; numbered routers run from 0 without a gap", file,
-                       wanted);
+                refuse("{}: router {} is missing; numbered routers run from 0 or 1 without a gap",
+                       file_, first + wanted);
             }
             place[index(found->second)] = RouterId{wanted};
             sorted[wanted] = std::move(graph_.routers[index(found->second)]);
@@ -132,7 +145,11 @@ private:
         graph_.routers = std::move(sorted);
     }
 
+    const std::string& file_;
+    const WarningSink& warn_;
     Graph graph_;
+    /// By router, in the order of appearance.
+    std::vector<std::uint32_t> first_lines_;
     /// By name in lower case.
     std::map<std::string, RouterId> routers_;
     std::map<RouterId, std::uint32_t> hosts_lines_;
@@ -149,11 +166,14 @@ void check_format(const CsvRow& row) {
     }
 }
 
-Graph read_graph(std::string_view text, const std::string& name) {
-    GraphReader reader;
-    read_csv(text, name, {{"router", "peer"}, {"latency_cycles", "hosts", "format"}},
-             [&](const CsvRow& row) { reader.read(row); });
-    return std::move(reader).finish(name);
+Graph read_graph(std::string_view text, const std::string& name, const WarningSink& warn) {
+    const CsvColumns columns{.required = {"router", "peer"},
+                             .optional = {"latency_cycles", "hosts", "format"},
+                             .of_names = {"router", "peer"}};
+    GraphReader reader(name, warn);
+    read_csv(
+        text, name, columns, [&](const CsvRow& row) { reader.read(row); }, warn);
+    return std::move(reader).finish();
 }
 
 }  // namespace cubenoc

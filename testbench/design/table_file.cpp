@@ -10,16 +10,79 @@
 namespace cubenoc {
 namespace {
 
-class TableReader {
+const std::vector<std::string> kRouterColumns{"router", "destination", "next"};
+
+/// How a table refers to routers: by their names in the graph, or by numbers from 0 or from 1.
+class RouterNames {
 public:
-    explicit TableReader(const Topology& topology) : topology_(topology) {
+    explicit RouterNames(const Topology& topology) : topology_(topology) {
+        bool all_numbered = true;
         for (std::uint32_t number = 0; number < topology.routers(); ++number) {
             const std::string& name = topology.graph().routers[number].name;
             if (!name.empty()) {
                 names_.emplace(typed::lower(name), RouterId{number});
+                all_numbered = all_numbered && numbered_name(name);
+                shifted_ = shifted_ || numbered_name(name).value_or(number) != number;
             }
         }
+        if (all_numbered) {
+            names_.clear();
+        }
     }
+
+    bool by_number_only() const { return names_.empty(); }
+    bool has(std::string_view name) const { return names_.contains(typed::lower(name)); }
+
+    /// Router 0, or one past the last, shows where a table's numbers start.
+    void survey(const CsvRow& row) {
+        for (const std::string& column : kRouterColumns) {
+            const std::optional<std::uint64_t> number = numbered_name(row.text(column));
+            names_zero_ = names_zero_ || number == 0;
+            names_count_ = names_count_ || number == topology_.routers();
+        }
+    }
+
+    RouterId find(const CsvRow& row, std::string_view column) const {
+        const std::string_view cell = row.text(column);
+        const std::optional<std::uint64_t> number = numbered_name(cell);
+        const auto found = names_.find(number ? std::to_string(*number) : typed::lower(cell));
+        if (found != names_.end()) {
+            return found->second;
+        }
+        if (!names_.empty() && !typed::real(cell)) {
+            row.refuse(fmt::format("{} is '{}', and the graph has no router of that name", column,
+                                   typed::shown(cell)));
+        }
+        const std::uint32_t first =
+            by_number_only() && !names_zero_ && (names_count_ || shifted_) ? 1 : 0;
+        const std::uint64_t given = row.number(column, topology_.routers() - 1 + first);
+        if (given < first) {
+            row.refuse(fmt::format("{} is '{}', but the other routers are numbered from 1", column,
+                                   typed::shown(cell)));
+        }
+        return RouterId{static_cast<std::uint32_t>(given - first)};
+    }
+
+    /// Its number, unless a number could be taken for another router's name.
+    std::string text(RouterId router) const {
+        return shifted_ ? topology_.graph().routers[index(router)].name
+                        : std::to_string(index(router));
+    }
+
+private:
+    const Topology& topology_;
+    /// In lower case. Empty if no router has another name than a number.
+    std::map<std::string, RouterId> names_;
+    /// Some router is named by a number that is not its own.
+    bool shifted_ = false;
+    bool names_zero_ = false;
+    bool names_count_ = false;
+};
+
+class TableReader {
+public:
+    TableReader(const Topology& topology, const RouterNames& names)
+        : topology_(topology), names_(names) {}
 
     void read(const CsvRow& row) {
         check_format(row);
@@ -71,15 +134,7 @@ private:
     }
 
     RouterId router(const CsvRow& row, std::string_view column) const {
-        const auto found = names_.find(typed::lower(row.text(column)));
-        if (found != names_.end()) {
-            return found->second;
-        }
-        if (!names_.empty() && !typed::real(row.text(column))) {
-            row.refuse(fmt::format("{} is '{}', and the graph has no router of that name", column,
-                                   typed::shown(row.text(column))));
-        }
-        return RouterId{static_cast<std::uint32_t>(row.number(column, topology_.routers() - 1))};
+        return names_.find(row, column);
     }
 
     PortMask ports(const CsvRow& row, RouterId from) const {
@@ -91,7 +146,7 @@ private:
             const PortMask towards = ports_towards(topology_, from, next);
             if (towards == 0) {
                 row.refuse(fmt::format("next is {}, but no link leads there from router {}",
-                                       topology_.name(next), topology_.name(from)));
+                                       row.text("next"), row.text("router")));
             }
             return towards;
         }
@@ -99,7 +154,7 @@ private:
         for (const std::uint64_t port : row.numbers("ports", kMaxPorts - 1)) {
             if (!topology_.peer({from, static_cast<unsigned>(port)})) {
                 row.refuse(fmt::format("ports holds {}, but router {} has no link at that port",
-                                       port, topology_.name(from)));
+                                       port, row.text("router")));
             }
             listed |= bit<PortMask>(port);
         }
@@ -107,7 +162,7 @@ private:
     }
 
     const Topology& topology_;
-    std::map<std::string, RouterId> names_;
+    const RouterNames& names_;
     std::map<decltype(TableRule().key()), std::uint32_t> lines_;
     std::vector<TableRule> rules_;
 };
@@ -125,8 +180,8 @@ std::vector<PortId> core_ports(const Topology& topology) {
 
 /// One row for each place on the way to `head`'s destination, or for each router if inputs are
 /// alike.
-void write_rows(const Design& design, const RouteGraph& routes, Header head,
-                TableRouting::Index fields, CsvWriter& csv) {
+void write_rows(const Design& design, const RouterNames& names, const RouteGraph& routes,
+                Header head, TableRouting::Index fields, CsvWriter& csv) {
     const auto cell = [](bool counts, unsigned value) {
         return counts ? std::to_string(value) : "";
     };
@@ -141,9 +196,9 @@ void write_rows(const Design& design, const RouteGraph& routes, Header head,
         for (const RouteGraph::Step& step : routes.steps(place)) {
             ports.push_back(step.port);
         }
-        csv.row(router, index(head.destination), cell(fields.core, head.core),
-                cell(fields.input, place.input.port), cell(fields.input, place.vc_class),
-                fmt::format("{}", fmt::join(ports, " ")),
+        csv.row(names.text(place.input.router), names.text(head.destination),
+                cell(fields.core, head.core), cell(fields.input, place.input.port),
+                cell(fields.input, place.vc_class), fmt::format("{}", fmt::join(ports, " ")),
                 unsigned{routes.steps(place).front().vc_class}, kDesignFileFormat);
     }
 }
@@ -151,12 +206,19 @@ void write_rows(const Design& design, const RouteGraph& routes, Header head,
 }  // namespace
 
 std::unique_ptr<Routing> read_table(std::string_view text, const std::string& name,
-                                    const Topology& topology) {
-    TableReader reader(topology);
-    read_csv(text, name,
-             {{"router", "destination"},
-              {"core", "input", "class", "next", "ports", "next_class", "format"}},
-             [&](const CsvRow& row) { reader.read(row); });
+                                    const Topology& topology, const WarningSink& warn) {
+    RouterNames names(topology);
+    const CsvColumns columns{
+        .required = {"router", "destination"},
+        .optional = {"core", "input", "class", "next", "ports", "next_class", "format"},
+        .of_names = kRouterColumns,
+        .is_name = [&](std::string_view cell) { return names.has(cell); }};
+    if (names.by_number_only()) {
+        read_csv(text, name, columns, [&](const CsvRow& row) { names.survey(row); });
+    }
+    TableReader reader(topology, names);
+    read_csv(
+        text, name, columns, [&](const CsvRow& row) { reader.read(row); }, warn);
     if (reader.rules().empty() && topology.routers() > 1) {
         refuse("{}: there are no routes below the header", name);
     }
@@ -169,12 +231,13 @@ void write_table(const Design& design, const CsvWriter::Sink& sink) {
     const std::vector<PortId> entries = core_ports(topology);
     CsvWriter csv(
         sink, {"router", "destination", "core", "input", "class", "ports", "next_class", "format"});
+    const RouterNames names(topology);
     RouteGraph routes(design);
     for (std::uint32_t core = 0; core < topology.cores(); ++core) {
         const Header head = head_for(topology, CoreId{core});
         if (head.core == 0 || fields.core) {
             routes.explore(head, entries);
-            write_rows(design, routes, head, fields, csv);
+            write_rows(design, names, routes, head, fields, csv);
         }
     }
 }

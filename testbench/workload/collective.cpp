@@ -5,6 +5,7 @@
 
 #include "hw/base/words.hpp"
 #include "testbench/cli/progress.hpp"
+#include "testbench/design/files.hpp"
 #include "testbench/workload/layers_file.hpp"
 #include "testbench/workload/settings.hpp"
 #include "testbench/workload/sources.hpp"
@@ -75,7 +76,7 @@ TrainingStep training_from(const Config& config, CollectiveKind kind) {
                       "a training step sums gradients, by allreduce, reducescatter or reduce");
     }
     const std::filesystem::path file = config.path("traffic.layers");
-    return fill_buckets(read_layers(config.read_input(file), file.string()),
+    return fill_buckets(read_layers(config.read_input(file), file.string(), warnings_to(config)),
                         config.integer("traffic.bucket_bytes"));
 }
 

@@ -8,12 +8,19 @@
 #include "hw/base/words.hpp"
 #include "testbench/workload/settings.hpp"
 #include "testbench/workload/sources.hpp"
+#include "traffic/collectives/builder.hpp"
+#include "traffic/formats/readers.hpp"
 #include "traffic/steps/bounds.hpp"
 
 namespace cubenoc {
 namespace {
 
 void apply_size(const Config& config, Schedule& schedule) {
+    if (schedule.terms && schedule.collectives.empty()) {
+        // The key has sized the plain messages of an MSCCL file.
+        bytes_from(config);
+        return;
+    }
     const auto sized = [&](const Collective& collective) {
         return collective.kind != CollectiveKind::barrier &&
                collective.bytes == schedule.collectives.front().bytes;
@@ -39,6 +46,38 @@ void apply_size(const Config& config, Schedule& schedule) {
     for (Collective& collective : schedule.collectives) {
         collective.bytes = bytes;
     }
+}
+
+/// The key serves a file whose collectives all have a root, and the same one.
+void apply_root(const Config& config, Schedule& schedule, std::string_view text) {
+    const auto rooted = [&](const Collective& collective) {
+        return is_rooted(collective.kind) && collective.root == schedule.collectives.front().root;
+    };
+    if (schedule.collectives.empty() || !std::ranges::all_of(schedule.collectives, rooted)) {
+        return;
+    }
+    const Collective own = schedule.collectives.front();
+    if (!config.is_set("traffic.root")) {
+        config.resolve("traffic.root", std::to_string(own.root));
+        return;
+    }
+    const auto root = config.integer<std::uint32_t>("traffic.root");
+    if (root == own.root) {
+        return;
+    }
+    Schedule moved = schedule.terms ? read_msccl(text, schedule.file, own.bytes, root) : schedule;
+    for (Collective& collective : moved.collectives) {
+        collective.root = root;
+    }
+    try {
+        check(moved);
+    } catch (const InvalidInput&) {
+        // A fault of the file itself comes first.
+        check(schedule);
+        config.refuse("traffic.root",
+                      fmt::format("{} is written for root {}", schedule.file, own.root));
+    }
+    schedule = std::move(moved);
 }
 
 /// Plain transfers may leave cores unused. A collective of another size is more likely a mistake.
@@ -105,7 +144,12 @@ FiniteWorkload file_workload(const Config& config, const Design& design) {
     }
     // Read from a copy, since only the file can tell whether the size has an effect.
     const std::uint64_t bytes = bytes_from(Config(config));
-    Schedule schedule = read_schedule(config.read_input(file), file.string(), bytes);
+    const std::string text = config.read_input(file);
+    Schedule schedule = read_schedule(text, file.string(), bytes);
+    for (const std::string& warning : schedule.warnings) {
+        config.warn(warning);
+    }
+    apply_root(config, schedule, text);
     apply_size(config, schedule);
     schedule.sync = sync_from(config).value_or(schedule.sync);
     resolve_sync(config, schedule.sync);

@@ -1,76 +1,13 @@
 #include "traffic/formats/csv.hpp"
 
 #include "hw/base/require.hpp"
-#include "traffic/formats/text.hpp"
-
-#include <csv.h>
+#include "traffic/formats/csv_comments.hpp"
+#include "traffic/formats/csv_lines.hpp"
 
 #include <algorithm>
 
 namespace cubenoc {
 namespace {
-
-/// libcsv, fed a line at a time, so that rows have line numbers and no exception crosses C code.
-class RowParser {
-public:
-    explicit RowParser(char separator) {
-        constexpr std::size_t kBufferStepBytes = 1U << 16U;
-        csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI);
-        csv_set_delim(&parser_, separator);
-        csv_set_blk_size(&parser_, kBufferStepBytes);
-    }
-    ~RowParser() { csv_free(&parser_); }
-    RowParser(const RowParser&) = delete;
-    RowParser& operator=(const RowParser&) = delete;
-
-    /// False if a quote is out of place.
-    bool feed(std::string_view line) {
-        if (std::exchange(row_ended_, false)) {
-            cells_.clear();
-        }
-        return parse(line) && parse("\n");
-    }
-    /// False after a blank line, and within a quoted cell that goes on.
-    bool row_ended() const { return row_ended_; }
-    const std::vector<std::string>& cells() const { return cells_; }
-
-private:
-    bool parse(std::string_view text) {
-        const auto on_cell = [](void* cell, std::size_t size, void* self) {
-            static_cast<RowParser*>(self)->cells_.emplace_back(
-                typed::trim({static_cast<const char*>(cell), size}));
-        };
-        const auto on_row = [](int /*end*/, void* self) {
-            static_cast<RowParser*>(self)->row_ended_ = true;
-        };
-        return csv_parse(&parser_, text.data(), text.size(), on_cell, on_row, this) == text.size();
-    }
-
-    csv_parser parser_{};
-    std::vector<std::string> cells_;
-    bool row_ended_ = false;
-};
-
-class LineCursor {
-public:
-    explicit LineCursor(std::string_view text) : left_(text) {}
-
-    bool at_end() const { return left_.empty(); }
-    std::uint32_t number() const { return number_; }
-    std::string_view next() {
-        const std::string_view line(left_.begin(), std::ranges::find_if(left_, [](char c) {
-                                        return c == '\n' || c == '\r';
-                                    }));
-        left_.remove_prefix(line.size());
-        left_.remove_prefix(left_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, left_.size()));
-        ++number_;
-        return line;
-    }
-
-private:
-    std::string_view left_;
-    std::uint32_t number_ = 0;
-};
 
 struct CsvHeader {
     char separator = ',';
@@ -96,20 +33,29 @@ CsvHeader as_header(std::string_view text, char separator, std::uint32_t line,
     return header;
 }
 
+/// A header behind a `#`, as NumPy writes it, counts only if there is no other.
 CsvHeader find_header(LineCursor& lines, const std::string& file, const CsvColumns& columns) {
     constexpr std::uint32_t kMaxTitleLines = 100;
     CsvHeader nearest{.missing = columns.required};
+    LineCursor below_nearest = lines;
     while (!lines.at_end() && lines.number() <= kMaxTitleLines) {
-        const std::string_view line = lines.next();
+        const std::string line = lines.next();
+        const bool marked = typed::trim(line).starts_with('#');
         for (const char separator : {',', ';', '\t', '|'}) {
-            CsvHeader header = as_header(line, separator, lines.number(), columns);
-            if (header.missing.empty()) {
+            CsvHeader header = as_header(line.substr(marked ? line.find('#') + 1 : 0), separator,
+                                         lines.number(), columns);
+            if (header.missing.empty() && !marked) {
                 return header;
             }
-            if (header.missing.size() < nearest.missing.size()) {
+            if (header.missing.empty() || header.missing.size() < nearest.missing.size()) {
                 nearest = std::move(header);
+                below_nearest = lines;
             }
         }
+    }
+    if (nearest.missing.empty()) {
+        lines = below_nearest;
+        return nearest;
     }
     if (nearest.line > 0) {
         refuse("{}:{}: the header has no column '{}'; it needs {}", file, nearest.line,
@@ -125,12 +71,12 @@ void check_header(const CsvHeader& header, const std::string& file, const CsvCol
     std::vector<std::string> known = columns.required;
     known.insert(known.end(), columns.optional.begin(), columns.optional.end());
     for (const std::string& name : header.names) {
-        if (name.empty()) {
+        if (name.empty() || is_remark_column(name)) {
             continue;
         }
         if (!has_name(known, name)) {
-            refuse("{}:{}: the column '{}' is not one of: {}", file, header.line, excerpt(name),
-                   fmt::join(known, ", "));
+            refuse("{}:{}: the column '{}' is not one of: {}, comment{}", file, header.line,
+                   excerpt(name), fmt::join(known, ", "), typed::suggestion(name, known));
         }
         if (std::ranges::count(header.names, name) > 1) {
             refuse("{}:{}: the column '{}' appears twice", file, header.line, name);
@@ -138,10 +84,10 @@ void check_header(const CsvHeader& header, const std::string& file, const CsvCol
     }
 }
 
-/// A value outside the named columns usually means that a separator is out of place.
-void check_width(const CsvRow& row, const CsvHeader& header,
-                 const std::vector<std::string>& cells) {
-    for (std::size_t at = 0; at < cells.size(); ++at) {
+/// A value outside the named columns usually means that a separator is out of place. Only a first
+/// column may do without a name, as a data frame's index does.
+void check_width(const CsvRow& row, const CsvHeader& header, const CsvCells& cells) {
+    for (std::size_t at = cells.size() < header.names.size() ? 0 : 1; at < cells.size(); ++at) {
         if (!cells[at].empty() && (at >= header.names.size() || header.names[at].empty())) {
             row.refuse(fmt::format("'{}' stands in column {}, which has no name in the header",
                                    excerpt(cells[at]), at + 1));
@@ -149,32 +95,109 @@ void check_width(const CsvRow& row, const CsvHeader& header,
     }
 }
 
+/// The rows below the header, without blank ones and those that start with `# `. Of the other rows
+/// that start with `#`, which are marked, it leaves out those that `is_comment` picks.
+class RowScanner {
+public:
+    using Picker = std::function<bool(std::uint32_t line, const CsvCells& cells)>;
+    using Visitor = std::function<void(std::uint32_t line, const CsvCells& cells, bool marked)>;
+
+    RowScanner(LineCursor lines, const std::string& file, char separator)
+        : lines_(lines), file_(file), separator_(separator) {}
+
+    void scan(const Picker& is_comment, const Visitor& visit) const {
+        RowParser parser(separator_);
+        for (LineCursor lines = lines_; !lines.at_end();) {
+            const std::string line = lines.next();
+            const std::uint32_t first = lines.number();
+            const bool marked = typed::trim(line).starts_with('#');
+            if (typed::trim(line).empty() || line.starts_with("# ") ||
+                (marked && is_comment(first, cells_of(line)))) {
+                continue;
+            }
+            feed(parser, line, first);
+            while (!parser.row_ended()) {
+                if (lines.at_end()) {
+                    refuse("{}:{}: a quote is never closed", file_, first);
+                }
+                feed(parser, lines.next(), first);
+            }
+            if (!std::ranges::all_of(parser.cells(), &std::string::empty)) {
+                visit(first, parser.cells(), marked);
+            }
+        }
+    }
+
+private:
+    void feed(RowParser& parser, std::string_view line, std::uint32_t first) const {
+        if (!parser.feed(line)) {
+            refuse("{}:{}: a quote is out of place", file_, first);
+        }
+    }
+
+    /// None if the line is not CSV, as a comment need not be.
+    CsvCells cells_of(std::string_view line) const {
+        RowParser parser(separator_);
+        return parser.feed(line) ? parser.cells() : CsvCells();
+    }
+
+    LineCursor lines_;
+    const std::string& file_;
+    char separator_;
+};
+
 }  // namespace
+
+bool is_remark_column(std::string_view name) {
+    static constexpr auto kNames = std::to_array<std::string_view>(
+        {"comment", "comments", "note", "notes", "remark", "remarks", "description", "index"});
+    // pandas reads an index without a name back as "Unnamed: 0".
+    return std::ranges::find(kNames, name) != kNames.end() || name.starts_with("unnamed:_0");
+}
 
 std::string_view CsvRow::text(std::string_view column) const {
     const auto at = static_cast<std::size_t>(std::ranges::find(header_, column) - header_.begin());
     return at < header_.size() && at < cells_.size() ? cells_[at] : std::string_view();
 }
 
-std::uint64_t CsvRow::parse(std::string_view column, std::string_view word,
-                            std::uint64_t max) const {
-    const std::optional<std::uint64_t> value = whole_number(word);
+std::uint64_t CsvRow::checked(std::string_view column, std::string_view word,
+                              std::optional<std::uint64_t> value, std::uint64_t max) const {
     if (!value || *value > max) {
-        refuse(fmt::format("{} is {}; it must be a whole number from 0 to {}, in plain digits",
-                           column, word.empty() ? "empty" : fmt::format("'{}'", excerpt(word)),
-                           max));
+        const bool grouped = !value && word.find_first_of(",.' ") != std::string_view::npos;
+        refuse(fmt::format("{} is {}; it must be a whole number from 0 to {}{}", column,
+                           word.empty() ? "empty" : fmt::format("'{}'", excerpt(word)), max,
+                           grouped ? ", in plain digits without a thousands separator" : ""));
     }
     return *value;
 }
 
 std::uint64_t CsvRow::number(std::string_view column, std::uint64_t max) const {
-    return parse(column, text(column), max);
+    // Here a comma can only be a decimal one. In a list it might stand between entries.
+    std::string digits(text(column));
+    std::ranges::replace(digits, ',', '.');
+    return checked(column, text(column), whole_number(digits), max);
+}
+
+std::uint64_t CsvRow::size(std::string_view column, std::uint64_t max) const {
+    const std::string_view cell = text(column);
+    if (cell.find_first_of("bBkKmMgGtT") == std::string_view::npos) {
+        return number(column, max);
+    }
+    const std::int64_t bytes = typed::size(cell).value_or(-1);
+    if (bytes < 0 || static_cast<std::uint64_t>(bytes) > max) {
+        refuse(fmt::format("{} is '{}'; {}", column, excerpt(cell),
+                           typed::has_ambiguous_unit(cell)
+                               ? std::string(typed::kAmbiguousUnit)
+                               : fmt::format("it must be a size such as 4096 or 4KiB, of at most "
+                                             "{} bytes",
+                                             max)));
+    }
+    return bytes;
 }
 
 std::uint64_t CsvRow::number_or(std::string_view column, std::uint64_t max,
                                 std::uint64_t fallback) const {
-    const std::string_view cell = text(column);
-    return cell.empty() ? fallback : parse(column, cell, max);
+    return text(column).empty() ? fallback : number(column, max);
 }
 
 std::vector<std::string_view> CsvRow::words(std::string_view column) const {
@@ -189,7 +212,7 @@ std::vector<std::string_view> CsvRow::words(std::string_view column) const {
 std::vector<std::uint64_t> CsvRow::numbers(std::string_view column, std::uint64_t max) const {
     std::vector<std::uint64_t> found;
     for (const std::string_view word : words(column)) {
-        found.push_back(parse(column, word, max));
+        found.push_back(checked(column, word, whole_number(word), max));
     }
     return found;
 }
@@ -197,11 +220,7 @@ std::vector<std::uint64_t> CsvRow::numbers(std::string_view column, std::uint64_
 void CsvRow::refuse(std::string_view why) const { cubenoc::refuse("{}:{}: {}", file_, line_, why); }
 
 void read_csv(std::string_view text, const std::string& file, const CsvColumns& columns,
-              const std::function<void(const CsvRow&)>& on_row) {
-    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-    if (text.starts_with(kByteOrderMark)) {
-        text.remove_prefix(kByteOrderMark.size());
-    }
+              const std::function<void(const CsvRow&)>& on_row, const WarningSink& warn) {
     if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
         refuse("{}:{}: this is UTF-16 or binary data; save the file as CSV in UTF-8", file,
                LineIndex(text).line_at(zero));
@@ -210,30 +229,23 @@ void read_csv(std::string_view text, const std::string& file, const CsvColumns& 
     const CsvHeader header = find_header(lines, file, columns);
     check_header(header, file, columns);
 
-    RowParser parser(header.separator);
-    // The first line of the row that is being read; 0 between rows.
-    std::uint32_t first_line = 0;
-    while (!lines.at_end()) {
-        const std::string_view line = lines.next();
-        if (first_line == 0 && (typed::trim(line).empty() || line.starts_with("# "))) {
-            continue;
+    const RowScanner rows(lines, file, header.separator);
+    CsvComments comments(header.names, columns);
+    bool surveyed = false;
+    const auto is_comment = [&](std::uint32_t line, const CsvCells& marked_row) {
+        if (!std::exchange(surveyed, true)) {
+            rows.scan(
+                [&](auto, const CsvCells& cells) { return !comments.reads_as_data(cells); },
+                [&](auto, const CsvCells& cells, bool marked) { comments.survey(cells, marked); });
         }
-        first_line = first_line == 0 ? lines.number() : first_line;
-        if (!parser.feed(line)) {
-            refuse("{}:{}: a quote is out of place", file, first_line);
-        }
-        if (!parser.row_ended()) {
-            continue;
-        }
-        const CsvRow row(file, std::exchange(first_line, 0), header.names, parser.cells());
-        if (!std::ranges::all_of(parser.cells(), &std::string::empty)) {
-            check_width(row, header, parser.cells());
-            on_row(row);
-        }
-    }
-    if (first_line != 0) {
-        refuse("{}:{}: a quote is never closed", file, first_line);
-    }
+        return comments.is_comment(line, marked_row);
+    };
+    rows.scan(is_comment, [&](std::uint32_t line, const CsvCells& cells, bool /*marked*/) {
+        const CsvRow row(file, line, header.names, cells);
+        check_width(row, header, cells);
+        on_row(row);
+    });
+    comments.warn_of_doubts(file, warn);
 }
 
 CsvWriter::CsvWriter(Sink sink, const std::vector<std::string>& header) : sink_(std::move(sink)) {

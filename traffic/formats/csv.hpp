@@ -1,7 +1,9 @@
 // The one reader and the one writer of CSV. The reader takes tables as people save them: with a
 // byte-order mark, any line ends, commas, semicolons or tabs, blank rows, a title above the header,
-// and columns in any order and letter case.
+// comments, and columns in any order and letter case.
 #pragma once
+
+#include "traffic/formats/text.hpp"
 
 #include <fmt/format.h>
 
@@ -14,11 +16,18 @@
 
 namespace cubenoc {
 
-/// Names are in lower case, with underscores. Any other column is refused.
+/// Names are in lower case, with underscores. Any other column is refused, unless it holds remarks.
 struct CsvColumns {
     std::vector<std::string> required;
     std::vector<std::string> optional;
+    /// Those of them that hold names, and not numbers. Only a name can start with `#`.
+    std::vector<std::string> of_names;
+    /// Set if all names are known before the file is read.
+    std::function<bool(std::string_view name)> is_name;
 };
+
+/// Whether a column is for people or for other tools, as `notes` is. Any file may have those.
+bool is_remark_column(std::string_view name);
 
 /// A row below the header. Its methods throw InvalidInput with file, line, column and value.
 class CsvRow {
@@ -35,13 +44,16 @@ public:
     /// The same, with `fallback` for an empty cell.
     std::uint64_t number_or(std::string_view column, std::uint64_t max,
                             std::uint64_t fallback) const;
+    /// A number of bytes, which may have a unit: `4KiB`.
+    std::uint64_t size(std::string_view column, std::uint64_t max) const;
     /// The cell's words, which spaces separate.
     std::vector<std::string_view> words(std::string_view column) const;
     std::vector<std::uint64_t> numbers(std::string_view column, std::uint64_t max) const;
     [[noreturn]] void refuse(std::string_view why) const;
 
 private:
-    std::uint64_t parse(std::string_view column, std::string_view word, std::uint64_t max) const;
+    std::uint64_t checked(std::string_view column, std::string_view word,
+                          std::optional<std::uint64_t> value, std::uint64_t max) const;
 
     const std::string& file_;
     std::uint32_t line_;
@@ -51,7 +63,8 @@ private:
 
 /// The header is the first row that names every required column. `file` is for messages.
 void read_csv(std::string_view text, const std::string& file, const CsvColumns& columns,
-              const std::function<void(const CsvRow&)>& on_row);
+              const std::function<void(const CsvRow&)>& on_row,
+              const WarningSink& warn = drop_warning);
 
 /// Hands each finished row to a sink, such as AtomicFile::write.
 class CsvWriter {

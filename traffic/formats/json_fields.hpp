@@ -38,8 +38,10 @@ public:
     void allow_only(std::span<const std::string_view> keys) const {
         for (auto item = object_.begin(); item != object_.end(); ++item) {
             if (std::ranges::find(keys, item.key()) == keys.end()) {
-                refuse(item.key(), fmt::format("the field '{}' is not one of: {}",
-                                               excerpt(item.key()), fmt::join(keys, ", ")));
+                refuse(item.key(),
+                       fmt::format("the field '{}' is not one of: {}{}", excerpt(item.key()),
+                                   fmt::join(keys, ", "),
+                                   typed::suggestion(item.key(), {keys.begin(), keys.end()})));
             }
         }
     }

@@ -20,6 +20,14 @@ constexpr auto kTransferFields = std::to_array<std::string_view>(
      "classes",   "vnet",        "ties",       "intermediate", "comment"});
 constexpr auto kCollectiveFields = std::to_array<std::string_view>(
     {"collective", "bytes", "chunks", "members", "root", "servers", "comment"});
+/// At the top of a file, beside those of a collective.
+constexpr auto kHeadFields = std::to_array<std::string_view>(
+    {"format", "kind", "collectives", "algorithm", "ranks", "steps", "bound_steps", "conflict_free",
+     "ordering", "sync", "reduce_bytes_per_cycle", "start_cycles", "made_for", "transfers"});
+/// What `cubenoc schedule` adds for people, and what editors add.
+constexpr auto kRemarkFields =
+    std::to_array<std::string_view>({"version", "status", "bound_steps_by", "optimal",
+                                     "bound_cycles", "bound_by", "notes", "$schema"});
 constexpr auto kMadeForFields = std::to_array<std::string_view>(
     {"topology", "topology_hash", "mapping", "flit_bytes", "packet_flits"});
 
@@ -147,6 +155,7 @@ public:
             const auto found = key_lines_.find(key);
             return found == key_lines_.end() ? 1 : found->second;
         });
+        check_head_fields(head);
         read_head(head);
         read_collectives(head);
         names_.resolve(schedule_, true);
@@ -235,6 +244,7 @@ private:
             earlier.push_back(names_.mention(id_text(fields, "after", id)));
         }
         add(schedule_, json_transfer(fields), earlier, json_path(fields), json_more_chunks(fields));
+        check_plain_fields(fields);
         schedule_.lines.push_back(object_line_);
         if (const JsonItem* id = fields.find("id")) {
             names_.define(schedule_, id_text(fields, "id", *id));
@@ -252,16 +262,55 @@ private:
         }
     }
 
+    void warn(std::uint32_t line, std::string_view key, std::string_view why) {
+        schedule_.warnings.push_back(fmt::format("{}:{}: the field '{}' is ignored, because {}",
+                                                 schedule_.file, line, excerpt(key), why));
+    }
+
+    /// A plain message that names chunks was probably meant to move them. One warning is enough.
+    void check_plain_fields(const JsonFields& fields) {
+        if (schedule_.transfers.back().op != Op::send || !schedule_.warnings.empty()) {
+            return;
+        }
+        for (const std::string_view key : {"chunk", "count", "dst_chunk", "more_chunks"}) {
+            if (fields.find(key) != nullptr) {
+                return warn(object_line_, key,
+                            "this transfer is a plain message, whose size is its bytes; remove the "
+                            "field, or give a chunk and the op copy or reduce in place of bytes");
+            }
+        }
+    }
+
+    /// Other tools may add fields, so an unknown one is no error. But it may be a slip.
+    void check_head_fields(const JsonFields& head) {
+        std::vector<std::string> known(kHeadFields.begin(), kHeadFields.end());
+        known.insert(known.end(), kCollectiveFields.begin(), kCollectiveFields.end());
+        for (const auto& [key, key_line] : key_lines_) {
+            const bool is_known = std::ranges::count(known, plain_name(key)) > 0;
+            if (is_known && plain_name(key) != key) {
+                head.refuse(key, fmt::format("write the field '{}' as '{}'", excerpt(key),
+                                             plain_name(key)));
+            }
+            if (key == "comment" || std::ranges::count(kRemarkFields, key) > 0) {
+                continue;
+            }
+            if (!is_known) {
+                const std::string nearest = typed::suggestion(key, known);
+                warn(key_line, key,
+                     "a schedule has no such field" +
+                         (nearest.empty() ? "; remove it, or move it into comment" : nearest));
+            } else if (std::ranges::count(kCollectiveFields, key) > 0 &&
+                       head.find(key) != nullptr && head.find("collective") == nullptr) {
+                warn(key_line, key,
+                     "it describes a collective, and there is no field 'collective' beside it; "
+                     "move it into the collective or the transfers that it is meant for");
+            }
+        }
+    }
+
     void read_head(const JsonFields& head) {
         if (head.find("kind") != nullptr && plain_name(head.text("kind")) != "schedule") {
             head.refuse_value("kind", *head.find("kind"), "\"schedule\"");
-        }
-        // Other fields are free for other tools, but a near miss must not pass as one of those.
-        for (const auto& [key, key_line] : key_lines_) {
-            if (plain_name(key) != key) {
-                head.refuse(key, fmt::format("write the field '{}' as '{}'", excerpt(key),
-                                             excerpt(plain_name(key))));
-            }
         }
         head.require("ranks");
         head.require("transfers");

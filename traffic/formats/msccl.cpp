@@ -1,11 +1,14 @@
 // Turns an MSCCL program into transfers. A step becomes local operations on a private copy of its
 // chunks, and a message from that copy to the receiving step's; so a send never waits for its
 // receive. The buffers are scratch places, filled from the input first and copied out last.
+// Without a collective, the same transfers carry plain bytes.
 #include "hw/base/require.hpp"
-#include "traffic/formats/msccl_program.hpp"
+#include "traffic/formats/msccl_layout.hpp"
 #include "traffic/formats/readers.hpp"
+#include "traffic/schedule/blame.hpp"
 #include "traffic/schedule/dependencies.hpp"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
@@ -42,24 +45,61 @@ std::vector<PlacedStep*> steps_that(bool StepType::*action, PlacedBlock* block) 
     return found;
 }
 
+class ProgramTerms final : public Schedule::Terms {
+public:
+    /// The step that a transfer belongs to.
+    struct Origin {
+        std::uint32_t block = 0;
+        std::uint32_t step = 0;
+    };
+    /// For the transfers that fill a rank's input buffer, and that empty its output buffer.
+    static constexpr Origin kStart{kNoIndex, 0};
+    static constexpr Origin kEnd{kNoIndex, 1};
+
+    ProgramTerms(Layout layout, std::vector<Origin> origins)
+        : layout_(std::move(layout)), origins_(std::move(origins)) {}
+
+    std::string transfer(TransferId id, Rank rank) const override {
+        const Origin origin = origins_.at(id);
+        return origin.block == kNoIndex
+                   ? fmt::format("the {} of gpu {}", origin.step == kStart.step ? "start" : "end",
+                                 rank)
+                   : fmt::format("step {} of tb {} of gpu {}", origin.step, origin.block, rank);
+    }
+    std::string place(Rank rank, std::uint32_t number) const override {
+        return layout_.place_name(index(rank), number);
+    }
+    std::string chunk(std::uint32_t number) const override { return layout_.chunk_name(number); }
+
+private:
+    Layout layout_;
+    std::vector<Origin> origins_;
+};
+
 class Translator {
 public:
-    Translator(const Program& program, const std::string& file, std::uint64_t bytes)
+    Translator(const Program& program, const std::string& file, std::uint64_t bytes,
+               std::uint32_t root)
         : program_(program),
           ranks_(static_cast<std::uint32_t>(program.gpus.size())),
-          share_(program.chunks / ranks_),
-          small_input_(is(CollectiveKind::allgather) || is(CollectiveKind::gather)),
-          small_output_(is(CollectiveKind::reducescatter) || is(CollectiveKind::scatter)),
-          first_buffer_(is(CollectiveKind::alltoall) ? program.chunks * ranks_ : program.chunks),
+          layout_(program),
+          collective_{program.kind.value_or(CollectiveKind::allreduce),
+                      bytes,
+                      layout_.own_places(),
+                      {},
+                      root},
           schedule_{.ranks = ranks_,
-                    .collectives = {{program.kind, bytes, first_buffer_, {}, program.root}},
                     .ordering = Ordering::after,
                     .algorithm = program.name,
-                    .file = file} {
-        if ((small_input_ || small_output_ || is(CollectiveKind::alltoall)) &&
+                    .file = file,
+                    .warnings = program.warnings} {
+        if ((layout_.small_input() || layout_.small_output() || is(CollectiveKind::alltoall)) &&
             program.chunks % ranks_ != 0) {
             refuse("{}: nchunksperloop is {}; {} needs a multiple of ngpus, {}", file,
-                   program.chunks, name(program.kind), ranks_);
+                   program.chunks, name(collective_.kind), ranks_);
+        }
+        if (program.kind) {
+            schedule_.collectives = {collective_};
         }
     }
 
@@ -72,6 +112,7 @@ public:
         for (std::uint32_t rank = 0; rank < ranks_; ++rank) {
             emit_rank(rank);
         }
+        schedule_.terms = std::make_shared<ProgramTerms>(layout_, std::move(origins_));
         number_steps_by_depth(schedule_);
         return std::move(schedule_);
     }
@@ -86,7 +127,7 @@ private:
     /// Numbers the rank's transfers, and leaves room for one before them and one behind.
     void place_steps(std::uint32_t rank, TransferId& next) {
         const Gpu& gpu = program_.gpus[rank];
-        const std::uint32_t first_hand = first_buffer_ + 2 * program_.chunks + gpu.scratch_chunks;
+        const std::uint32_t first_hand = layout_.first_private(rank);
         std::uint32_t hand = first_hand;
         ++next;
         std::vector<PlacedBlock>& blocks = placed_.emplace_back();
@@ -162,34 +203,37 @@ private:
         }
     }
 
-    std::uint32_t size_of(std::uint32_t rank, Buffer buffer) const {
-        if (buffer == Buffer::scratch) {
-            return program_.gpus[rank].scratch_chunks;
-        }
-        return (buffer == Buffer::input ? small_input_ : small_output_) ? share_ : program_.chunks;
-    }
-
-    std::uint32_t start_of(std::uint32_t rank, Buffer buffer) const {
-        if (buffer == Buffer::scratch || !program_.in_place) {
-            return first_buffer_ + static_cast<std::uint32_t>(buffer) * program_.chunks;
-        }
-        return first_buffer_ + (size_of(rank, buffer) < program_.chunks ? rank * share_ : 0);
-    }
-
     std::uint32_t place_of(std::uint32_t rank, const Step& step, Address address) const {
-        const std::uint32_t size = size_of(rank, address.buffer);
+        const std::uint32_t size = layout_.size_of(rank, address.buffer);
         if (address.offset + step.count > size) {
-            fail(step.line, fmt::format("it uses chunks {} to {} of buffer {}, which has {}",
+            fail(step.line, fmt::format("it uses offsets {} to {} of buffer {}, which has {}",
                                         address.offset, address.offset + step.count - 1,
                                         "ios"[static_cast<unsigned>(address.buffer)], size));
         }
-        return start_of(rank, address.buffer) + address.offset;
+        return layout_.start_of(rank, address.buffer) + address.offset;
     }
 
     TransferId emit(std::uint32_t line, const Transfer& transfer,
                     std::span<const TransferId> earlier, std::span<const ChunkRun> more = {}) {
         schedule_.lines.push_back(line);
-        return add(schedule_, transfer, earlier, {}, more);
+        return program_.kind ? add(schedule_, transfer, earlier, {}, more)
+                             : add(schedule_, as_plain(line, transfer), earlier);
+    }
+
+    Transfer as_plain(std::uint32_t line, const Transfer& transfer) const {
+        const std::uint32_t count = transfer.src == transfer.dst ? 0 : transfer.count;
+        if (count > 0 && collective_.bytes / program_.chunks > kMaxBytes / count) {
+            fail(line, "its message is larger than the limit of 1 TiB; lower traffic.bytes");
+        }
+        return {.src = transfer.src,
+                .dst = transfer.dst,
+                .op = Op::send,
+                .bytes = chunk_bytes(collective_, ranks_, 0, count)};
+    }
+
+    /// The transfers since the last call belong to `origin`.
+    void attribute_to(ProgramTerms::Origin origin) {
+        origins_.resize(schedule_.transfers.size(), origin);
     }
 
     static Transfer local(std::uint32_t rank, Op op, ChunkRun run = {}) {
@@ -203,45 +247,52 @@ private:
 
     void emit_rank(std::uint32_t rank) {
         const TransferId load = emit_load(rank);
+        attribute_to(ProgramTerms::kStart);
         std::vector<TransferId> ends{load};
-        for (std::size_t number = 0; number < placed_[rank].size(); ++number) {
+        for (std::uint32_t number = 0; number < placed_[rank].size(); ++number) {
             TransferId previous = load;
+            std::uint32_t step = 0;
             for (const PlacedStep& placed : placed_[rank][number]) {
                 emit_step(rank, program_.gpus[rank].blocks[number], placed, {previous, load});
+                attribute_to({number, step++});
                 previous = placed.last_local;
             }
             ends.push_back(previous);
         }
         emit_store(rank, ends);
+        attribute_to(ProgramTerms::kEnd);
     }
 
     TransferId emit_load(std::uint32_t rank) {
         const std::uint32_t line = program_.gpus[rank].line;
         if ((is(CollectiveKind::broadcast) || is(CollectiveKind::scatter)) &&
-            rank != program_.root) {
+            rank != collective_.root) {
             return emit(line, local(rank, Op::send), {});
         }
-        const std::uint32_t size = size_of(rank, Buffer::input);
-        const std::uint32_t first = small_input_ || is(CollectiveKind::alltoall) ? rank * size : 0;
-        return emit(line, local(rank, Op::copy, {first, size, start_of(rank, Buffer::input)}), {});
+        const std::uint32_t size = layout_.size_of(rank, Buffer::input);
+        const std::uint32_t first =
+            layout_.small_input() || is(CollectiveKind::alltoall) ? rank * size : 0;
+        return emit(
+            line, local(rank, Op::copy, {first, size, layout_.start_of(rank, Buffer::input)}), {});
     }
 
     void emit_store(std::uint32_t rank, std::span<const TransferId> earlier) {
         const std::uint32_t line = program_.gpus[rank].line;
-        if ((is(CollectiveKind::gather) || is(CollectiveKind::reduce)) && rank != program_.root) {
+        if ((is(CollectiveKind::gather) || is(CollectiveKind::reduce)) &&
+            rank != collective_.root) {
             emit(line, local(rank, Op::send), earlier);
             return;
         }
-        const std::uint32_t output = start_of(rank, Buffer::output);
+        const std::uint32_t output = layout_.start_of(rank, Buffer::output);
         std::vector<ChunkRun> runs;
         if (is(CollectiveKind::alltoall)) {
             for (std::uint32_t source = 0; source < ranks_; ++source) {
-                runs.push_back(
-                    {output + source * share_, share_, (source * ranks_ + rank) * share_});
+                runs.push_back({output + source * layout_.share(), layout_.share(),
+                                (source * ranks_ + rank) * layout_.share()});
             }
         } else {
-            runs.push_back(
-                {output, size_of(rank, Buffer::output), small_output_ ? rank * share_ : 0});
+            runs.push_back({output, layout_.size_of(rank, Buffer::output),
+                            layout_.small_output() ? rank * layout_.share() : 0});
         }
         emit(line, local(rank, Op::copy, runs.front()), earlier, std::span(runs).subspan(1));
     }
@@ -291,25 +342,57 @@ private:
 
     const Program& program_;
     std::uint32_t ranks_;
-    /// The chunks that belong to one rank.
-    std::uint32_t share_;
-    bool small_input_;
-    bool small_output_;
-    /// The first place above the collective's own.
-    std::uint32_t first_buffer_;
+    Layout layout_;
+    /// Without a collective, it only sizes the chunks.
+    Collective collective_;
     Schedule schedule_;
+    std::vector<ProgramTerms::Origin> origins_;
     /// By rank and block.
     std::vector<std::vector<PlacedBlock>> placed_;
 };
+
+/// Only a root has data to send before it has received any, and only a root needs what the last
+/// message brings.
+std::uint32_t implied_root(const Schedule& schedule, const Program& program) {
+    using enum CollectiveKind;
+    const bool spreads = program.kind == broadcast || program.kind == scatter;
+    const bool collects = program.kind == gather || program.kind == reduce;
+    const Transfer* found = nullptr;
+    for (const Transfer& transfer : schedule.transfers) {
+        if (is_message(transfer) && (found == nullptr || (spreads ? transfer.step < found->step
+                                                                  : transfer.step > found->step))) {
+            found = &transfer;
+        }
+    }
+    return found == nullptr || !(spreads || collects) ? 0
+                                                      : index(spreads ? found->src : found->dst);
+}
+
+bool is_correct(const Schedule& schedule) {
+    try {
+        check(schedule);
+        return true;
+    } catch (const InvalidInput&) {
+        return false;
+    }
+}
 
 }  // namespace
 }  // namespace cubenoc::msccl
 
 namespace cubenoc {
 
-Schedule read_msccl(std::string_view text, const std::string& file, std::uint64_t bytes) {
+Schedule read_msccl(std::string_view text, const std::string& file, std::uint64_t bytes,
+                    std::optional<std::uint32_t> root) {
     const msccl::Program program = msccl::parse(text, file);
-    return msccl::Translator(program, file, bytes).translate();
+    root = root ? root : program.root;
+    Schedule schedule = msccl::Translator(program, file, bytes, root.value_or(0)).translate();
+    const std::uint32_t implied = root ? 0 : msccl::implied_root(schedule, program);
+    // Steps that give every rank the result fit any root.
+    if (implied == 0 || msccl::is_correct(schedule)) {
+        return schedule;
+    }
+    return msccl::Translator(program, file, bytes, implied).translate();
 }
 
 }  // namespace cubenoc

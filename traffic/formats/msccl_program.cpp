@@ -3,10 +3,12 @@
 #include "hw/base/require.hpp"
 #include "traffic/formats/text.hpp"
 
+#include <fmt/format.h>
 #include <pugixml.hpp>
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace cubenoc::msccl {
 namespace {
@@ -23,6 +25,8 @@ constexpr std::array<StepType, 9> kStepTypes{{
     {.name = "nop"},
 }};
 
+constexpr std::array<std::string_view, 4> kPlainKinds{"custom", "alltoallv", "send", "recv"};
+
 class XmlReader {
 public:
     XmlReader(std::string_view text, const std::string& file) : file_(file), lines_(text) {
@@ -33,25 +37,18 @@ public:
         }
     }
 
-    Program program() const {
+    Program program() && {
         const pugi::xml_node algo = document_.document_element();
         if (std::string_view(algo.name()) != "algo") {
             fail(algo,
                  fmt::format("an MSCCL file starts with <algo>, not <{}>", excerpt(algo.name())));
         }
-        Program program{.name = excerpt(algo.attribute("name").value())};
-        const std::string kind = excerpt(word(algo, "coll"));
-        try {
-            program.kind = collective_kind(kind);
-        } catch (const InvalidInput& error) {
-            fail(algo, error.what());
-        }
-        if (program.kind == CollectiveKind::barrier) {
-            fail(algo, "MSCCL has no barrier");
-        }
+        Program program{.name = excerpt(algo.attribute("name").value()), .kind = kind(algo)};
         const std::uint32_t ranks = number(algo, "ngpus", 1, kMaxCores);
         program.chunks = number(algo, "nchunksperloop", 1, kMaxChunkMoves / ranks);
-        program.root = number_or_zero(algo, "root", ranks - 1);
+        if (!algo.attribute("root").empty()) {
+            program.root = number(algo, "root", 0, ranks - 1);
+        }
         program.in_place = number_or_zero(algo, "inplace", 1) == 1;
         const std::vector<pugi::xml_node> gpus = numbered_children(algo, "gpu", "id");
         if (gpus.size() != ranks) {
@@ -59,8 +56,9 @@ public:
                                    gpus.size()));
         }
         for (const pugi::xml_node node : gpus) {
-            program.gpus.push_back(gpu(node, ranks));
+            program.gpus.push_back(gpu(node, ranks, !program.kind));
         }
+        program.warnings = std::move(warnings_);
         return program;
     }
 
@@ -69,6 +67,23 @@ private:
 
     [[noreturn]] void fail(pugi::xml_node node, std::string_view why) const {
         refuse("{}:{}: {}", file_, line(node), why);
+    }
+
+    std::optional<CollectiveKind> kind(pugi::xml_node algo) const {
+        const std::string coll = excerpt(word(algo, "coll"));
+        if (std::ranges::count(kPlainKinds, plain_name(coll)) > 0) {
+            return std::nullopt;
+        }
+        CollectiveKind found{};
+        try {
+            found = collective_kind(coll);
+        } catch (const InvalidInput& error) {
+            fail(algo, fmt::format("{}, {}", error.what(), fmt::join(kPlainKinds, ", ")));
+        }
+        if (found == CollectiveKind::barrier) {
+            fail(algo, "MSCCL has no barrier");
+        }
+        return found;
     }
 
     std::string_view word(pugi::xml_node node, const char* name) const {
@@ -103,17 +118,28 @@ private:
         return number(node, name, 0, count - 1);
     }
 
-    /// All children must be `element`s, numbered from 0 in any order.
-    std::vector<pugi::xml_node> numbered_children(pugi::xml_node parent, std::string_view element,
-                                                  const char* attribute) const {
-        std::vector<pugi::xml_node> children(std::distance(parent.begin(), parent.end()));
-        for (const pugi::xml_node child : parent) {
-            if (child.name() != element) {
-                fail(child,
-                     fmt::format("<{}> may hold only <{}> elements", parent.name(), element));
-            }
+    /// MSCCL skips an element that it does not expect. One that looks like a slip gets a warning.
+    void skip(pugi::xml_node node, std::string_view expected) {
+        if (node.type() == pugi::node_element &&
+            !typed::suggestion(node.name(), {"gpu", "tb", "step"}).empty() &&
+            warned_of_.insert(node.name()).second) {
+            warnings_.push_back(fmt::format(
+                "{}:{}: <{}> is skipped, as it is by MSCCL, because only <{}> has a meaning inside "
+                "<{}>; rename, move or remove it",
+                file_, line(node), excerpt(node.name()), expected, node.parent().name()));
         }
+    }
+
+    /// The children that are `element`s, which are numbered from 0 in any order.
+    std::vector<pugi::xml_node> numbered_children(pugi::xml_node parent, const char* element,
+                                                  const char* attribute) {
+        const auto named = parent.children(element);
+        std::vector<pugi::xml_node> children(std::distance(named.begin(), named.end()));
         for (const pugi::xml_node child : parent) {
+            if (std::string_view(child.name()) != element) {
+                skip(child, element);
+                continue;
+            }
             const std::uint32_t position = number(child, attribute, 0, children.size() - 1);
             if (!std::exchange(children[position], child).empty()) {
                 fail(child,
@@ -159,8 +185,12 @@ private:
         return step;
     }
 
-    Gpu gpu(pugi::xml_node node, std::uint32_t ranks) const {
+    Gpu gpu(pugi::xml_node node, std::uint32_t ranks, bool plain) {
         Gpu gpu{line(node), number_or_zero(node, "s_chunks", kMaxChunkMoves)};
+        if (plain) {
+            gpu.input_chunks = number_or_zero(node, "i_chunks", kMaxChunkMoves);
+            gpu.output_chunks = number_or_zero(node, "o_chunks", kMaxChunkMoves);
+        }
         const std::vector<pugi::xml_node> blocks = numbered_children(node, "tb", "id");
         for (const pugi::xml_node element : blocks) {
             Block block{line(element), reference(element, "send", ranks),
@@ -177,6 +207,8 @@ private:
     const std::string& file_;
     LineIndex lines_;
     pugi::xml_document document_;
+    std::vector<std::string> warnings_;
+    std::set<std::string> warned_of_;
 };
 
 }  // namespace

@@ -49,17 +49,23 @@ struct Block {
 struct Gpu {
     std::uint32_t line = 0;
     std::uint32_t scratch_chunks = 0;
+    /// `i_chunks` and `o_chunks`. They are read only where no collective fixes the sizes.
+    std::uint32_t input_chunks = 0;
+    std::uint32_t output_chunks = 0;
     std::vector<Block> blocks;
 };
 
 struct Program {
     std::string name;
-    CollectiveKind kind = CollectiveKind::allreduce;
-    std::uint32_t root = 0;
+    /// None for `custom`, `alltoallv`, `send` and `recv`, whose results the file does not define.
+    std::optional<CollectiveKind> kind;
+    /// MSCCL takes the root from its caller, so few files state one.
+    std::optional<std::uint32_t> root;
     /// `nchunksperloop`: of the larger of input and output.
     std::uint32_t chunks = 0;
     bool in_place = false;
     std::vector<Gpu> gpus;
+    std::vector<std::string> warnings;
 };
 
 /// GPUs, blocks and steps come in the order of their numbers.

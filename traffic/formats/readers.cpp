@@ -1,23 +1,31 @@
 #include "traffic/formats/readers.hpp"
 
-#include "hw/base/require.hpp"
 #include "traffic/formats/text.hpp"
 
 namespace cubenoc {
+namespace {
+
+/// A pipe has no ending to go by, and a trace is often saved as `.txt`.
+std::string format_of(std::string_view text, const std::string& file) {
+    const std::string name = plain_name(file);
+    for (const char* const ending : {".json", ".xml", ".csv", ".tsv"}) {
+        if (name.ends_with(ending)) {
+            return ending;
+        }
+    }
+    const std::size_t first = text.find_first_not_of("\xef\xbb\xbf \t\r\n");
+    const char opening = first == std::string_view::npos ? ' ' : text[first];
+    return opening == '{' ? ".json" : opening == '<' ? ".xml" : ".csv";
+}
+
+}  // namespace
 
 Schedule read_schedule(std::string_view text, const std::string& file, std::uint64_t bytes) {
-    const std::string name = plain_name(file);
-    if (name.ends_with(".json")) {
+    const std::string format = format_of(text, file);
+    if (format == ".json") {
         return read_schedule_json(text, file, bytes);
     }
-    if (name.ends_with(".xml")) {
-        return read_msccl(text, file, bytes);
-    }
-    if (name.ends_with(".csv") || name.ends_with(".tsv")) {
-        return read_trace(text, file);
-    }
-    refuse("{}: the name must end in .json for a schedule, .xml for MSCCL or .csv for a trace",
-           file);
+    return format == ".xml" ? read_msccl(text, file, bytes) : read_trace(text, file);
 }
 
 }  // namespace cubenoc

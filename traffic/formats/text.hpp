@@ -4,6 +4,7 @@
 #include "traffic/formats/typed.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,12 +12,21 @@
 
 namespace cubenoc {
 
+/// Takes a reader's warnings. Each names its file and line.
+using WarningSink = std::function<void(const std::string&)>;
+inline void drop_warning(const std::string& /*warning*/) {}
+
+/// Every no-break or other Unicode space becomes a plain one, and characters without width go.
+std::string with_plain_spaces(std::string_view text);
 /// "Delay Cycles" and "delay-cycles" become "delay_cycles".
 std::string plain_name(std::string_view text);
 /// Short enough for a message, and without control characters.
 std::string excerpt(std::string_view text);
-/// Takes "16", "+16" and "16.0". "16.000" could be sixteen thousand, and is not taken.
+/// Takes "16", "+16", "16.0" and "1.6E+01". "16.000" could be sixteen thousand, and is not taken.
 std::optional<std::uint64_t> whole_number(std::string_view text);
+/// The number that a name stands for, however a spreadsheet has rewritten it: "16", "16.000" or
+/// "1.6E+01". "16e1" is only a name.
+std::optional<std::uint64_t> numbered_name(std::string_view name);
 
 /// Finds the line of a position in a text, whichever line ends it has.
 class LineIndex {

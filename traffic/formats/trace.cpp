@@ -46,7 +46,7 @@ Transfer trace_transfer(const CsvRow& row) {
             .src_port = static_cast<std::uint8_t>(row.number_or("src_port", kMaxPorts - 1, kAny)),
             .dst_port = static_cast<std::uint8_t>(row.number_or("dst_port", kMaxPorts - 1, kAny)),
             .vnet = static_cast<std::uint8_t>(row.number_or("vnet", kMaxVnets - 1, 0)),
-            .bytes = row.number("bytes", kMaxBytes),
+            .bytes = row.size("bytes", kMaxBytes),
             // A row that waits for others often has no time of its own.
             .cycle = row.text("after").empty() ? row.number("cycle", kMaxStartCycle)
                                                : row.number_or("cycle", kMaxStartCycle, 0),
@@ -68,11 +68,12 @@ void read_trace_draws(const CsvRow& row, Schedule& schedule) {
 Schedule read_trace(std::string_view text, const std::string& file) {
     const CsvColumns columns{{"cycle", "src", "dst", "bytes"},
                              {"id", "after", "delay_cycles", "step", "vnet", "src_port", "dst_port",
-                              "ties", "intermediate", "path", "lanes", "classes", "comment"}};
+                              "ties", "intermediate", "path", "lanes", "classes"},
+                             {"id", "after"}};
     Schedule schedule{.ordering = Ordering::after, .file = file};
     TransferNames names;
     std::vector<TransferId> earlier;
-    read_csv(text, file, columns, [&](const CsvRow& row) {
+    const auto read_row = [&](const CsvRow& row) {
         const Sync sync = row.text("step").empty() ? Sync::dataflow : Sync::barrier;
         if (std::exchange(schedule.sync, sync) != sync && !schedule.transfers.empty()) {
             row.refuse("some rows have a step and others have none; give it for all, or for none");
@@ -90,7 +91,9 @@ Schedule read_trace(std::string_view text, const std::string& file) {
             names.define(schedule, row.text("id"));
         }
         read_trace_draws(row, schedule);
-    });
+    };
+    read_csv(text, file, columns, read_row,
+             [&](const std::string& warning) { schedule.warnings.push_back(warning); });
     if (schedule.transfers.empty()) {
         refuse("{}: the trace has no rows below its header", file);
     }

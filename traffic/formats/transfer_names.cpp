@@ -8,7 +8,7 @@ namespace cubenoc {
 
 TransferId TransferNames::mention(std::string_view name) {
     // Spreadsheets and data frames turn 7 into 7.0 in one column and not in another.
-    const std::optional<std::uint64_t> number = whole_number(name);
+    const std::optional<std::uint64_t> number = numbered_name(name);
     const auto [found, added] = stand_ins_.try_emplace(number ? Name(*number) : std::string(name),
                                                        static_cast<TransferId>(entries_.size()));
     if (added) {

@@ -154,9 +154,9 @@ void Buffers::verify(ValueId value) {
         ++element;
     }
     wrong_data_ = fmt::format(
-        "rank {} ended the {} with {:#010x} in element {} of chunk {}, where {:#010x} is right",
+        "rank {} ended the {} with {:#010x} in element {} of {}, where {:#010x} is right",
         about.rank, name(plan_.schedule.collectives[about.collective].kind), words[element],
-        element, about.chunk, expected[element]);
+        element, place_name(plan_.schedule, about.rank, about.chunk), expected[element]);
 }
 
 }  // namespace cubenoc

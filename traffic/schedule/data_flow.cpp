@@ -71,7 +71,9 @@ private:
         each_move(id, [&](ChunkMove& move, const ChunkPlace& from, const ChunkPlace& /*to*/) {
             move.from = held(from);
             if (move.from == kNoIndex) {
-                blame(schedule_, id, "rank {} does not hold chunk {} {}", from.rank, from.number,
+                blame(schedule_, id, "rank {} {} {} {}", from.rank,
+                      schedule_.terms ? "has nothing at" : "does not hold",
+                      place_name(schedule_, from.rank, from.number),
                       schedule_.ordering == Ordering::steps ? "before this step"
                                                             : "when its dependencies are met");
             }
@@ -118,8 +120,9 @@ private:
     /// The value that a reduction adds to: the old one itself, unless somebody has read it.
     ValueId accumulator(TransferId id, ValueId from, ValueId old, const ChunkPlace& place) {
         if (flow_.values[from].chunk != flow_.values[old].chunk) {
-            blame(schedule_, id, "it adds chunk {} to chunk {}", flow_.values[from].chunk,
-                  flow_.values[old].chunk);
+            blame(schedule_, id, "it adds {} to {}",
+                  chunk_name(schedule_, flow_.values[from].chunk),
+                  chunk_name(schedule_, flow_.values[old].chunk));
         }
         if (!history_[old].read) {
             return old;
@@ -141,6 +144,7 @@ private:
         const auto id = static_cast<ValueId>(flow_.values.size());
         value.collective = place.collective;
         value.rank = place.rank;
+        value.place = place.number;
         flow_.values.push_back(value);
         sums_.push_back(0);
         history_.emplace_back();

@@ -16,6 +16,7 @@ struct ChunkValue {
     Rank rank{};
     /// The chunk that it is a part of, whichever place it lies in.
     std::uint32_t chunk = 0;
+    std::uint32_t place = 0;
     /// The value that its place held before.
     ValueId previous = kNoIndex;
     bool adds_previous = false;

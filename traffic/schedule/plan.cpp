@@ -63,6 +63,19 @@ void check_made_for(const Schedule& schedule, const MadeFor& actual) {
     }
 }
 
+/// What the user can change to make a message smaller.
+std::string_view size_setting(const Schedule& schedule, const Transfer& transfer) {
+    if (schedule.terms) {
+        return "traffic.bytes";
+    }
+    if (transfer.op == Op::send) {
+        return "its field bytes";
+    }
+    return schedule.file.empty() ? "traffic.bytes (in a training step, traffic.bucket_bytes or a "
+                                   "layer's gradient_bytes)"
+                                 : "traffic.bytes or the collective's field bytes";
+}
+
 void size_messages(Plan::Parts& plan) {
     const Schedule& schedule = plan.schedule;
     const unsigned flit_bytes = plan.design.topology->link().flit_bytes;
@@ -74,8 +87,10 @@ void size_messages(Plan::Parts& plan) {
             bytes = std::min(bytes + plan.flow.values[move.from].bytes, kMaxBytes * kMaxFlitBytes);
         }
         if (is_message(transfer) && flits_for(bytes, flit_bytes) > kNoIndex) {
-            blame(schedule, id, "it has {} flits; the limit for one message is {}",
-                  flits_for(bytes, flit_bytes), kNoIndex);
+            blame(schedule, id,
+                  "it has {} flits; the limit for one message is {}. Lower {}, or raise "
+                  "link.flit_bytes",
+                  flits_for(bytes, flit_bytes), kNoIndex, size_setting(schedule, transfer));
         }
         if (transfer.vnet >= plan.design.router.vnets) {
             blame(schedule, id, "it uses vnet {}, but router.vnets is {}", transfer.vnet,

@@ -164,10 +164,12 @@ private:
         for (std::size_t at = 0; at < bits.size(); ++at) {
             const Pair& pair = pairs[at];
             if ((reached_[pair.later] & bits[at]) == 0) {
+                const ChunkValue& value = *pair.value;
                 blame(schedule_, pair.later,
-                      "data race: no dependency orders it and {}, and one writes the copy of "
-                      "chunk {} on rank {} that the other uses",
-                      describe(schedule_, pair.earlier), pair.value->chunk, pair.value->rank);
+                      "data race: no dependency orders it and {}, and one writes {} on rank {}, "
+                      "which the other uses",
+                      describe(schedule_, pair.earlier),
+                      place_name(schedule_, value.rank, value.place), value.rank);
             }
         }
         std::ranges::for_each(window, [&](TransferId id) { reached_[id] = 0; });

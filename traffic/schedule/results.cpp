@@ -42,20 +42,41 @@ std::vector<std::uint8_t> inputs_in(const DataFlow& flow, ValueId result) {
     return by_member;
 }
 
+struct LastWrite {
+    TransferId transfer = kNoIndex;
+    /// The value that it moved there.
+    ValueId from = kNoIndex;
+};
+
+LastWrite last_write(const Schedule& schedule, const DataFlow& flow, ValueId value) {
+    LastWrite last;
+    for (const WaitNode node : flow.graph.order) {
+        if (node >= schedule.transfers.size()) {
+            continue;
+        }
+        for (const ChunkMove& move : moves_of(flow, node)) {
+            last = move.to == value ? LastWrite{node, move.from} : last;
+        }
+    }
+    return last;
+}
+
 /// Blames the last transfer that wrote `value`, if one did.
 [[noreturn]] void refuse_result(const Schedule& schedule, const DataFlow& flow, ValueId value,
                                 const ChunkPlace& place, std::string_view fault) {
-    const std::string why = fmt::format("{} is wrong after step {}, its last: rank {} {}",
-                                        collective_title(schedule, place.collective),
-                                        std::max(step_count(schedule), 1U) - 1, place.rank, fault);
-    const auto writes_it = [&](WaitNode node) {
-        return node < schedule.transfers.size() &&
-               std::ranges::any_of(moves_of(flow, node),
-                                   [&](const ChunkMove& move) { return move.to == value; });
-    };
-    const auto last = std::find_if(flow.graph.order.rbegin(), flow.graph.order.rend(), writes_it);
-    if (last != flow.graph.order.rend()) {
-        blame(schedule, *last, "{}; this transfer is the last to write it", why);
+    LastWrite last = last_write(schedule, flow, value);
+    std::string when =
+        fmt::format("after step {}, its last", std::max(step_count(schedule), 1U) - 1);
+    if (schedule.terms) {
+        last = last_write(schedule, flow, last.from);
+        when = "at its end";
+    }
+    const std::string why =
+        fmt::format("{} is wrong {}: rank {} {}", collective_title(schedule, place.collective),
+                    when, place.rank, fault);
+    if (last.transfer != kNoIndex) {
+        blame(schedule, last.transfer, "{}; this {} is the last to write it", why,
+              schedule.terms ? "step" : "transfer");
     }
     refuse_schedule(schedule, why);
 }
@@ -71,10 +92,10 @@ std::vector<std::uint8_t> inputs_in(const DataFlow& flow, ValueId result) {
     }
     refuse_result(
         schedule, flow, value, place,
-        fmt::format(fmt::runtime(times[member] == 0 ? "has chunk {} without the part of rank {}"
-                                                    : "has chunk {} with the part of rank {} added "
+        fmt::format(fmt::runtime(times[member] == 0 ? "has {} without the part of rank {}"
+                                                    : "has {} with the part of rank {} added "
                                                       "more than once"),
-                    place.number, definition.rank(member)));
+                    place_name(schedule, place.rank, place.number), definition.rank(member)));
 }
 
 [[noreturn]] void refuse_missing(const Schedule& schedule, const DataFlow& flow,
@@ -110,9 +131,11 @@ void check_collective(const Schedule& schedule, const Places& places,
                 refuse_missing(schedule, flow, place);
             }
             if (flow.values[value].chunk != chunk) {
-                refuse_result(schedule, flow, value, place,
-                              fmt::format("has chunk {} in the place of chunk {}",
-                                          flow.values[value].chunk, chunk));
+                refuse_result(
+                    schedule, flow, value, place,
+                    fmt::format("has {} {} {}", chunk_name(schedule, flow.values[value].chunk),
+                                schedule.terms ? "at" : "in the place of",
+                                place_name(schedule, place.rank, chunk)));
             }
             if (!barrier && sums[value] != expected) {
                 refuse_sum(schedule, flow, value, place);

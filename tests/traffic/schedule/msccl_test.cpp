@@ -20,7 +20,8 @@ TEST(Msccl, EachFaultIsNamed) {
     };
     EXPECT_THAT(broken(R"("rrs")", R"("rsr")"), Refuses("a.xml:16", "rsr"));
     EXPECT_THAT(broken(R"("rcs")", R"("r")"), Refuses("a.xml:17", "no partner"));
-    EXPECT_THAT(broken(R"(type="re")", R"(type="cpy")"), Refuses("a.xml", "chunk 1"));
+    EXPECT_THAT(broken(R"(type="re")", R"(type="cpy")"),
+                Refuses("a.xml", "offset 1 of the output"));
     EXPECT_THAT(broken(R"(hasdep="1")", R"(hasdep="0")"), Refuses("a.xml:31", "for ever"));
     // Without its dependency, the sum races with the copy that it adds to.
     EXPECT_THAT(broken(R"(depid="0" deps="0")", R"(depid="-1" deps="-1")"), Refuses("a.xml:"));

@@ -5,6 +5,7 @@
 
 #include <cubenoc/topology.hpp>
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -190,6 +191,13 @@ struct Schedule {
     std::vector<TransferId> after_pool;
     std::vector<Waypoint> path_pool;
     std::vector<ChunkRun> chunk_pool;
+
+    /// What its reader found doubtful in the file, for the user to see.
+    std::vector<std::string> warnings;
+    /// For messages: the file's own names for transfers and places, if it has other ones than the
+    /// schedule. Not an installed class.
+    class Terms;
+    std::shared_ptr<const Terms> terms;
 };
 
 /// Appends a transfer. `path` has both ends; `more_chunks` travel in the same message, behind the
@@ -218,9 +226,10 @@ void check(const Schedule& schedule);
 /// Also checks ranks, ports and paths against the network and, if `conflict_free`, the step model.
 void check(const Schedule& schedule, const Topology& topology, const Mapping& mapping);
 
-/// Reads a schedule (.json), an MSCCL algorithm (.xml) or a trace (.csv), as `file` ends. `bytes`
-/// sizes a collective whose file gives no size. A trace has as many ranks as it names. Throws
-/// InvalidInput with file and line; the result is not yet checked.
+/// Reads a schedule (.json), an MSCCL algorithm (.xml) or a trace (.csv), as `file` ends or, with
+/// another ending, as `text` starts. `bytes` sizes a collective whose file gives no size. A trace
+/// has as many ranks as it names. Throws InvalidInput with file and line; the result is not yet
+/// checked.
 Schedule read_schedule(std::string_view text, const std::string& file, std::uint64_t bytes);
 /// The schedule file: one JSON object, with a line for each transfer.
 std::string schedule_json(const Schedule& schedule);
