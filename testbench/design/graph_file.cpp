@@ -11,6 +11,22 @@ namespace {
 
 constexpr std::size_t kMaxNameBytes = 64;
 
+/// A name without a remark or punctuation behind it, and with ASCII for full-width characters.
+std::string without_slips(std::string_view name) {
+    name = name.substr(0, name.find(" #"));
+    name = name.substr(0, name.find_last_not_of(" .,;:") + 1);
+    std::string plain;
+    while (!name.empty()) {
+        const std::string_view wide = name.substr(0, 3);
+        const bool full_width = wide.size() == 3 && wide >= "\uff01" && wide <= "\uff5e";
+        // The last two bytes hold the low bits of U+FF01 to U+FF5E, which mirror '!' to '~'.
+        plain +=
+            full_width ? static_cast<char>((wide[1] & 1) * 64 + (wide[2] & 63) + ' ') : name[0];
+        name.remove_prefix(full_width ? wide.size() : 1);
+    }
+    return typed::lower(plain);
+}
+
 class GraphReader {
 public:
     GraphReader(const std::string& file, const WarningSink& warn) : file_(file), warn_(warn) {}
@@ -37,7 +53,7 @@ public:
             })) {
             renumber();
         }
-        warn_of_trailing_comments();
+        warn_of_near_names();
         graph_.kind = "file";
         graph_.description = "graph " + std::filesystem::path(file_).filename().string();
         return std::move(graph_);
@@ -105,18 +121,14 @@ private:
         connect(graph_, router, peer, static_cast<unsigned>(latency));
     }
 
-    /// In `a,b # east`, the remark has become part of a name.
-    void warn_of_trailing_comments() const {
+    /// A slip in a name makes one router more, and the graph may well stay connected.
+    void warn_of_near_names() const {
         for (const auto& [key, router] : routers_) {
-            const std::size_t mark = key.find('#', 1);
-            const auto meant = routers_.find(std::string(typed::trim(key.substr(0, mark))));
-            if (mark != std::string::npos &&
-                std::isblank(static_cast<unsigned char>(key[mark - 1])) != 0 &&
-                meant != routers_.end()) {
+            const auto meant = routers_.find(without_slips(key));
+            if (meant != routers_.end() && meant->second != router) {
                 warn_(fmt::format(
-                    "{}:{}: '{}' is another router than '{}', because a # starts a comment only at "
-                    "the start of a line; put a remark on its own line or in a column named "
-                    "comment",
+                    "{}:{}: '{}' is another router than '{}', because the names differ. Spell them "
+                    "alike if they are one router; a remark needs its own line or a comment column",
                     file_, first_lines_[index(router)], graph_.routers[index(router)].name,
                     graph_.routers[index(meant->second)].name));
             }

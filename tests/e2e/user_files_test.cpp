@@ -121,9 +121,19 @@ TEST_F(UserFiles, ANameWithAHashIsDataIfOtherRowsUseItOrAllRowsResembleIt) {
               0);
 }
 
-TEST_F(UserFiles, ARemarkBehindANameGetsAWarning) {
-    EXPECT_THAT(run_file(kGraphFile.settings, "router,peer\na,b\nb,c\nc,a # back\n").err,
-                HasSubstr("f.csv:4: 'a # back' is another router than 'a'"));
+TEST_F(UserFiles, ARowThatStartsWithASpreadsheetsErrorValueIsNoComment) {
+    for (const std::string error : {"#REF!", "#DIV/0!", "#N/A"}) {
+        EXPECT_THAT(refusal(kTraceFile.settings,
+                            "cycle,src,dst,bytes\n0,0,1,4\n" + error + ",1,0,4", "f.csv"),
+                    HasSubstr("f.csv:3: cycle is '" + error));
+    }
+}
+
+TEST_F(UserFiles, ANameThatIsNearlyAnotherGetsAWarning) {
+    for (const std::string name : {"a1 # back", "a1.", "\uff41\uff11"}) {
+        EXPECT_THAT(run_file(kGraphFile.settings, "router,peer\na1,b\nb,c\nc," + name).err,
+                    HasSubstr("f.csv:4: '" + name + "' is another router than 'a1'"));
+    }
 }
 
 TEST_F(UserFiles, AnInvisibleCharacterMakesNoOtherName) {

@@ -11,6 +11,17 @@ bool is_hash_number(std::string_view name) {
            name.find_first_not_of("0123456789", 1) == std::string_view::npos;
 }
 
+/// `#REF!` or `#N/A` in a row with other values: a spreadsheet's failed cell.
+bool starts_with_error_value(const CsvCells& cells) {
+    if (std::ranges::count(cells, "") + 1 >= std::ssize(cells)) {
+        return false;
+    }
+    const std::string& cell = cells[0];
+    const std::size_t end = cell.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1);
+    return cell == "#N/A" ||
+           (end > 1 && end == cell.size() - 1 && (cell[end] == '!' || cell[end] == '?'));
+}
+
 }  // namespace
 
 bool CsvComments::holds_names(std::size_t column) const {
@@ -79,6 +90,9 @@ bool CsvComments::resembles_data(const CsvCells& cells) const {
 }
 
 bool CsvComments::is_comment(std::uint32_t line, const CsvCells& cells) {
+    if (starts_with_error_value(cells)) {
+        return false;
+    }
     if (cells.empty() || !holds_text(0)) {
         return true;
     }

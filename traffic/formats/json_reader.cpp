@@ -215,8 +215,9 @@ private:
     /// At once, since a newer file's transfers may have fields that are unknown here.
     void check_format(const JsonItem& format) {
         if (format != kScheduleFormat) {
-            refuse("{}:{}: format is {}; this version of cubenoc reads format {}", schedule_.file,
-                   line(), excerpt(format.dump()), kScheduleFormat);
+            refuse("{}:{}: format is {}; this version of cubenoc reads format {}{}", schedule_.file,
+                   line(), excerpt(format.dump()), kScheduleFormat,
+                   format.is_string() ? ", as a number without quotes" : "");
         }
     }
 
