@@ -206,12 +206,13 @@ std::string ResultFolder::difference() const {
         if (stored.at("command") != kind_ || stored.at("flags") != valued_flags()) {
             return "they come from another command, or other flags";
         }
-        if (!inputs_unchanged(stored.at("inputs"))) {
-            return "an input file has changed";
-        }
         Config::State& state = invocation_.config.state();
-        return changed_key(stored, state, "resolved").empty() ? ""
-                                                              : changed_key(stored, state, "given");
+        std::string key = changed_key(stored, state, "given");
+        if (!key.empty() && !changed_key(stored, state, "resolved").empty()) {
+            return key;
+        }
+        // After the keys, because reading a pipe that only the earlier run names would block.
+        return inputs_unchanged(stored.at("inputs")) ? "" : "an input file has changed";
     } catch (const std::exception& error) {
         return error.what();
     }

@@ -1,6 +1,10 @@
 // Graphs, tables, traces, layers, schedules and MSCCL files, as users really save or type them.
 #include <cubenoc/routing.hpp>
 
+#include <sys/stat.h>
+
+#include <csignal>
+
 #include "tests/e2e/program.hpp"
 
 namespace cubenoc::test {
@@ -238,6 +242,19 @@ TEST_F(UserFiles, APipeServesEveryPointOfASweepAndATuning) {
     }
     EXPECT_THAT(piped("g.csv", sweep + "/dev/stdin --slurm --out t").out, HasSubstr("is a pipe"));
     EXPECT_EQ(piped("g.csv", "tune traffic.bytes=48 topology.file=/dev/stdin --out u").status, 0);
+}
+
+TEST_F(UserFiles, APipeThatOnlyAnEarlierRunReadIsNotWaitedFor) {
+    folder.write("g.csv", kGraphFile.clean);
+    const std::string command = "run --out o " + kGraphFile.settings;
+    const std::filesystem::path pipe = folder.path() / "pipe";
+    ASSERT_EQ(mkfifo(pipe.c_str(), S_IRWXU), 0);
+    const pid_t writer = start({"cp", "g.csv", "pipe"});
+    const Ending first = cubenoc(command + "pipe");
+    kill(writer, SIGKILL);
+    finish(writer);
+    ASSERT_EQ(first.status, 0) << first.err;
+    EXPECT_THAT(refusal(command + "g.csv"), HasSubstr("topology.file"));
 }
 
 TEST_F(UserFiles, AnEndlessStreamIsRefusedAtTheLimit) {
