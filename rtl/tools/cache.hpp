@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,9 +23,13 @@ struct CacheKey {
 /// Where the entry is, or will be.
 std::filesystem::path cache_entry(const CacheKey& key);
 
-/// Returns the entry's folder. If it is not there, `make` first fills an empty draft, which is
-/// renamed when it returns and removed when it throws. Other processes and threads that want the
-/// same entry wait for that. Meanwhile a terminal shows `activity`: "Synthesising the router".
+/// The entry's folder, if it is there and its files are as they were made.
+std::optional<std::filesystem::path> find_cached(const CacheKey& key);
+
+/// Returns the entry's folder. If it is missing or damaged, `make` first fills an empty draft,
+/// which is renamed when it returns and removed when it throws. Other processes and threads that
+/// want the same entry wait for that. Meanwhile a terminal shows `activity`: "Synthesising the
+/// router".
 std::filesystem::path cached(const CacheKey& key, const std::string& activity,
                              const std::function<void(const std::filesystem::path& draft)>& make);
 

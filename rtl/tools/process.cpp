@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <map>
@@ -27,13 +28,28 @@ std::string program_of(const Tool& tool) {
                                                : std::filesystem::absolute(chosen).string();
 }
 
+/// A list that ends in null, as `exec` takes it.
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+    std::vector<char*> pointers(words.size() + 1, nullptr);
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    return pointers;
+}
+
+/// A tool keeps its temporary files in its own folder, so that they go with it after a kill.
+std::vector<std::string> tool_environment() {
+    std::vector<std::string> settings{"TMPDIR=."};
+    for (char** setting = environ; *setting != nullptr; ++setting) {
+        if (!std::string_view(*setting).starts_with("TMPDIR=")) {
+            settings.emplace_back(*setting);
+        }
+    }
+    return settings;
+}
+
 pid_t spawn(const Tool& tool, std::vector<std::string> words, const std::filesystem::path& folder,
             int output) {
     words.insert(words.begin(), program_of(tool));
-    std::vector<char*> argv(words.size() + 1, nullptr);
-    for (std::size_t word = 0; word < words.size(); ++word) {
-        argv[word] = words[word].data();
-    }
+    std::vector<std::string> environment = tool_environment();
     // Fails for a missing folder, which below could not be told from a missing program.
     const std::filesystem::path start = std::filesystem::canonical(folder);
 
@@ -44,7 +60,8 @@ pid_t spawn(const Tool& tool, std::vector<std::string> words, const std::filesys
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
     pid_t child = 0;
-    const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
+    const int error = posix_spawnp(&child, words[0].c_str(), &actions, nullptr,
+                                   pointers_to(words).data(), pointers_to(environment).data());
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) {
         throw MissingTool(fmt::format(
@@ -97,6 +114,13 @@ std::string require_tool(const Tool& tool, const std::vector<std::string>& argum
         throw std::runtime_error(fmt::format("{} failed:\n{}", tool.program, run.output));
     }
     return std::move(run.output);
+}
+
+void unexpected_output(const Tool& tool, std::string_view problem) {
+    throw std::runtime_error(fmt::format(
+        "cannot read the output of {} ({}): {}. Set {} to a version that docs/install.md lists as "
+        "tested",
+        tool.program, tool_version(tool), problem, tool.variable));
 }
 
 std::string tool_version(const Tool& tool) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace cubenoc {
@@ -43,6 +44,9 @@ ToolRun run_tool(const Tool& tool, const std::vector<std::string>& arguments,
 /// std::runtime_error with the end of it.
 std::string require_tool(const Tool& tool, const std::vector<std::string>& arguments,
                          const std::filesystem::path& folder = ".");
+
+/// Throws std::runtime_error for a report that is not as expected: "it lists no flip-flops".
+[[noreturn]] void unexpected_output(const Tool& tool, std::string_view problem);
 
 /// The first line that the tool prints about itself. It is asked once a process.
 std::string tool_version(const Tool& tool);
