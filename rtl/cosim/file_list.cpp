@@ -1,219 +1,148 @@
-// The `.f` format that simulators share: words, comments, environment variables and a few options.
+// Finds what a file list names, and follows the lists within it.
 #include <algorithm>
-#include <cctype>
-#include <cstdlib>
 
 #include "hw/base/require.hpp"
+#include "rtl/cosim/list_items.hpp"
 #include "rtl/cosim/sources.hpp"
 
 namespace cubenoc {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr unsigned kMaxFileLists = 1000;
 constexpr unsigned kMaxListNesting = 16;
 
-/// Cuts a list into words, and counts its lines.
-class ListWords {
+bool is_present(const fs::path& path) {
+    std::error_code error;
+    return fs::exists(path, error);
+}
+
+/// A list's items, with their paths taken from one folder.
+class Reading {
 public:
-    explicit ListWords(std::string_view text) : rest_(without_bom(text)) {}
-
-    unsigned line() const { return line_; }
-
-    /// Empty at the end. Double quotes keep spaces in a word; in a define or parameter they stay.
-    std::string next() {
-        skip_blanks();
-        const bool keeps_quotes = rest_.starts_with("+define+") || rest_.starts_with("-D") ||
-                                  rest_.starts_with("-G") || rest_.starts_with("-pvalue+");
-        std::string word;
-        bool quoted = false;
-        while (!rest_.empty() && rest_.front() != '\n' && (quoted || !at_blank())) {
-            const char c = rest_.front();
-            quoted = quoted != (c == '"');
-            if (c != '"' || keeps_quotes) {
-                word += c;
+    Reading(std::vector<ListItem> items, const fs::path& base, std::vector<fs::path> folders)
+        : items_(std::move(items)) {
+        for (const ListItem& item : items_) {
+            if (item.kind == ListItem::Kind::folder) {
+                folders.push_back(base / item.text);
             }
-            rest_.remove_prefix(1);
         }
-        if (quoted) {
-            refuse("a double quote is not closed");
+        for (ListItem& item : items_) {
+            if (item.is_path()) {
+                item.text = locate(item, base, folders);
+                missing_ += is_present(item.text) ? 0 : 1;
+            }
         }
-        if (word.empty() && !rest_.empty()) {
-            refuse("a name is empty");
-        }
-        return word;
     }
+
+    const std::vector<ListItem>& items() const { return items_; }
+    unsigned missing() const { return missing_; }
 
 private:
-    bool at_blank() const {
-        return std::isspace(static_cast<unsigned char>(rest_.front())) != 0 ||
-               rest_.starts_with("\\\n") || rest_.starts_with("\\\r\n");
-    }
-
-    void skip(std::size_t bytes) {
-        const std::string_view skipped = rest_.substr(0, bytes);
-        line_ += std::ranges::count(skipped, '\n');
-        rest_.remove_prefix(skipped.size());
-    }
-
-    void skip_blanks() {
-        while (!rest_.empty()) {
-            if (at_blank()) {
-                skip(1);
-            } else if (rest_.starts_with("//") || rest_.starts_with('#')) {
-                skip(rest_.find_first_of("\r\n"));
-            } else if (rest_.starts_with("/*")) {
-                const std::size_t end = rest_.find("*/", 2);
-                if (end == std::string_view::npos) {
-                    refuse("a comment is not closed");
+    /// Like Verilator, it looks for a source in the folders for includes and modules too.
+    static fs::path locate(const ListItem& item, const fs::path& base,
+                           const std::vector<fs::path>& folders) {
+        if (item.kind == ListItem::Kind::file && !is_present(base / item.text)) {
+            for (const fs::path& folder : folders) {
+                if (is_present(folder / item.text)) {
+                    return folder / item.text;
                 }
-                skip(end + 2);
-            } else {
-                return;
             }
         }
+        return base / item.text;
     }
 
-    std::string_view rest_;
-    unsigned line_ = 1;
+    std::vector<ListItem> items_;
+    unsigned missing_ = 0;
 };
-
-/// Replaces $NAME, ${NAME} and $(NAME).
-std::string with_variables(std::string_view word) {
-    std::string text;
-    for (std::size_t sign = 0; (sign = word.find('$')) != std::string_view::npos;) {
-        text += word.substr(0, sign);
-        word.remove_prefix(sign + 1);
-        const std::size_t bracket = word.starts_with('{') || word.starts_with('(') ? 1 : 0;
-        std::size_t end = bracket;
-        while (end < word.size() &&
-               (std::isalnum(static_cast<unsigned char>(word[end])) != 0 || word[end] == '_')) {
-            ++end;
-        }
-        const std::string name(word.substr(bracket, end - bracket));
-        const char* value = std::getenv(name.c_str());
-        if (value == nullptr) {
-            refuse("the environment variable '{}' is not set", name);
-        }
-        text += value;
-        word.remove_prefix(std::min(end + bracket, word.size()));
-    }
-    return text.append(word);
-}
-
-/// The items of `+option+a+b`. A plus within double quotes is text.
-std::vector<std::string> plus_items(std::string_view word) {
-    std::vector<std::string> items(1);
-    bool quoted = false;
-    for (const char c : word.substr(word.find('+', 1) + 1)) {
-        quoted = quoted != (c == '"');
-        if (c == '+' && !quoted) {
-            items.emplace_back();
-        } else {
-            items.back() += c;
-        }
-    }
-    std::erase(items, "");
-    return items;
-}
 
 class ListReader {
 public:
     ListReader(RtlSources& sources, const FileReader& read) : sources_(sources), read_(read) {}
 
-    void add(std::string_view text, const std::filesystem::path& name, unsigned depth) {
-        ListWords words(text);
-        while (true) {
-            std::filesystem::path nested;
-            std::string nested_text;
-            try {
-                const std::string word = words.next();
-                if (word.empty()) {
-                    return;
-                }
-                if (word != "-f" && word != "-F") {
-                    add_word(word, words, name.parent_path());
-                    continue;
-                }
-                nested = path_of(operand(word, words), name.parent_path());
-                nested_text = read_nested(nested, depth);
-            } catch (const InvalidInput& error) {
-                refuse("{}:{}: {}", name.string(), words.line(), error.what());
-            }
-            add(nested_text, nested, depth + 1);
+    /// Simulators take the paths in a list from the current folder, unless -F names the list. A
+    /// list whose paths are all found beside it is read from there.
+    void add(std::string_view text, const fs::path& name, bool local, unsigned depth) {
+        const std::vector<ListItem> items = list_items(text, name);
+        const Reading beside(items, name.parent_path(), sources_.folders);
+        const Reading current(items, fs::current_path(), sources_.folders);
+        const bool from_current = !local && current.missing() < beside.missing();
+        if (!local && current.missing() == 0 && beside.missing() == 0) {
+            warn_if_ambiguous(name, beside, current);
+        }
+        for (const ListItem& item : (from_current ? current : beside).items()) {
+            add_item(item, fmt::format("{}:{}", name.string(), item.line), depth);
+        }
+        if (from_current) {
+            add_folder(sources_, fs::current_path());
         }
     }
 
 private:
-    static std::string operand(const std::string& option, ListWords& words) {
-        std::string word = words.next();
-        if (word.empty()) {
-            refuse("{} needs a path after it", option);
-        }
-        return word;
-    }
-
-    static std::filesystem::path path_of(std::string word, const std::filesystem::path& folder) {
-        std::ranges::replace(word, '\\', '/');
-        return folder / with_variables(word);
-    }
-
-    std::string read_nested(const std::filesystem::path& list, unsigned depth) {
-        if (depth == kMaxListNesting || ++lists_ > kMaxFileLists) {
-            refuse("file lists may nest {} deep and number {}; does {} include itself?",
-                   kMaxListNesting, kMaxFileLists, list.string());
-        }
-        return read_(list);
-    }
-
-    void add_word(const std::string& word, ListWords& words, const std::filesystem::path& folder) {
-        if (word.starts_with('+')) {
-            add_plus_option(word, folder);
-        } else if (word == "-y") {
-            add_folder(sources_, path_of(operand(word, words), folder));
-        } else if (word == "-v") {
-            add_file(sources_, path_of(operand(word, words), folder));
-        } else if (word.starts_with("-I")) {
-            add_folder(sources_,
-                       path_of(word == "-I" ? operand(word, words) : word.substr(2), folder));
-        } else if (word.starts_with("-D")) {
-            add_define(sources_, word.substr(2));
-        } else if (word.starts_with("-G")) {
-            add_parameter(sources_, word.substr(2));
-        } else if (word.starts_with("-pvalue+")) {
-            add_parameter(sources_, word.substr(word.find('+') + 1));
-        } else if (!word.starts_with('-')) {
-            add_file(sources_, path_of(word, folder));
-        } else if (word != "-sv" && word != "-sverilog" && !word.starts_with("-Wno-")) {
-            refuse_option(word);
+    void warn_if_ambiguous(const fs::path& name, const Reading& beside, const Reading& current) {
+        const auto [taken, other] = std::ranges::mismatch(
+            beside.items(), current.items(), [](const ListItem& a, const ListItem& b) {
+                return !a.is_path() || fs::equivalent(a.text, b.text);
+            });
+        if (taken != beside.items().end()) {
+            sources_.warnings.push_back(fmt::format(
+                "{}:{}: the list's paths exist both beside it and in the current folder. cubenoc "
+                "takes {}, where Verilator's -f would take {}. Name the list with -F in another "
+                "list to confirm this, or make the path absolute",
+                name.string(), taken->line, taken->text, other->text));
         }
     }
 
-    void add_plus_option(const std::string& word, const std::filesystem::path& folder) {
-        if (word.starts_with("+incdir+")) {
-            for (const std::string& item : plus_items(word)) {
-                add_folder(sources_, path_of(item, folder));
+    void add_item(const ListItem& item, const std::string& place, unsigned depth) {
+        const bool local = item.kind == ListItem::Kind::local_list;
+        std::string nested;
+        try {
+            if (!local && item.kind != ListItem::Kind::list) {
+                add_setting(item, place);
+                return;
             }
-        } else if (word.starts_with("+define+")) {
-            for (const std::string& item : plus_items(word)) {
-                add_define(sources_, item);
+            if (depth == kMaxListNesting || ++lists_ > kMaxFileLists) {
+                refuse("file lists may nest {} deep and number {}; does {} include itself?",
+                       kMaxListNesting, kMaxFileLists, item.text);
             }
-        } else if (word.starts_with("+libext+")) {
-            for (const std::string& item : plus_items(word)) {
-                if (!item.starts_with('.') || !is_identifier("_" + item.substr(1))) {
-                    refuse("'{}' is not an extension such as .sv", item);
+            nested = read_(item.text);
+        } catch (const InvalidInput& error) {
+            refuse("{}: {}", place, error.what());
+        }
+        add(nested, item.text, local, depth + 1);
+    }
+
+    void add_setting(const ListItem& item, const std::string& place) {
+        using enum ListItem::Kind;
+        switch (item.kind) {
+            case file:
+                return add_file(sources_, item.text);
+            case folder:
+                return add_folder(sources_, item.text);
+            case define:
+                return add_define(sources_, item.text);
+            case undefine:
+                sources_.defines.erase(item.text);
+                return;
+            case parameter:
+                return add_parameter(sources_, item.text);
+            case extension:
+                if (!item.text.starts_with('.') || !is_identifier("_" + item.text.substr(1))) {
+                    refuse("'{}' is not an extension such as .sv", item.text);
                 }
-                sources_.extensions.push_back(item);
-            }
-        } else {
-            refuse_option(word);
+                return sources_.extensions.push_back(item.text);
+            case top:
+                if (!is_identifier(item.text)) {
+                    refuse("'{}' is not the name of a module", item.text);
+                }
+                sources_.top = item.text;
+                return;
+            case option:
+                return sources_.options.push_back(item.text);
+            default:
+                return sources_.warnings.push_back(place + ": " + item.text);
         }
-    }
-
-    [[noreturn]] static void refuse_option(const std::string& word) {
-        refuse(
-            "'{}' is not an option of a file list; those are +incdir+, +define+, +libext+, -I, "
-            "-D, -G, -pvalue+, -y, -v, -f and -F",
-            word);
     }
 
     RtlSources& sources_;
@@ -223,9 +152,9 @@ private:
 
 }  // namespace
 
-void add_file_list(RtlSources& sources, std::string_view text, const std::filesystem::path& name,
+void add_file_list(RtlSources& sources, std::string_view text, const fs::path& name,
                    const FileReader& read) {
-    ListReader(sources, read).add(text, name, 0);
+    ListReader(sources, read).add(text, name, false, 0);
 }
 
 }  // namespace cubenoc

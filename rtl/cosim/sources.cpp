@@ -1,8 +1,12 @@
 #include "rtl/cosim/sources.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cctype>
+#include <set>
 
+#include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
 
 namespace cubenoc {
@@ -88,6 +92,39 @@ void add_parameter(RtlSources& sources, std::string_view setting) {
             name, value);
     }
     sources.parameters[name] = std::move(value);
+}
+
+std::string defines_text(const RtlSources& sources) {
+    std::string text;
+    for (const auto& [name, value] : sources.defines) {
+        text += fmt::format("`define {} {}\n", name, value);
+    }
+    return text;
+}
+
+bool has_module_extension(const RtlSources& sources, const std::filesystem::path& file) {
+    const std::string extension = file.extension();
+    return extension == ".v" || extension == ".sv" ||
+           std::ranges::count(sources.extensions, extension) != 0;
+}
+
+std::string lookup_hash(const RtlSources& sources) {
+    std::vector<std::string> paths(sources.files.begin(), sources.files.end());
+    // A new file in one folder may hide a file of that name in a later folder.
+    for (const std::filesystem::path& folder : sources.folders) {
+        std::set<std::string> names{folder};
+        std::error_code unreadable;
+        for (const auto& entry : std::filesystem::directory_iterator(folder, unreadable)) {
+            const std::filesystem::path& file = entry.path();
+            if (has_module_extension(sources, file) || file.extension() == ".svh" ||
+                file.extension() == ".vh") {
+                names.insert(file);
+            }
+        }
+        paths.insert(paths.end(), names.begin(), names.end());
+    }
+    return content_hash(fmt::format("{}{}{}{}{}{}", paths, sources.extensions, sources.defines,
+                                    sources.parameters, sources.top, sources.options));
 }
 
 std::string_view without_bom(std::string_view text) {

@@ -20,7 +20,16 @@ struct RtlSources {
     std::map<std::string, std::string> defines;
     /// Of the top module. They win over those that the design sets.
     std::map<std::string, std::string> parameters;
+    /// The top module, if a file list names one.
+    std::string top;
+    /// Further words for Verilator, from the options of file lists that change what the RTL does.
+    std::vector<std::string> options;
+    /// For the user, about file lists that can be read in two ways.
+    std::vector<std::string> warnings;
 };
+
+/// Each file's `content_hash`.
+using FileHashes = std::map<std::filesystem::path, std::string>;
 
 // Each of these throws InvalidInput for what no compiler would take.
 
@@ -33,10 +42,19 @@ void add_parameter(RtlSources& sources, std::string_view setting);
 
 bool is_identifier(std::string_view text);
 
+/// The defines as a file of SystemVerilog, which is compiled first.
+std::string defines_text(const RtlSources& sources);
+
+/// Whether a module could be looked for in a file with this extension.
+bool has_module_extension(const RtlSources& sources, const std::filesystem::path& file);
+
+/// Changes with all that decides which files are read, and how, but not with their contents.
+std::string lookup_hash(const RtlSources& sources);
+
 using FileReader = std::function<std::string(const std::filesystem::path&)>;
 
-/// Adds what a file list names. Its paths resolve against the folder of `name`; `read` fetches the
-/// lists that it includes.
+/// Adds what a file list names; `read` fetches the lists that it includes. The list's paths resolve
+/// against the folder of `name` if all are found there, and else against the current folder.
 void add_file_list(RtlSources& sources, std::string_view text, const std::filesystem::path& name,
                    const FileReader& read);
 

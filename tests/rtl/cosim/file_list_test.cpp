@@ -20,6 +20,7 @@ protected:
             scratch_.write(name, "");
         }
     }
+    ~FileList() override { std::filesystem::current_path(first_folder_); }
 
     std::filesystem::path at(const char* name) const {
         return std::filesystem::canonical(scratch_.path()) / name;
@@ -31,6 +32,7 @@ protected:
     }
 
     Scratch scratch_;
+    std::filesystem::path first_folder_ = std::filesystem::current_path();
 };
 
 TEST_F(FileList, TakesTheOptionsThatSimulatorsShare) {
@@ -58,6 +60,51 @@ TEST_F(FileList, ResolvesANestedListAgainstItsOwnFolder) {
     scratch_.write("sub dir/more.f", "c.sv ../b.v");
     EXPECT_THAT(read("-f \"sub dir/more.f\" a.sv").files,
                 ElementsAre(at("sub dir/c.sv"), at("b.v"), at("a.sv")));
+}
+
+TEST_F(FileList, ResolvesAListOfLowerCaseFAgainstTheCurrentFolderToo) {
+    std::filesystem::current_path(at("inc"));
+    scratch_.write("sub dir/more.f", "+incdir+. d.sv");
+    const RtlSources sources = read("-f \"sub dir/more.f\" a.sv");
+    EXPECT_THAT(sources.files, ElementsAre(at("inc/d.sv"), at("a.sv")));
+    EXPECT_THAT(sources.folders, testing::Each(testing::AnyOf(at("inc"), at("inc/."))));
+    EXPECT_THAT(sources.warnings, ElementsAre());
+    EXPECT_THAT([&] { read("-F \"sub dir/more.f\""); }, Refuses("more.f:1:", "d.sv is not a file"));
+    EXPECT_THAT([&] { read("d.sv ../a.sv gone.sv"); }, Refuses("inc/gone.sv is not a file"));
+}
+
+TEST_F(FileList, TakesTheFilesBesideItAndWarnsIfTheCurrentFolderHasThemToo) {
+    scratch_.write("inc/a.sv", "");
+    std::filesystem::current_path(at("inc"));
+    const RtlSources sources = read("-sv\na.sv");
+    EXPECT_THAT(sources.files, ElementsAre(at("a.sv")));
+    EXPECT_THAT(sources.warnings, ElementsAre(testing::AllOf(testing::HasSubstr("list.f:2:"),
+                                                             testing::HasSubstr("inc/a.sv"))));
+    scratch_.write("local.f", "a.sv");
+    EXPECT_THAT(read("-F local.f").warnings, ElementsAre());
+    std::filesystem::current_path(at("."));
+    EXPECT_THAT(read("a.sv").warnings, ElementsAre());
+}
+
+TEST_F(FileList, FindsASourceInASearchedFolder) {
+    EXPECT_THAT(read("d.sv -y inc").files, ElementsAre(at("inc/d.sv")));
+}
+
+TEST_F(FileList, FollowsTheOptionsThatChangeTheRtlAndSkipsTheOthers) {
+    const RtlSources sources = read(
+        "-Wall --Wno-fatal --cc --exe main.cpp --build -j 4 --Mdir out --trace -O3 "
+        "+1800-2017ext+sv\n"
+        "--top-module top -DA -DB -UA --x-initial 0 a.sv\n"
+        "-timescale 1ns/1fs -timescale=10ps/1ps --timescale-override /1ns --timing\n");
+    EXPECT_THAT(sources.files, ElementsAre(at("a.sv")));
+    EXPECT_EQ(sources.top, "top");
+    EXPECT_THAT(sources.defines, ElementsAre(Pair("B", "")));
+    EXPECT_THAT(sources.options, ElementsAre("--x-initial", "0", "--timescale", "1ns/1ps",
+                                             "--timescale", "10ps/1ps"));
+    EXPECT_THAT(sources.warnings, ElementsAre(testing::HasSubstr("list.f:3: --timing")));
+    EXPECT_THAT([&] { read("-timescale a.sv"); }, Refuses("not a timescale"));
+    EXPECT_THAT([&] { read("--top-module"); }, Refuses("needs a value"));
+    EXPECT_THAT([&] { read("--no-assert"); }, Refuses("'--no-assert'"));
 }
 
 TEST_F(FileList, ExpandsEnvironmentVariables) {
