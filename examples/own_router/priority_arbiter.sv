@@ -11,7 +11,7 @@ module priority_arbiter #(
 
   assign grant_o = request_i != '0;
 
-  always_comb begin
+  always @* begin
     winner_o = '0;
     for (int n = 0; n < N; n++) begin
       if (request_i[HIGHEST_FIRST ? n : N-1-n]) winner_o = INDEX_BITS'(HIGHEST_FIRST ? n : N - 1 - n);

@@ -51,22 +51,31 @@ module priority_router #(
 
   if (CUBE != cubenoc_pkg::CUBE_MESH || ROUTING != cubenoc_pkg::ROUTING_DOR || ROUTE_HOPS != 0 ||
       LANES != 1 || CORE_PORTS != 1) begin : g_unsupported
+`ifdef __ICARUS__
+    // Icarus 11 has no errors at elaboration.
+    initial
+`endif
     $error("priority_router needs a mesh with dimension-order routing, one lane and one port a core");
   end
+
+  function automatic int field(input logic [31:0] word, input int lsb, input int bits);
+    field = word >> lsb & ~(32'hffffffff << bits);
+  endfunction
 
   // Every flit has a header, so a body finds its head's way by itself.
   function automatic logic [PORT_BITS-1:0] route(input logic [HEADER_BITS-1:0] header);
     int lsb, bits, here, there;
-    lsb = 0;
-    for (int d = 0; d < DIMENSIONS; d++) begin
+    route = PORT_BITS'(LINK_PORTS);
+    if (PORTS - LINK_PORTS > 1) route = PORT_BITS'(LINK_PORTS + field(32'(header), CORE_LSB, CORE_BITS));
+    // The lowest dimension with a way to go comes last, and so wins.
+    lsb = ADDRESS_BITS;
+    for (int d = DIMENSIONS - 1; d >= 0; d--) begin
       bits  = $clog2(RADIX[d*32+:32]);
-      here  = int'(address_i) >> lsb & (2 ** bits - 1);
-      there = int'(header[DESTINATION_LSB+:ADDRESS_BITS]) >> lsb & (2 ** bits - 1);
-      if (here != there) return PORT_BITS'(2 * d + int'(there < here));
-      lsb += bits;
+      lsb   = lsb - bits;
+      here  = field(32'(address_i), lsb, bits);
+      there = field(32'(header >> DESTINATION_LSB), lsb, bits);
+      if (here != there) route = PORT_BITS'(there < here ? 2 * d + 1 : 2 * d);
     end
-    if (PORTS - LINK_PORTS == 1) return PORT_BITS'(LINK_PORTS);
-    return PORT_BITS'(LINK_PORTS + (int'(header >> CORE_LSB) & (2 ** CORE_BITS - 1)));
   endfunction
 
   // By output port: which VCs have a credit, and which input port is part way through a packet.

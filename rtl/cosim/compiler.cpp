@@ -6,6 +6,7 @@
 
 #include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "rtl/cosim/verilator_output.hpp"
 #include "rtl/tools/cache.hpp"
 #include "rtl/tools/process.hpp"
 #include "rtl/tools/shipped.hpp"
@@ -19,12 +20,9 @@ const Words kCompilerFlags{
     "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden", "-w", "-pipe", "-fcf-protection=none"};
 
 Words compiler_words(const Words& more) {
-    static const std::string root = [] {
-        const std::string line = require_tool(kVerilator, {"--getenv", "VERILATOR_ROOT"});
-        return line.substr(0, line.find('\n'));
-    }();
+    const std::string include = verilator_include_folder();
     Words words = kCompilerFlags;
-    words.insert(words.end(), {"-I" + root + "/include", "-I" + root + "/include/vltstd"});
+    words.insert(words.end(), {"-I" + include, "-I" + include + "/vltstd"});
     words.insert(words.end(), more.begin(), more.end());
     return words;
 }
@@ -46,19 +44,6 @@ std::filesystem::path precompiled_prelude() {
 
 std::string runtime_object(const std::string& name, const char* optimisation) {
     return runtime_part(name, {optimisation, "-c", name + ".cc", "-o", "part.o"}) / "part.o";
-}
-
-/// What the runtime adds to the command that compiles and links a module.
-Words runtime_words(Instruments instruments) {
-    const std::filesystem::path shim = precompiled_prelude();
-    Words words{"-include", shim / "prelude.h", shim / "module.cc", runtime_object("core", "-O1")};
-    if (instruments.wave) {
-        words.insert(words.end(), {"-DCUBENOC_WAVE", runtime_object("wave", "-O1")});
-    }
-    if (instruments.coverage) {
-        words.insert(words.end(), {"-DCUBENOC_COVERAGE", runtime_object("coverage", "-O0")});
-    }
-    return words;
 }
 
 std::string module_header(const std::filesystem::path& verilated,
@@ -87,13 +72,23 @@ std::string toolchain_identity() {
                        shipped_hash("shim"), fmt::join(kCompilerFlags, " "));
 }
 
-void prepare_runtime(Instruments instruments) { runtime_words(instruments); }
+Words prepare_runtime(Instruments instruments) {
+    const std::filesystem::path shim = precompiled_prelude();
+    Words words{"-include", shim / "prelude.h", shim / "module.cc", runtime_object("core", "-O1")};
+    if (instruments.wave) {
+        words.insert(words.end(), {"-DCUBENOC_WAVE", runtime_object("wave", "-O1")});
+    }
+    if (instruments.coverage) {
+        words.insert(words.end(), {"-DCUBENOC_COVERAGE", runtime_object("coverage", "-O0")});
+    }
+    return words;
+}
 
 void compile_module(const std::filesystem::path& folder, std::span<const PinDeclaration> pins,
-                    Instruments instruments, bool optimise) {
+                    const Words& runtime, bool optimise) {
     const std::filesystem::path verilated = folder / kVerilatedFolder;
     write_file(verilated / "verilated_module.h", module_header(verilated, pins));
-    Words words = runtime_words(instruments);
+    Words words = runtime;
     words.insert(words.end(), {"-I", kVerilatedFolder, "-shared", "-pthread", "-Wl,-z,defs", "-s",
                                "-o", kModuleLibrary});
     if (!optimise) {

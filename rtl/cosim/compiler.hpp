@@ -14,11 +14,12 @@ inline constexpr const char* kVerilatedFolder = "verilated";
 std::string toolchain_identity();
 
 /// Makes the parts of the runtime that these instruments need, unless they are in the cache.
-void prepare_runtime(Instruments instruments);
+/// Returns what they add to the command that compiles and links a module.
+std::vector<std::string> prepare_runtime(Instruments instruments);
 
 /// Turns kVerilatedFolder into kModuleLibrary, both within `folder`. Throws InvalidInput if the
 /// module calls a DPI function.
 void compile_module(const std::filesystem::path& folder, std::span<const PinDeclaration> pins,
-                    Instruments instruments, bool optimise);
+                    const std::vector<std::string>& runtime, bool optimise);
 
 }  // namespace cubenoc

@@ -8,7 +8,7 @@ namespace cubenoc {
 
 Cosimulation::Cosimulation(const Design& design, CosimOptions options)
     : options_(std::move(options)),
-      modules_(design, options_.router, options_.coverage),
+      modules_(design, options_.router, options_.coverage, {options_.seed, options_.wave_window}),
       mismatch_(std::make_shared<std::optional<Mismatch>>()) {
     // Faults in a user's RTL are bad input, and so must show before a run begins.
     for (const RouterId router : options_.routers) {
@@ -110,6 +110,16 @@ std::optional<std::string> Cosimulation::failed_assertion() const {
     return std::nullopt;
 }
 
+std::optional<std::string> Cosimulation::finish() {
+    std::optional<std::string> first;
+    for (const auto& instance : instances_) {
+        if (const std::string& failure = instance->finish(); !failure.empty() && !first) {
+            first = failure;
+        }
+    }
+    return first;
+}
+
 void Cosimulation::open_waves(Fabric& fabric, const std::filesystem::path& folder) {
     pin_wave_ = std::make_shared<PinWave>(folder / "pins.vcd", fabric.design(),
                                           options_.wave_routers, options_.wave_window);
@@ -119,8 +129,7 @@ void Cosimulation::open_waves(Fabric& fabric, const std::filesystem::path& folde
         });
     }
     for (const auto& [router, instance] : traced_) {
-        instance->open_wave(folder / fmt::format("router_{}.vcd", index(router)),
-                            options_.wave_window);
+        instance->open_wave(folder / fmt::format("router_{}.vcd", index(router)));
     }
 }
 

@@ -26,6 +26,7 @@ struct CosimOptions {
     /// Those of which there are waveforms, RTL or not, in ascending order.
     std::vector<RouterId> wave_routers;
     WaveWindow wave_window;
+    std::uint64_t seed = 1;
 };
 
 /// The fabric's devices keep what they need alive, so the two may end in either order.
@@ -42,6 +43,8 @@ public:
     const Modules& modules() const { return modules_; }
     const std::optional<Mismatch>& mismatch() const { return *mismatch_; }
     std::optional<std::string> failed_assertion() const;
+    /// Runs the `final` blocks of all instances, and returns the message of the first that fails.
+    std::optional<std::string> finish();
 
     /// After `attach`: starts pins.vcd in `folder`, and router_N.vcd for each RTL router.
     void open_waves(Fabric& fabric, const std::filesystem::path& folder);

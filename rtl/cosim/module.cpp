@@ -1,8 +1,11 @@
 #include "rtl/cosim/module.hpp"
 
+#include <cubenoc/random.hpp>
+
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <limits>
 #include <utility>
 
 namespace cubenoc {
@@ -19,14 +22,22 @@ const CubenocShim* load_shim(const std::filesystem::path& file) {
     return reinterpret_cast<CubenocShimEntry>(entry)();
 }
 
+/// Verilator takes a positive int, and draws much alike from small ones. Seed 1 stays 1.
+int verilator_seed(std::uint64_t seed) {
+    return static_cast<int>((mix(seed) - mix(1)) % std::numeric_limits<int>::max()) + 1;
+}
+
 std::filesystem::path draft_of(const std::filesystem::path& file) {
     return file.string() + ".draft";
 }
 
 }  // namespace
 
-Module::Module(const Recipe& recipe)
-    : build_(verilate(recipe)), shim_(load_shim(build_.library)), context_(shim_->open_context()) {}
+Module::Module(const Recipe& recipe, const RtlRun& run)
+    : build_(verilate(recipe)),
+      window_(run.window),
+      shim_(load_shim(build_.library)),
+      context_(shim_->open_context(verilator_seed(run.seed))) {}
 
 Module::~Module() { shim_->close_context(context_); }
 
@@ -39,6 +50,7 @@ void Module::write_coverage(const std::filesystem::path& file) const {
 Instance::Instance(std::shared_ptr<Module> module, const std::string& scope, std::string name)
     : module_(std::move(module)),
       shim_(*module_->shim_),
+      window_(module_->window_),
       name_(std::move(name)),
       instance_(shim_.create(module_->context_, scope.c_str())),
       clock_(pin("clk_i")) {
@@ -74,19 +86,21 @@ void Instance::reset() {
     // Until the reset has acted, the registers hold arbitrary values that no assertion expects.
     shim_.check_assertions(module_->context_, false);
     now_ = 0;
+    fresh_ = true;
     failure_.clear();
+    final_failure_.reset();
     reset.set(0);
     for (unsigned half = 0; half < 2 * kResetCycles; ++half) {
         clock_.set(half % 2);
-        evaluate();
+        evaluate(0);
     }
     reset.set(1);
-    evaluate();
+    evaluate(0);
     shim_.check_assertions(module_->context_, true);
 }
 
-void Instance::evaluate() {
-    if (const char* failure = shim_.evaluate(instance_)) {
+void Instance::evaluate(std::uint64_t time_ps) {
+    if (const char* failure = shim_.evaluate(instance_, time_ps)) {
         failure_ = fmt::format("cycle {}, {}: {}", now_, name_, failure);
         throw AssertionFailure(failure_);
     }
@@ -94,7 +108,7 @@ void Instance::evaluate() {
 
 void Instance::settle() {
     clock_.set(0);
-    evaluate();
+    evaluate(fresh_ ? 0 : window_.fall_ps(now_));
 }
 
 void Instance::rise(Cycle now) {
@@ -102,13 +116,25 @@ void Instance::rise(Cycle now) {
         dump_cycle();
     }
     clock_.set(1);
-    evaluate();
+    evaluate(window_.rise_ps(now));
     now_ = now;
+    fresh_ = false;
+    final_failure_.reset();
 }
 
-void Instance::open_wave(const std::filesystem::path& file, const WaveWindow& window) {
+const std::string& Instance::finish() {
+    if (!final_failure_) {
+        const char* failure =
+            failure_.empty() ? shim_.finish(instance_, window_.fall_ps(now_)) : nullptr;
+        final_failure_ = failure == nullptr ? ""
+                                            : fmt::format("cycle {}, {}, in a final block: {}",
+                                                          now_, name_, failure);
+    }
+    return *final_failure_;
+}
+
+void Instance::open_wave(const std::filesystem::path& file) {
     wave_file_ = file;
-    window_ = window;
     wave_ = shim_.open_wave(instance_, draft_of(file).c_str());
     check_wave(wave_ == nullptr ? std::strerror(errno) : nullptr);
 }

@@ -4,6 +4,7 @@
 #include <cubenoc/types.hpp>
 
 #include <memory>
+#include <optional>
 
 #include "rtl/cosim/verilate.hpp"
 #include "rtl/cosim/wave.hpp"
@@ -17,10 +18,18 @@ public:
     using ProtocolError::ProtocolError;
 };
 
+/// What the RTL can tell about the run that it is part of.
+struct RtlRun {
+    /// Draws the registers' power-up values, and $urandom.
+    std::uint64_t seed = 1;
+    /// Its period also sets $time, with or without a waveform.
+    WaveWindow window;
+};
+
 /// One thread steps all instances of a module.
 class Module {
 public:
-    explicit Module(const Recipe& recipe);
+    explicit Module(const Recipe& recipe, const RtlRun& run = {});
     ~Module();
     Module(const Module&) = delete;
     Module& operator=(const Module&) = delete;
@@ -33,6 +42,7 @@ private:
     friend class Instance;
 
     Build build_;
+    WaveWindow window_;
     const CubenocShim* shim_;
     void* context_;
 };
@@ -60,26 +70,32 @@ public:
     void settle();
     /// The edge with which cycle `now` begins. The inputs must have settled.
     void rise(Cycle now);
+    /// Runs the `final` blocks, unless they have run since the last edge or the instance has
+    /// failed. Returns the message with which they failed; else an empty one.
+    const std::string& finish();
 
     /// For a module that was built for it. Failures to write are std::runtime_error.
-    void open_wave(const std::filesystem::path& file, const WaveWindow& window);
+    void open_wave(const std::filesystem::path& file);
     void close_wave();
 
 private:
-    void evaluate();
+    void evaluate(std::uint64_t time_ps);
     void dump_cycle();
     void check_wave(const char* failure) const;
 
     std::shared_ptr<Module> module_;
     const CubenocShim& shim_;
+    const WaveWindow& window_;
     std::string name_;
     void* instance_;
     Pin clock_;
     Cycle now_ = 0;
+    /// There has been no edge since the reset, so no time has passed.
+    bool fresh_ = true;
     std::string failure_;
+    std::optional<std::string> final_failure_;
 
     void* wave_ = nullptr;
-    WaveWindow window_;
     Cycle next_wave_cycle_ = 0;
     std::filesystem::path wave_file_;
 };

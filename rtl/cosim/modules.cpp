@@ -6,54 +6,74 @@
 #include "rtl/cosim/rtl_devices.hpp"
 
 namespace cubenoc {
+namespace {
 
-Modules::Modules(Design design, RouterChoice choice, bool coverage)
-    : design_(std::move(design)),
-      choice_(std::move(choice)),
-      coverage_(coverage),
-      shape_{std::make_shared<HeaderLayout>(design_),
-             vc_bits(design_.router.vcs, design_.router.vnets),
-             design_.topology->link().flit_bytes} {}
-
-std::shared_ptr<Module> Modules::module_of(const SvModule& module, bool traced,
-                                           const std::function<void(Recipe&)>& complete) {
-    if (const auto known = built_.find({module, traced}); known != built_.end()) {
-        return known->second;
-    }
-    Recipe recipe{.top = module.name, .instruments = {traced, coverage_}};
+Recipe recipe_of(std::string kind, const SvModule& module, std::vector<PinDeclaration> pins) {
+    Recipe recipe{.kind = std::move(kind), .top = module.name, .pins = std::move(pins)};
     for (const SvParameter& parameter : module.parameters) {
         recipe.parameters[parameter.name] = parameter.value;
     }
-    complete(recipe);
-    auto made = std::make_shared<Module>(recipe);
-    for (const PinDeclaration& pin : made->build().pins) {
+    return recipe;
+}
+
+}  // namespace
+
+Recipe router_recipe(const Design& design, const FlitShape& shape, const RouterChoice& choice,
+                     RouterId router) {
+    const HeaderLayout& layout = *shape.layout;
+    Recipe recipe = recipe_of("router", router_module(design, layout, router),
+                              PortVectors::declare(design.topology->ports(router), shape));
+    recipe.top = choice.top;
+    recipe.sources = choice.sources;
+    recipe.pins.push_back({"address_i", true, layout.fields().destination.bits, true});
+    recipe.pins.push_back(
+        {"table_i", true, router_straps(design, layout, router).table_bits, true});
+    return recipe;
+}
+
+void OwnFindings::add(const Recipe& recipe, const Elaboration& found) {
+    inputs.insert(found.inputs.begin(), found.inputs.end());
+    for (const PinDeclaration& pin : found.pins) {
         if (pin.input && std::ranges::count(recipe.pins, pin.name, &PinDeclaration::name) == 0) {
-            tied_inputs_.insert(pin.name);
+            tied_inputs.insert(pin.name);
         }
     }
+}
+
+FlitShape flit_shape(const Design& design, const HeaderLayout& layout) {
+    return {std::make_shared<HeaderLayout>(layout), vc_bits(design.router.vcs, design.router.vnets),
+            design.topology->link().flit_bytes};
+}
+
+Modules::Modules(Design design, RouterChoice choice, bool coverage, const RtlRun& run)
+    : design_(std::move(design)),
+      choice_(std::move(choice)),
+      coverage_(coverage),
+      run_(run),
+      shape_(flit_shape(design_, HeaderLayout(design_))) {}
+
+std::shared_ptr<Module> Modules::module_of(const SvModule& module, bool traced,
+                                           const std::function<Recipe()>& make_recipe) {
+    if (const auto known = built_.find({module, traced}); known != built_.end()) {
+        return known->second;
+    }
+    Recipe recipe = make_recipe();
+    recipe.instruments = {traced, coverage_};
+    auto made = std::make_shared<Module>(recipe, run_);
+    findings_.add(recipe, made->build());
     built_.emplace(std::pair{module, traced}, made);
     return made;
 }
 
 std::shared_ptr<Module> Modules::router(RouterId router, bool traced) {
-    const HeaderLayout& layout = *shape_.layout;
-    return module_of(router_module(design_, layout, router), traced, [&](Recipe& recipe) {
-        recipe.kind = "router";
-        recipe.top = choice_.top;
-        recipe.sources = choice_.sources;
-        recipe.pins = PortVectors::declare(design_.topology->ports(router), shape_);
-        recipe.pins.push_back({"address_i", true, layout.fields().destination.bits, true});
-        recipe.pins.push_back(
-            {"table_i", true, router_straps(design_, layout, router).table_bits, true});
-    });
+    return module_of(router_module(design_, *shape_.layout, router), traced,
+                     [&] { return router_recipe(design_, shape_, choice_, router); });
 }
 
 std::shared_ptr<Module> Modules::link(unsigned latency_cycles) {
-    return module_of(link_module(design_, *shape_.layout, latency_cycles), false,
-                     [&](Recipe& recipe) {
-                         recipe.kind = "link";
-                         recipe.pins = PortVectors::declare(2, shape_);
-                     });
+    const SvModule module = link_module(design_, *shape_.layout, latency_cycles);
+    return module_of(module, false,
+                     [&] { return recipe_of("link", module, PortVectors::declare(2, shape_)); });
 }
 
 std::shared_ptr<Module> Modules::interfaces(const InterfaceParameters& parameters) {
@@ -62,9 +82,9 @@ std::shared_ptr<Module> Modules::interfaces(const InterfaceParameters& parameter
     if (shared) {
         module.name = "cubenoc_fat_node";
     }
-    return module_of(module, false, [&](Recipe& recipe) {
-        recipe.kind = "interface";
-        recipe.pins = interface_pins(parameters, shared ? parameters.cores + 1 : 1, shape_);
+    return module_of(module, false, [&] {
+        return recipe_of("interface", module,
+                         interface_pins(parameters, shared ? parameters.cores + 1 : 1, shape_));
     });
 }
 
@@ -76,14 +96,6 @@ void Modules::strap(const Instance& instance, RouterId router) const {
     if (const Pin table = instance.pin("table_i")) {
         std::memcpy(table.bytes().data(), straps.table.data(), ceil_div(straps.table_bits, 8));
     }
-}
-
-std::vector<std::filesystem::path> Modules::inputs() const {
-    std::set<std::filesystem::path> files;
-    for (const auto& entry : built_) {
-        files.insert(entry.second->build().inputs.begin(), entry.second->build().inputs.end());
-    }
-    return {files.begin(), files.end()};
 }
 
 void Modules::write_coverage(const std::filesystem::path& folder) const {

@@ -14,10 +14,26 @@ struct RouterChoice {
     std::string top = "cubenoc_router";
 };
 
+/// How to build one router of a design, whose pins have `shape`.
+Recipe router_recipe(const Design& design, const FlitShape& shape, const RouterChoice& choice,
+                     RouterId router);
+
+/// What a build or several have shown about the user's RTL.
+struct OwnFindings {
+    /// The files that were compiled, included ones too, each with its hash at that time.
+    std::set<std::pair<std::filesystem::path, std::string>> inputs;
+    /// Inputs of the user's module that the contract does not have. They stay at 0.
+    std::set<std::string> tied_inputs;
+
+    void add(const Recipe& recipe, const Elaboration& found);
+};
+
+FlitShape flit_shape(const Design& design, const HeaderLayout& layout);
+
 /// Each module is built, or found in the cache, when it is first asked for.
 class Modules {
 public:
-    Modules(Design design, RouterChoice choice, bool coverage);
+    Modules(Design design, RouterChoice choice, bool coverage, const RtlRun& run);
 
     const FlitShape& shape() const { return shape_; }
 
@@ -29,23 +45,21 @@ public:
     /// Tells an instance of `router(router)` where it is.
     void strap(const Instance& instance, RouterId router) const;
 
-    /// The user's files that were compiled, included ones too.
-    std::vector<std::filesystem::path> inputs() const;
-    /// Inputs of the user's module that the contract does not have. They stay at 0.
-    const std::set<std::string>& tied_inputs() const { return tied_inputs_; }
+    const OwnFindings& findings() const { return findings_; }
     /// A file coverage_N.dat for each module.
     void write_coverage(const std::filesystem::path& folder) const;
 
 private:
     std::shared_ptr<Module> module_of(const SvModule& module, bool traced,
-                                      const std::function<void(Recipe&)>& complete);
+                                      const std::function<Recipe()>& make_recipe);
 
     Design design_;
     RouterChoice choice_;
     bool coverage_;
+    RtlRun run_;
     FlitShape shape_;
     std::map<std::pair<SvModule, bool>, std::shared_ptr<Module>> built_;
-    std::set<std::string> tied_inputs_;
+    OwnFindings findings_;
 };
 
 }  // namespace cubenoc

@@ -1,9 +1,5 @@
 #include "rtl/cosim/pins.hpp"
 
-#include <array>
-#include <cstdio>
-#include <sstream>
-
 #include "hw/base/require.hpp"
 #include "hw/base/words.hpp"
 
@@ -20,25 +16,6 @@ const PinDeclaration* find_pin(std::span<const PinDeclaration> pins, const std::
 }
 
 }  // namespace
-
-std::vector<PinDeclaration> declared_pins(std::string_view header) {
-    std::vector<PinDeclaration> pins;
-    std::istringstream lines{std::string(header)};
-    // A pin's line reads `VL_IN8(&clk_i,0,0);` or `VL_OUTW(&data_o,95,0,3);`.
-    for (std::string line; std::getline(lines, line);) {
-        std::array<char, 16> kind{};
-        std::array<char, 256> name{};
-        int high = 0;
-        int low = 0;
-        if (std::sscanf(line.c_str(), " VL_%15[A-Z0-9](&%255[^,],%d,%d", kind.data(), name.data(),
-                        &high, &low) == 4) {
-            pins.push_back({.name = name.data(),
-                            .input = std::string_view(kind.data()).starts_with("IN"),
-                            .bits = static_cast<unsigned>(std::abs(high - low)) + 1});
-        }
-    }
-    return pins;
-}
 
 void require_pins(const std::string& module, std::span<const PinDeclaration> found,
                   std::span<const PinDeclaration> needed) {

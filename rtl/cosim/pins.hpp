@@ -23,9 +23,6 @@ struct PinDeclaration {
     bool optional = false;
 };
 
-/// The pins that the text of Verilator's Vtop.h declares, in its order.
-std::vector<PinDeclaration> declared_pins(std::string_view header);
-
 /// Throws InvalidInput with every pin of `needed` that `found` lacks or declares in another way.
 void require_pins(const std::string& module, std::span<const PinDeclaration> found,
                   std::span<const PinDeclaration> needed);

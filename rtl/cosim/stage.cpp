@@ -79,14 +79,23 @@ std::string Stage::with_originals(std::string text) const {
     return text;
 }
 
-std::string Stage::fingerprint(const std::vector<std::string>& names) const {
+FileHashes Stage::hashes(const std::vector<std::string>& names) const {
+    FileHashes hashes;
+    for (const std::string& name : names) {
+        const std::filesystem::path file = original(name);
+        std::error_code error;
+        hashes[file] =
+            std::filesystem::is_regular_file(file, error) ? content_hash(read_file(file)) : "gone";
+    }
+    return hashes;
+}
+
+std::string Stage::fingerprint(const std::vector<std::string>& names,
+                               const FileHashes& hashes) const {
     std::string all;
     std::error_code error;
     for (const std::string& name : names) {
-        const std::filesystem::path file = original(name);
-        all += name;
-        all +=
-            std::filesystem::is_regular_file(file, error) ? content_hash(read_file(file)) : "gone";
+        all += name + hashes.at(original(name));
         const std::string below = name.substr(name.find('/') + 1);
         for (const auto& link : links_) {
             all += std::filesystem::exists(link.second / below, error) ? '1' : '0';

@@ -23,9 +23,11 @@ public:
     /// A message of Verilator's, with the user's own paths in it.
     std::string with_originals(std::string text) const;
 
-    /// Changes with the contents of the files that Verilator read, and when a file of the same name
-    /// appears in a folder where it might be found first.
-    std::string fingerprint(const std::vector<std::string>& names) const;
+    /// Of the files behind the names that Verilator read, as they are now.
+    FileHashes hashes(const std::vector<std::string>& names) const;
+    /// Changes with those hashes, and when a file of the same name appears in a folder where it
+    /// might be found first.
+    std::string fingerprint(const std::vector<std::string>& names, const FileHashes& hashes) const;
 
 private:
     std::string link_to(const std::filesystem::path& target, std::string_view ending);

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <set>
-#include <sstream>
 
 #include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
 #include "rtl/cosim/compiler.hpp"
 #include "rtl/cosim/stage.hpp"
+#include "rtl/cosim/verilator_output.hpp"
 #include "rtl/tools/cache.hpp"
 #include "rtl/tools/process.hpp"
 #include "rtl/tools/shipped.hpp"
@@ -20,43 +20,13 @@ using Names = std::vector<std::string>;
 
 constexpr const char* kDefinesFile = "defines.svh";
 constexpr const char* kPinsHeader = "Vtop.h";
+constexpr const char* kFilesRecord = "Vtop__verFiles.dat";
+// An entry keeps these two lists of names, one a line.
+constexpr const char* kUndeclaredFile = "undeclared_parameters.txt";
+constexpr const char* kLibraryFile = "library_files.txt";
 
-Names lines_of(const std::string& text) {
-    Names lines;
-    std::istringstream stream(text);
-    for (std::string line; std::getline(stream, line);) {
-        lines.push_back(line);
-    }
-    return lines;
-}
-
-/// Verilator's first errors, each with the lines of source under it.
-std::string first_errors(const std::string& output) {
-    constexpr unsigned kShownLines = 20;
-    std::string shown;
-    unsigned count = 0;
-    bool in_error = false;
-    for (const std::string& line : lines_of(output)) {
-        if (line.starts_with('%')) {
-            in_error = line.starts_with("%Error") && !line.starts_with("%Error: Exiting") &&
-                       !line.starts_with("%Error: Command Failed");
-        }
-        if (in_error && line.find("verilator.org") == std::string::npos && count++ < kShownLines) {
-            shown += '\n' + line;
-        }
-    }
-    return shown.empty() ? '\n' + output : shown;
-}
-
-/// The names in Verilator's complaint about parameters that the top module lacks.
-Names undeclared_parameters(const std::string& output) {
-    constexpr std::string_view kMark = "were not found in the design:";
-    Names names;
-    if (const std::size_t at = output.find(kMark); at != std::string::npos) {
-        std::istringstream words(lines_of(output.substr(at + kMark.size())).front());
-        names.assign(std::istream_iterator<std::string>(words), {});
-    }
-    return names;
+void write_names(const std::filesystem::path& file, const Names& names) {
+    write_file(file, fmt::format("{}", fmt::join(names, "\n")));
 }
 
 /// So large a file is taken for a gate netlist, over which the C++ optimiser would need many
@@ -71,34 +41,34 @@ struct OtherFilesRead {
     Names names;
 };
 
+enum class Product : std::uint8_t { elaboration, shared_object };
+
 class Verilation {
 public:
-    explicit Verilation(const Recipe& recipe) : recipe_(recipe), stage_(recipe.sources) {
+    Verilation(const Recipe& recipe, Product product)
+        : recipe_(recipe), product_(product), stage_(recipe.sources) {
         parameters_ = recipe.sources.parameters;
         parameters_.insert(recipe.parameters.begin(), recipe.parameters.end());
-        for (const auto& [name, text] : recipe.sources.defines) {
-            defines_ += fmt::format("`define {} {}\n", name, text);
-        }
-        identity_ = fmt::format("{}\n{}\n{}{}", toolchain_identity(), shipped_hash("sv"), defines_,
-                                fmt::join(arguments(), "\n"));
+        identity_ = fmt::format(
+            "{}\n{}\n{}{}",
+            product == Product::shared_object ? toolchain_identity() : tool_version(kVerilator),
+            shipped_hash("sv"), defines_text(recipe.sources), fmt::join(arguments(), "\n"));
+        list_ = cache_entry({"inputs", {stage_.with_originals(identity_)}});
     }
 
     /// Which files a build reads is known only afterwards. So the cache keeps the list of the last
     /// build, and the key is made from those files as they are now.
     Build find_or_make() {
-        const std::filesystem::path list =
-            cache_entry({"inputs", {stage_.with_originals(identity_)}});
         Names read = stage_.files();
         std::ranges::sort(read);
-        if (std::error_code error; std::filesystem::exists(list, error)) {
-            read = lines_of(read_file(list));
+        if (std::error_code error; std::filesystem::is_regular_file(list_, error)) {
+            read = lines_of(read_file(list_));
         }
         for (unsigned attempt = 0; attempt < 4; ++attempt) {
             try {
                 return find_or_make(read);
             } catch (const OtherFilesRead& other) {
                 read = other.names;
-                write_file(list, fmt::format("{}\n", fmt::join(read, "\n")));
             }
         }
         refuse("the sources of {} keep changing while they are compiled", recipe_.top);
@@ -106,28 +76,44 @@ public:
 
 private:
     Build find_or_make(const Names& read) {
-        const std::string fingerprint = stage_.fingerprint(read);
-        const CacheKey key{recipe_.kind, {identity_, fingerprint}};
-        if (std::error_code error; !std::filesystem::exists(cache_entry(key), error)) {
-            prepare_runtime(recipe_.instruments);
+        const FileHashes hashes = stage_.hashes(read);
+        const std::string fingerprint = stage_.fingerprint(read, hashes);
+        const bool compiles = product_ == Product::shared_object;
+        const CacheKey key{compiles ? recipe_.kind : "elaboration", {identity_, fingerprint}};
+        if (const auto entry = find_cached(key)) {
+            return build_in(*entry, hashes);
         }
-        const std::filesystem::path entry =
-            cached(key, fmt::format("Building the {} {}", recipe_.kind, recipe_.top),
-                   [&](const std::filesystem::path& draft) {
-                       run_verilator(draft);
-                       const Names now_read = files_read(draft);
-                       if (stage_.fingerprint(now_read) != fingerprint) {
-                           throw OtherFilesRead{now_read};
-                       }
-                       std::filesystem::copy(draft / kVerilatedFolder / kPinsHeader, draft);
-                       compile_module(draft, checked_pins(draft), recipe_.instruments,
-                                      !std::ranges::any_of(recipe_.sources.files, is_netlist));
-                       std::filesystem::remove_all(draft / kVerilatedFolder);
-                       std::filesystem::remove_all(draft / "sv");
-                   });
-        Build build{entry / kModuleLibrary, checked_pins(entry), {}};
-        for (const std::string& name : read) {
-            build.inputs.push_back(stage_.original(name));
+        const Names runtime = compiles ? prepare_runtime(recipe_.instruments) : Names();
+        const auto make = [&](const std::filesystem::path& draft) {
+            const Names now_read = run_verilator(draft);
+            if (stage_.fingerprint(now_read, stage_.hashes(now_read)) != fingerprint) {
+                write_names(draft / list_.filename(), now_read);
+                std::filesystem::rename(draft / list_.filename(), list_);
+                throw OtherFilesRead{now_read};
+            }
+            std::filesystem::copy(draft / kVerilatedFolder / kPinsHeader, draft);
+            const std::vector<PinDeclaration> pins = checked_pins(draft);
+            if (compiles) {
+                compile_module(draft, pins, runtime,
+                               !std::ranges::any_of(recipe_.sources.files, is_netlist));
+            }
+            std::filesystem::remove_all(draft / kVerilatedFolder);
+            std::filesystem::remove_all(draft / "sv");
+        };
+        return build_in(
+            cached(key, fmt::format("Building the {} {}", recipe_.kind, recipe_.top), make),
+            hashes);
+    }
+
+    Build build_in(const std::filesystem::path& entry, const FileHashes& hashes) const {
+        Build build{{.pins = checked_pins(entry),
+                     .parameters = parameters_,
+                     .inputs = hashes,
+                     .library_files = lines_of(read_file(entry / kLibraryFile))},
+                    entry / kModuleLibrary};
+        for (const std::string& name : lines_of(read_file(entry / kUndeclaredFile))) {
+            require_optional(name);
+            build.parameters.erase(name);
         }
         return build;
     }
@@ -153,7 +139,7 @@ private:
         return order;
     }
 
-    Names arguments() const {
+    Names arguments(const Names& undeclared = {}) const {
         Names words{"--cc",
                     "--prefix",
                     "Vtop",
@@ -163,8 +149,10 @@ private:
                     recipe_.top,
                     "--assert",
                     "--no-timing",
-                    "--timescale-override",
+                    "--timescale",
                     "1ps/1ps",
+                    "--timescale-override",
+                    "/1ps",
                     "-O3",
                     "--output-split",
                     "0",
@@ -172,7 +160,6 @@ private:
                     "-Wno-fatal",
                     "-Wno-lint",
                     "-Wno-style",
-                    "-Wno-MODDUP",
                     "-Werror-USERERROR",
                     "-Werror-USERFATAL"};
         if (recipe_.instruments.wave) {
@@ -182,8 +169,11 @@ private:
             words.emplace_back("--coverage-line");
         }
         for (const auto& [name, value] : parameters_) {
-            words.push_back(fmt::format("-G{}={}", name, value));
+            if (std::ranges::count(undeclared, name) == 0) {
+                words.push_back(fmt::format("-G{}={}", name, value));
+            }
         }
+        words.insert(words.end(), recipe_.sources.options.begin(), recipe_.sources.options.end());
         words.insert(words.end(), stage_.options().begin(), stage_.options().end());
         words.insert(words.end(), {"-Isv", kDefinesFile});
         const Names files = source_order();
@@ -191,19 +181,32 @@ private:
         return words;
     }
 
-    void run_verilator(const std::filesystem::path& draft) {
-        unpack("sv", draft);
-        write_file(draft / kDefinesFile, defines_);
+    /// Returns the staged names of the user's files that it read.
+    Names run_verilator(const std::filesystem::path& draft) const {
+        Names library = unpack("sv", draft);
+        write_file(draft / kDefinesFile, defines_text(recipe_.sources));
         stage_.make_links(draft);
         ToolRun run = run_tool(kVerilator, arguments(), draft);
-        if (const Names unknown = undeclared_parameters(run.output); !unknown.empty()) {
-            drop_parameters(unknown);
-            run = run_tool(kVerilator, arguments(), draft);
+        const Names undeclared = undeclared_parameters(run.output);
+        if (!undeclared.empty()) {
+            std::ranges::for_each(undeclared, [&](const auto& name) { require_optional(name); });
+            run = run_tool(kVerilator, arguments(undeclared), draft);
         }
+        if (!run.succeeded) {
+            report_failure(run);
+        }
+        Names read = files_read(draft);
         stage_.remove_links(draft);
-        if (run.succeeded) {
-            return;
-        }
+        const Names compiled = source_order();
+        std::erase_if(library, [&](const std::string& file) {
+            return std::ranges::count(compiled, file) == 0 || is_duplicate(run.output, file);
+        });
+        write_names(draft / kLibraryFile, library);
+        write_names(draft / kUndeclaredFile, undeclared);
+        return read;
+    }
+
+    [[noreturn]] void report_failure(const ToolRun& run) const {
         if (run.output.find("--top-module") != std::string::npos &&
             run.output.find("was not found in design") != std::string::npos) {
             refuse("the sources have no module {}", recipe_.top);
@@ -216,28 +219,31 @@ private:
         throw InvalidInput(message);
     }
 
-    void drop_parameters(const Names& names) {
-        for (const std::string& name : names) {
-            if (recipe_.sources.parameters.contains(name)) {
-                refuse("the module {} has no parameter {}", recipe_.top, name);
-            }
-            parameters_.erase(name);
+    /// A module may lack the design's parameters, but not those that the user set.
+    void require_optional(const std::string& parameter) const {
+        if (recipe_.sources.parameters.contains(parameter)) {
+            refuse("the module {} has no parameter {}", recipe_.top, parameter);
         }
     }
 
-    /// Verilator lists each file that it read on a line `S ... "name"`, and itself among them.
+    /// A misread record would leave sources out of the key, and so hide all later edits to them.
     Names files_read(const std::filesystem::path& draft) const {
-        std::set<std::string> names;
-        for (const std::string& line :
-             lines_of(read_file(draft / kVerilatedFolder / "Vtop__verFiles.dat"))) {
-            const std::size_t quote = line.find('"');
-            if (!line.starts_with("S ") || quote == std::string::npos) {
-                continue;
+        const std::filesystem::path record = draft / kVerilatedFolder / kFilesRecord;
+        const Names listed =
+            std::filesystem::exists(record) ? sources_read(read_file(record)) : Names();
+        for (const std::string& name : source_order()) {
+            if (std::ranges::count(listed, name) == 0) {
+                unexpected_output(kVerilator, fmt::format("{} does not list {}", kFilesRecord,
+                                                          stage_.with_originals(name)));
             }
-            const std::string name = line.substr(quote + 1, line.size() - quote - 2);
-            const std::filesystem::path file = stage_.original(name);
-            if (!file.empty() && !file.filename().string().starts_with("verilator_bin") &&
-                file.filename() != "verilated_std.sv") {
+        }
+        std::set<std::string> names;
+        for (const std::string& name : listed) {
+            if (!std::filesystem::exists(draft / name)) {
+                unexpected_output(
+                    kVerilator, fmt::format("{} lists '{}', which is no file", kFilesRecord, name));
+            }
+            if (!stage_.original(name).empty()) {
                 names.insert(name);
             }
         }
@@ -251,14 +257,22 @@ private:
     }
 
     const Recipe& recipe_;
+    Product product_;
     Stage stage_;
     std::map<std::string, std::string> parameters_;
-    std::string defines_;
     std::string identity_;
+    /// In the cache: the files that the last such build read.
+    std::filesystem::path list_;
 };
 
 }  // namespace
 
-Build verilate(const Recipe& recipe) { return Verilation(recipe).find_or_make(); }
+Elaboration elaborate(const Recipe& recipe) {
+    return Verilation(recipe, Product::elaboration).find_or_make();
+}
+
+Build verilate(const Recipe& recipe) {
+    return Verilation(recipe, Product::shared_object).find_or_make();
+}
 
 }  // namespace cubenoc

@@ -24,15 +24,25 @@ struct Recipe {
     Instruments instruments;
 };
 
-struct Build {
-    std::filesystem::path library;
+/// What Verilator finds out about a recipe's module.
+struct Elaboration {
     std::vector<PinDeclaration> pins;
-    /// The user's files that went into it, included ones too.
-    std::vector<std::filesystem::path> inputs;
+    /// Those of the design and of the user that the module declares.
+    std::map<std::string, std::string> parameters;
+    /// The user's files that went into it, included ones too, as they were then.
+    FileHashes inputs;
+    /// The files of rtl/sv that no file or module of the user's replaces.
+    std::vector<std::string> library_files;
+};
+
+struct Build : Elaboration {
+    std::filesystem::path library;
 };
 
 /// Finds the build in the cache, or makes it. Throws InvalidInput for a user's RTL that does not
 /// compile or has the wrong pins, and MissingTool.
 Build verilate(const Recipe& recipe);
+/// The same without the C++ compiler, and so within a second or two.
+Elaboration elaborate(const Recipe& recipe);
 
 }  // namespace cubenoc

@@ -1,5 +1,5 @@
 // Plays a list of messages into a network, while its cores stall now and then. Each flit must arrive
-// once, at its core, with its payload, and each message in the cycle that the C++ model gave.
+// once, at its core, with its payload, and if TIMED each message in the cycle that the C++ model gave.
 module cubenoc_exerciser #(
     parameter  int HEADER_BITS  = 38,
     parameter  int PAYLOAD_BITS = 128,
@@ -14,6 +14,7 @@ module cubenoc_exerciser #(
     parameter  int CORE_PORTS   = 1,
     parameter  int ROUNDS       = 1,
     parameter  int LAST_CYCLE   = 100,
+    parameter  bit TIMED        = 1'b1,
     localparam int MESSAGES     = CORES * ROUNDS,
     localparam int RECORD_BITS  = HEADER_BITS + 4 * 32
 ) (
@@ -38,10 +39,12 @@ module cubenoc_exerciser #(
   localparam int MESSAGE_LSB = OFFSET_LSB - MESSAGE_BITS;
   localparam int SOURCE_LSB = MESSAGE_LSB - SOURCE_BITS;
   localparam int QUIET_CYCLES = 32;
+  // Without TIMED, the network is taken to be stuck once no flit has arrived for so long.
+  localparam int STUCK_CYCLES = LAST_CYCLE + 1000;
 
   // The scoreboard is a program, not hardware.
   /* verilator lint_off BLKSEQ */
-  int cycle, flits_seen, messages_seen;
+  int cycle, last_arrival, flits_seen, messages_seen;
   // By queue: the message at its front, or MESSAGES, and the flits that have left.
   int front[QUEUES], sent[QUEUES];
   // By message: the next in its queue, and a bit for each flit that has arrived.
@@ -68,6 +71,7 @@ module cubenoc_exerciser #(
 
   task automatic start;
     cycle = 0;
+    last_arrival = 0;
     flits_seen = 0;
     messages_seen = 0;
     for (int q = 0; q < QUEUES; q++) begin
@@ -95,9 +99,10 @@ module cubenoc_exerciser #(
       $fatal(1, "FAIL: cycle %0d: flit %0d of message %0d has wrong data", cycle, offset, message);
     arrived[message] = arrived[message] | 64'd1 << offset;
     flits_seen = flits_seen + 1;
+    last_arrival = cycle;
     if (arrived[message] == (64'd1 << field(message, FLITS)) - 1) begin
       messages_seen = messages_seen + 1;
-      if (cycle != field(message, DUE))
+      if (TIMED && cycle != field(message, DUE))
         $fatal(1, "FAIL: message %0d arrived in cycle %0d, and in the model in cycle %0d", message,
                cycle, field(message, DUE));
     end
@@ -119,11 +124,14 @@ module cubenoc_exerciser #(
         end
       end
     end
-    if (cycle == LAST_CYCLE + QUIET_CYCLES) begin
+    if (cycle == (TIMED ? LAST_CYCLE + QUIET_CYCLES :
+                  last_arrival + (messages_seen == MESSAGES ? QUIET_CYCLES : STUCK_CYCLES))) begin
       if (messages_seen != MESSAGES)
         $fatal(1, "FAIL: only %0d of %0d messages arrived", messages_seen, MESSAGES);
-      $display("PASS: %0d flits in %0d messages, the last in cycle %0d, all as in the model",
-               flits_seen, MESSAGES, LAST_CYCLE);
+      $write("PASS: %0d flits in %0d messages, the last in cycle %0d", flits_seen, MESSAGES,
+             last_arrival);
+      if (TIMED) $display(", all as in the model");
+      else $display(", where the model's was in cycle %0d", LAST_CYCLE);
       $finish;
     end
     cycle = cycle + 1;

@@ -1,38 +1,89 @@
 #include "rtl/export/export.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
 
-#include "hw/base/files.hpp"
+#include "hw/base/require.hpp"
 #include "hw/network/sites.hpp"
 #include "rtl/export/network_top.hpp"
 #include "rtl/tools/shipped.hpp"
 
 namespace cubenoc {
+namespace {
 
-ExportedNetwork export_network(const Design& design, const HeaderLayout& layout, std::uint64_t seed,
+/// A network has one module of each name, so a replacement would change the stock routers too.
+void require_stock_modules(const SourceTree& tree) {
+    for (const ShippedFile& file : shipped_files("sv")) {
+        if (!tree.texts.contains(std::string(file.name))) {
+            refuse(
+                "cosim.sources replace {}, which the stock routers of this export need as it is; "
+                "rename your module, or set cosim.rtl=routers",
+                std::filesystem::path(file.name).stem().string());
+        }
+    }
+}
+
+/// Icarus 11 wakes unrelated `always_comb` blocks together, and they can then wake each other for
+/// ever. For the library's blocks, `always @*` means the same.
+void respell_for_icarus(SourceTree& tree) {
+    constexpr std::string_view kKeyword = "always_comb";
+    for (auto& [name, text] : tree.texts) {
+        if (tree.originals.contains(name)) {
+            continue;
+        }
+        for (std::size_t at = 0; (at = text.find(kKeyword, at)) != std::string::npos;) {
+            text.replace(at, kKeyword.size(), "always @*");
+        }
+    }
+}
+
+void protect_originals(const SourceTree& tree, const std::filesystem::path& folder) {
+    for (const auto& written : tree.texts) {
+        for (const auto& own : tree.originals) {
+            if (std::error_code missing;
+                std::filesystem::equivalent(folder / written.first, own.second, missing) &&
+                written.first != own.first) {
+                refuse("{} is an input, and the export would replace it. Choose another --out",
+                       own.second.string());
+            }
+        }
+    }
+}
+
+}  // namespace
+
+ExportedNetwork export_network(const Design& design, const HeaderLayout& layout,
+                               NetworkSources sources, const TestbenchOptions& testbench,
                                const std::filesystem::path& folder) {
     validate(design);
-    const std::string top = network_top(design, layout);
-    ExportedNetwork exported{.testbench = network_testbench(design, layout, seed)};
-    exported.files = unpack("sv", folder);
+    SourceTree& tree = sources.tree;
+    if (sources.own.size() < design.topology->routers()) {
+        require_stock_modules(tree);
+    }
     // Unused, it would be a second top module.
     if (!design.topology->node().shared) {
-        constexpr std::string_view kFatNode = "sv/cubenoc_fat_node.sv";
-        std::erase(exported.files, kFatNode);
-        std::filesystem::remove(folder / kFatNode);
+        const std::string fat_node = "sv/cubenoc_fat_node.sv";
+        std::erase(tree.units, fat_node);
+        tree.texts.erase(fat_node);
     }
-    const auto add = [&](std::string_view name, std::string_view text) {
-        write_file(folder / name, text);
-        exported.files.emplace_back(name);
-    };
-    const auto list_so_far = [&] { return fmt::format("{}\n", fmt::join(exported.files, "\n")); };
+    respell_for_icarus(tree);
+    tree.add_unit("cubenoc_network.sv", network_top(design, layout, sources.own));
+    tree.texts[std::string(kNetworkFileList)] = tree.file_list();
 
-    add("cubenoc_network.sv", top);
-    const std::string network_list = list_so_far();
-    add("cubenoc_exerciser.sv", shipped_text("export/cubenoc_exerciser.sv"));
-    add("cubenoc_network_tb.sv", exported.testbench.text);
-    add(kTestbenchFileList, list_so_far());
-    add(kNetworkFileList, network_list);
+    ExportedNetwork exported{.testbench = network_testbench(design, layout, testbench)};
+    tree.add_unit("cubenoc_exerciser.sv", shipped_text("export/cubenoc_exerciser.sv"));
+    tree.add_unit("cubenoc_network_tb.sv", exported.testbench.text);
+    tree.texts[std::string(kTestbenchFileList)] = tree.file_list();
+
+    protect_originals(tree, folder);
+    tree.write(folder);
+    exported.files = tree.units;
+    for (const auto& own : tree.originals) {
+        if (std::ranges::count(tree.units, own.first) == 0) {
+            exported.files.push_back(own.first);
+        }
+    }
+    exported.files.emplace_back(kTestbenchFileList);
+    exported.files.emplace_back(kNetworkFileList);
     return exported;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "rtl/export/network_sources.hpp"
 #include "rtl/export/network_testbench.hpp"
 
 namespace cubenoc {
@@ -18,8 +19,9 @@ struct ExportedNetwork {
     NetworkTestbench testbench;
 };
 
-/// `seed` draws the testbench's messages. Bad input is refused before any file is written.
-ExportedNetwork export_network(const Design& design, const HeaderLayout& layout, std::uint64_t seed,
+/// Bad input is refused before any file is written.
+ExportedNetwork export_network(const Design& design, const HeaderLayout& layout,
+                               NetworkSources sources, const TestbenchOptions& testbench,
                                const std::filesystem::path& folder);
 
 }  // namespace cubenoc

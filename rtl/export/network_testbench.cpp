@@ -187,7 +187,7 @@ module cubenoc_network_tb;
       .HEADER_BITS(HEADER_BITS), .PAYLOAD_BITS(PAYLOAD_BITS),
       .QUEUES(QUEUES), .SINKS(SINKS), .STALLS(STALLS), .CORES({cores}), .CORE_PORTS({core_ports}),
       .SOURCE_BITS({source_bits}), .MESSAGE_BITS({message_bits}), .OFFSET_BITS({offset_bits}),
-      .ROUNDS({rounds}), .LAST_CYCLE({last_cycle})
+      .ROUNDS({rounds}), .LAST_CYCLE({last_cycle}), .TIMED(1'b{timed:d})
   ) u_exerciser (
       .clk_i(clk), .rst_ni(rst_n), .messages_i(messages), .stall_o(stall),
       .offer_valid_o(offer_valid), .offer_header_o(offer_header),
@@ -202,7 +202,7 @@ endmodule
 }  // namespace
 
 NetworkTestbench network_testbench(const Design& design, const HeaderLayout& layout,
-                                   std::uint64_t seed) {
+                                   const TestbenchOptions& options) {
     const Topology& topology = *design.topology;
     const HeaderFields& fields = layout.fields();
     const unsigned vnets = design.router.vnets;
@@ -212,7 +212,7 @@ NetworkTestbench network_testbench(const Design& design, const HeaderLayout& lay
         within_bits(std::min(2 * design.packet_flits + 1, kMostTestFlits), fields.offset);
 
     Rehearsal rehearsal(design, rounds);
-    const std::vector<TestMessage> messages = rehearsal.run(most_flits, seed);
+    const std::vector<TestMessage> messages = rehearsal.run(most_flits, options.seed);
     NetworkTestbench testbench{.messages = messages.size()};
     for (const TestMessage& message : messages) {
         testbench.flits += message.flits;
@@ -229,7 +229,8 @@ NetworkTestbench network_testbench(const Design& design, const HeaderLayout& lay
         arg("vc_bits", vc_bits(design.router.vcs, vnets)), arg("cores", topology.cores()),
         arg("core_ports", topology.node().ports), arg("source_bits", fields.source.bits),
         arg("message_bits", fields.message.bits), arg("offset_bits", fields.offset.bits),
-        arg("rounds", rounds), arg("last_cycle", testbench.last_cycle));
+        arg("rounds", rounds), arg("last_cycle", testbench.last_cycle),
+        arg("timed", options.timed));
     return testbench;
 }
 

@@ -8,6 +8,13 @@
 
 namespace cubenoc {
 
+struct TestbenchOptions {
+    /// Draws the messages.
+    std::uint64_t seed = 1;
+    /// Each message must arrive in the model's cycle. A user's router may have a timing of its own.
+    bool timed = true;
+};
+
 struct NetworkTestbench {
     std::string text;
     std::uint64_t messages = 0;
@@ -18,6 +25,6 @@ struct NetworkTestbench {
 
 /// Throws InvalidInput if the messages deadlock the model.
 NetworkTestbench network_testbench(const Design& design, const HeaderLayout& layout,
-                                   std::uint64_t seed);
+                                   const TestbenchOptions& options);
 
 }  // namespace cubenoc

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -66,8 +67,8 @@ std::string vector_declarations(std::span<const Pin> pins, std::string_view coun
 
 class TopWriter {
 public:
-    TopWriter(const Design& design, const HeaderLayout& layout)
-        : design_(design), topology_(*design.topology), layout_(layout) {}
+    TopWriter(const Design& design, const HeaderLayout& layout, const OwnModules& own)
+        : design_(design), topology_(*design.topology), layout_(layout), own_(own) {}
 
     std::string write() {
         for (std::uint32_t router = 0; router < topology_.routers(); ++router) {
@@ -107,7 +108,10 @@ private:
     }
 
     /// Each distinct set of parameters is written once, as a macro.
-    void add_instance(const SvModule& module, const std::string& name, const std::string& pins) {
+    std::string parameters_of(const SvModule& module) {
+        if (module.parameters.empty()) {
+            return "";
+        }
         const auto [shape, is_new] = shapes_.try_emplace(module, shapes_.size());
         if (is_new) {
             macros_ +=
@@ -120,12 +124,16 @@ private:
             }
             macros_ += '\n';
         }
-        body_ += fmt::format(
-            "  {} #(`CUBENOC_PARAMETERS_{}) {} (\n      .clk_i,\n      .rst_ni{}\n  );\n",
-            module.name, shape->second, name, pins);
+        return fmt::format(" #(`CUBENOC_PARAMETERS_{})", shape->second);
     }
 
-    void add_router(RouterId router) {
+    void add_instance(const SvModule& module, const std::string& name, const std::string& pins) {
+        body_ += fmt::format("  {}{} {} (\n      .clk_i,\n      .rst_ni{}\n  );\n", module.name,
+                             parameters_of(module), name, pins);
+    }
+
+    /// The connections of a router other than its clock, reset and ports.
+    std::string router_extras(RouterId router, const OwnModule& module) {
         const RouterStraps straps = router_straps(design_, layout_, router);
         table_bits_ += straps.table_bits;
         if (table_bits_ > kMaxNetworkTableBits) {
@@ -133,9 +141,29 @@ private:
                 "the routing tables of {} routers have more than the {} bits that can be exported",
                 topology_.routers(), kMaxNetworkTableBits);
         }
-        std::string pins = connection("address_i", sv_literal(layout_.fields().destination.bits,
-                                                              {&straps.address, 1})) +
-                           connection("table_i", sv_literal(straps.table_bits, straps.table));
+        std::string pins;
+        if (std::ranges::count(module.straps, "address_i") != 0) {
+            pins += connection("address_i",
+                               sv_literal(layout_.fields().destination.bits, {&straps.address, 1}));
+        }
+        if (std::ranges::count(module.straps, "table_i") != 0) {
+            pins += connection("table_i", sv_literal(straps.table_bits, straps.table));
+        }
+        for (const std::string& pin : module.other_inputs) {
+            pins += connection(pin, "'0");
+        }
+        for (const std::string& pin : module.other_outputs) {
+            pins += connection(pin, "");
+        }
+        return pins;
+    }
+
+    void add_router(RouterId router) {
+        const OwnModule module =
+            own_.contains(router)
+                ? *own_.at(router)
+                : OwnModule{router_module(design_, layout_, router), {"address_i", "table_i"}};
+        std::string pins = router_extras(router, module);
         body_ += fmt::format("\n  // Router {}.\n", index(router));
         for (const Pin& pin : kPortPins) {
             const std::string wire = fmt::format("r{}_{}", index(router), pin.name);
@@ -144,8 +172,7 @@ private:
             pins += connection(fmt::format("{}_i", pin.name), wire + "_in") +
                     connection(fmt::format("{}_o", pin.name), wire + "_out");
         }
-        add_instance(router_module(design_, layout_, router),
-                     fmt::format("u_router_{}", index(router)), pins);
+        add_instance(module.module, fmt::format("u_router_{}", index(router)), pins);
     }
 
     void add_node(RouterId router) {
@@ -225,6 +252,7 @@ private:
     const Design& design_;
     const Topology& topology_;
     const HeaderLayout& layout_;
+    const OwnModules& own_;
     std::map<SvModule, std::size_t> shapes_;
     std::string macros_;
     std::string body_;
@@ -235,8 +263,8 @@ private:
 
 }  // namespace
 
-std::string network_top(const Design& design, const HeaderLayout& layout) {
-    return TopWriter(design, layout).write();
+std::string network_top(const Design& design, const HeaderLayout& layout, const OwnModules& own) {
+    return TopWriter(design, layout, own).write();
 }
 
 }  // namespace cubenoc

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "rtl/export/header_layout.hpp"
+#include "rtl/export/network_sources.hpp"
 
 namespace cubenoc {
 
@@ -11,6 +11,6 @@ namespace cubenoc {
 inline constexpr std::uint64_t kMaxNetworkTableBits = 1U << 28U;
 
 /// Its offers are numbered as Terminals' queues, and its arrivals as Terminals' sites.
-std::string network_top(const Design& design, const HeaderLayout& layout);
+std::string network_top(const Design& design, const HeaderLayout& layout, const OwnModules& own);
 
 }  // namespace cubenoc

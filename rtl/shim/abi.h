@@ -7,8 +7,9 @@
 
 /// A function that returns text returns null on success. The text lasts until the next call.
 struct CubenocShim {
-    /// A context holds instances that one thread steps.
-    void* (*open_context)();
+    /// A context holds instances that one thread steps. `seed` is positive, and draws their
+    /// power-up values.
+    void* (*open_context)(int seed);
     void (*close_context)(void* context);
     void (*check_assertions)(void* context, bool on);
 
@@ -17,7 +18,9 @@ struct CubenocShim {
     /// Where Verilator keeps a pin's value. Pins are numbered in the order of Vtop.h.
     void* (*pin)(void* instance, unsigned number);
     /// Fails on an assertion, a $stop or a $finish.
-    const char* (*evaluate)(void* instance);
+    const char* (*evaluate)(void* instance, std::uint64_t time_ps);
+    /// Runs the `final` blocks, and fails in the same way.
+    const char* (*finish)(void* instance, std::uint64_t time_ps);
 
     /// Null in a build without coverage.
     const char* (*write_coverage)(void* context, const char* file);

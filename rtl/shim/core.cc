@@ -18,16 +18,26 @@ thread_local std::string last_error;
     throw std::runtime_error(std::string(file) + ":" + std::to_string(line) + ": " + what);
 }
 
-void* open_context() {
+void* open_context(int seed) {
     auto* context = new VerilatedContext;
     // Else each context starts a pool of threads.
     context->threads(1);
     // Registers start with arbitrary, but repeatable, values, so that a missing reset shows.
     context->randReset(2);
-    context->randSeed(1);
+    context->randSeed(seed);
     context->traceEverOn(true);
     return context;
 }
+
+/// Later versions of Verilator switch concurrent assertions off while a $stop is under way, and one
+/// that threw never ends. Earlier versions match only the second overload.
+template <class Context>
+auto forget_stops(Context* context) -> decltype(context->finishPendingDec()) {
+    while (context->finishPending()) {
+        context->finishPendingDec();
+    }
+}
+void forget_stops(void*) {}
 
 }  // namespace
 
@@ -70,6 +80,7 @@ void cubenoc_add_core(CubenocShim& shim) {
     shim.open_context = open_context;
     shim.close_context = [](void* context) { delete static_cast<VerilatedContext*>(context); };
     shim.check_assertions = [](void* context, bool on) {
+        forget_stops(static_cast<VerilatedContext*>(context));
         static_cast<VerilatedContext*>(context)->assertOn(on);
     };
 }

@@ -16,6 +16,12 @@ Vtop& top_of(void* instance) {
     return top;
 }
 
+Vtop& top_at(void* instance, std::uint64_t time_ps) {
+    Vtop& top = top_of(instance);
+    top.contextp()->time(time_ps);
+    return top;
+}
+
 void add_module(CubenocShim& shim) {
     shim.create = [](void* context, const char* name) -> void* {
         Verilated::threadContextp(static_cast<VerilatedContext*>(context));
@@ -27,7 +33,12 @@ void add_module(CubenocShim& shim) {
         void* const pins[] = {CUBENOC_PINS(top)};
         return pins[number];
     };
-    shim.evaluate = [](void* instance) { return cubenoc_guard([&] { top_of(instance).eval(); }); };
+    shim.evaluate = [](void* instance, std::uint64_t time_ps) {
+        return cubenoc_guard([&] { top_at(instance, time_ps).eval(); });
+    };
+    shim.finish = [](void* instance, std::uint64_t time_ps) {
+        return cubenoc_guard([&] { top_at(instance, time_ps).final(); });
+    };
 }
 
 }  // namespace

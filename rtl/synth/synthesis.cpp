@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "rtl/synth/reports.hpp"
 #include "rtl/tools/cache.hpp"
 #include "rtl/tools/process.hpp"
 #include "rtl/tools/shipped.hpp"
@@ -16,33 +16,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint64_t kNandTransistors = 4;
-
-/// The number that follows the last `label` in a tool's report.
-template <class Number>
-Number reported(const fs::path& file, std::string_view label) {
-    const std::string text = read_file(file);
-    const std::size_t start = text.rfind(label);
-    const std::size_t digits = text.find_first_of("-0123456789", start);
-    Number number{};
-    if (digits == std::string::npos ||
-        std::from_chars(&text[digits], text.data() + text.size(), number).ec != std::errc{}) {
-        throw std::runtime_error(fmt::format("{} has no number after '{}'", file.string(), label));
-    }
-    return number;
-}
-
-std::string elaboration_script(const SvModule& module) {
+std::string elaboration_script(const SvModule& module, const SourceTree& sources) {
     std::string script = "read_verilog -sv -defer";
-    for (const ShippedFile& file : shipped_files("sv")) {
-        script += fmt::format(" {}", file.name);
+    for (const std::string& folder : sources.include_folders) {
+        script += " -I" + folder;
     }
+    script += fmt::format(" {}", fmt::join(sources.units, " "));
     script += "\nchparam";
     for (const SvParameter& parameter : module.parameters) {
         script += fmt::format(" -set {} {}", parameter.name, parameter.value);
     }
-    return script + fmt::format(" $abstract\\{0}\nhierarchy -check -top {0}\nrename -top {0}\n",
-                                module.name);
+    script +=
+        fmt::format(" $abstract\\{0}\nhierarchy -check -top {0}\nrename -top {0}\n", module.name);
+    return sources.originals.empty() ? script : script.append(shipped_text("synth/own.ys"));
 }
 
 void remove_abc_folders(const fs::path& folder) {
@@ -62,10 +48,12 @@ std::string clean_liberty(std::string_view text) {
 }
 
 std::string first_error(const std::string& output) {
-    const std::size_t start = std::min(output.find("ERROR"), output.find("Error"));
-    if (start == std::string::npos) {
+    const std::size_t word = std::min(output.find("ERROR"), output.find("Error"));
+    if (word == std::string::npos) {
         return "it gave no reason";
     }
+    // A file and a line may come before the word.
+    const std::size_t start = output.rfind('\n', word) + 1;
     return output.substr(start, std::min<std::size_t>(output.find('\n', start) - start, 200));
 }
 
@@ -104,10 +92,45 @@ void try_library(const std::string& liberty_name, const fs::path& folder) {
     map_and_time("read_verilog toggle.v\nsynth -noabc -top toggle", "toggle", liberty_name, folder);
 }
 
-CacheKey gates_key(const SvModule& module) {
-    return {"gates",
-            {tool_version(kYosys), shipped_hash("sv"), shipped_hash("synth"),
-             elaboration_script(module)}};
+CacheKey gates_key(const SvModule& module, const SourceTree& sources) {
+    CacheKey key{
+        "gates",
+        {tool_version(kYosys), shipped_hash("synth"), elaboration_script(module, sources)}};
+    for (const auto& [name, text] : sources.texts) {
+        key.parts.insert(key.parts.end(), {name, text});
+    }
+    return key;
+}
+
+[[noreturn]] void refuse_sources(const std::string& top, const SourceTree& sources,
+                                 const std::string& output) {
+    std::string error = first_error(output);
+    if (const auto own = sources.originals.find(error.substr(0, error.find(':')));
+        own != sources.originals.end()) {
+        error.replace(0, own->first.size(), own->second);
+    }
+    refuse(
+        "Yosys cannot synthesise {}: {}\nYosys reads less of SystemVerilog than Verilator does. "
+        "Put "
+        "what is only for simulation within `ifndef SYNTHESIS",
+        top, error);
+}
+
+void map_to_gates(const SvModule& module, const SourceTree& sources, const fs::path& folder) {
+    sources.write(folder);
+    write_file(folder / "run.ys",
+               elaboration_script(module, sources).append(shipped_text("synth/gates.ys")));
+    // Yosys only warns of an undeclared name, which is how it misreads some constructs.
+    const std::vector<std::string> arguments{"-q", "-e", "implicitly declared", "-s", "run.ys"};
+    if (sources.originals.empty()) {
+        require_tool(kYosys, arguments, folder);
+    } else if (const ToolRun run = run_tool(kYosys, arguments, folder); !run.succeeded) {
+        refuse_sources(module.name, sources, run.output);
+    }
+    remove_abc_folders(folder);
+    fs::remove_all(folder / "sv");
+    // Reports that cannot be read must not be cached.
+    read_gate_reports(folder);
 }
 
 }  // namespace
@@ -125,41 +148,30 @@ void require_synthesisable(const Design& design, const HeaderLayout& layout, Rou
     }
 }
 
-GateNetlist synthesise(const SvModule& module) {
-    const fs::path entry =
-        cached(gates_key(module), "Synthesising " + module.name, [&](const fs::path& draft) {
-            unpack("sv", draft);
-            write_file(draft / "run.ys",
-                       elaboration_script(module).append(shipped_text("synth/gates.ys")));
-            // Yosys only warns of an undeclared name, which is how it misreads some constructs.
-            require_tool(kYosys, {"-q", "-e", "implicitly declared", "-s", "run.ys"}, draft);
-            remove_abc_folders(draft);
-        });
-    return {.gate_equivalents =
-                reported<std::uint64_t>(entry / "area.txt", "transistors:") / kNandTransistors,
-            .flip_flops = reported<std::uint64_t>(entry / "area.txt", "$_DFF_P_"),
-            .logic_depth = reported<unsigned>(entry / "depth.txt", "(length="),
-            .file = entry / "netlist.v"};
+GateNetlist synthesise(const SvModule& module, const SourceTree& sources) {
+    return read_gate_reports(
+        cached(gates_key(module, sources), "Synthesising " + module.name,
+               [&](const fs::path& draft) { map_to_gates(module, sources, draft); }));
 }
 
-CellNetlist map_to_cells(const SvModule& module, std::string_view text, const std::string& name) {
+CellNetlist map_to_cells(const SvModule& module, const SourceTree& sources, std::string_view text,
+                         const std::string& name) {
     const std::string liberty = clean_liberty(text);
-    CacheKey key = gates_key(module);
+    CacheKey key = gates_key(module, sources);
     key.kind = "cells";
     key.parts.insert(key.parts.end(), {tool_version(kOpenSta), content_hash(liberty)});
     const fs::path entry = cached(key, "Mapping " + module.name, [&](const fs::path& draft) {
         write_file(draft / "cells.lib", liberty);
         try_library(name, draft);
-        fs::create_symlink(synthesise(module).file.parent_path() / "unmapped.il",
+        fs::create_symlink(synthesise(module, sources).file.parent_path() / "unmapped.il",
                            draft / "design.il");
         map_and_time("read_rtlil design.il", module.name, name, draft);
+        fs::remove(draft / "design.il");
         // A foundry's library is not ours to keep.
         fs::remove(draft / "cells.lib");
+        read_cell_reports(draft);
     });
-    return {.area_um2 = reported<double>(entry / "area.txt", "Chip area"),
-            .period_ns = -reported<double>(entry / "slack.txt", "slack"),
-            .file = entry / "netlist.v",
-            .critical_path = entry / "critical_path.txt"};
+    return read_cell_reports(entry);
 }
 
 }  // namespace cubenoc

@@ -1,10 +1,10 @@
-// Area and timing of a module of rtl/sv, from Yosys and OpenSTA. All results are cached.
+// Area and timing of a module, from Yosys and OpenSTA. All results are cached.
 #pragma once
 
 #include <filesystem>
 #include <string_view>
 
-#include "rtl/export/parameters.hpp"
+#include "rtl/export/network_sources.hpp"
 
 namespace cubenoc {
 
@@ -26,7 +26,8 @@ struct GateNetlist {
     std::filesystem::path file;
 };
 
-GateNetlist synthesise(const SvModule& module);
+/// Throws InvalidInput if Yosys does not take a user's files among `sources`.
+GateNetlist synthesise(const SvModule& module, const SourceTree& sources);
 
 /// The module in the cells of a library.
 struct CellNetlist {
@@ -38,6 +39,7 @@ struct CellNetlist {
 };
 
 /// Throws InvalidInput, naming the Liberty file by `name`, if the tools cannot use its `text`.
-CellNetlist map_to_cells(const SvModule& module, std::string_view text, const std::string& name);
+CellNetlist map_to_cells(const SvModule& module, const SourceTree& sources, std::string_view text,
+                         const std::string& name);
 
 }  // namespace cubenoc

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <set>
 
+#include "rtl/cosim/module.hpp"
 #include "testbench/cli/progress.hpp"
 #include "testbench/config/state.hpp"
 #include "traffic/formats/typed.hpp"
@@ -18,6 +19,8 @@ Json failure_result(std::string_view kind) {
         throw;
     } catch (const InvalidInput& error) {
         set_failure(result, Status::kInvalid, error.what());
+    } catch (const AssertionFailure& error) {
+        set_failure(result, Status::kAssertion, error.what());
     } catch (const ProtocolError& error) {
         set_failure(result, Status::kProtocolError, error.what());
     } catch (const std::bad_alloc&) {

@@ -28,11 +28,13 @@ const Keys kCosimKeys{
     {.name = "cosim.sources",
      .type = KeyType::kPath,
      .list = true,
-     .help = "Your own router: Verilog or SystemVerilog files, and .f file lists."},
+     .help = "Your own router, for run, check, export and synth: Verilog or SystemVerilog files, "
+             "and .f file lists."},
     {.name = "cosim.top",
      .type = KeyType::kText,
      .fallback = "cubenoc_router",
-     .help = "The module in cosim.sources that is the router."},
+     .help = "The module in cosim.sources that is the router. Unless it is set, a file list's "
+             "--top-module counts."},
     {.name = "cosim.include_dirs",
      .type = KeyType::kPath,
      .list = true,
@@ -116,33 +118,6 @@ void add_each(const Config& config, const char* key, const Values& values, Add a
     }
 }
 
-RouterChoice own_router(const Config& config) {
-    RouterChoice choice{.top = config.text("cosim.top")};
-    if (!is_identifier(choice.top)) {
-        config.refuse("cosim.top", "it must be the name of a module");
-    }
-    RtlSources& sources = choice.sources;
-    const FileReader read = [&](const auto& file) { return config.read_input(file); };
-    add_each(config, "cosim.include_dirs", config.paths("cosim.include_dirs"),
-             [&](const auto& folder) { add_folder(sources, folder); });
-    add_each(config, "cosim.sources", config.paths("cosim.sources"), [&](const auto& file) {
-        if (file.extension() == ".f" || file.extension() == ".F") {
-            add_file_list(sources, read(file), file, read);
-        } else {
-            add_file(sources, file);
-        }
-    });
-    if (sources.files.empty()) {
-        config.refuse("cosim.sources", "it names no source file");
-    }
-    // These come after the file lists, and so win over them.
-    add_each(config, "cosim.defines", config.texts("cosim.defines"),
-             [&](const auto& define) { add_define(sources, define); });
-    add_each(config, "cosim.parameters", config.texts("cosim.parameters"),
-             [&](const auto& parameter) { add_parameter(sources, parameter); });
-    return choice;
-}
-
 void read_wave_keys(const Config& config, const Topology& topology, CosimOptions& options) {
     if (!config.is("cosim.wave_routers", "auto")) {
         options.wave_routers = listed_routers(config, "cosim.wave_routers", topology);
@@ -163,26 +138,72 @@ void read_wave_keys(const Config& config, const Topology& topology, CosimOptions
         config.refuse("cosim.wave_last_cycle",
                       fmt::format("it is before cosim.wave_first_cycle, {}", window.first));
     }
-    // Each half of a cycle needs a time of its own.
-    window.period_ps = std::max(2LL, std::llround(clock_period_ns(config) * 1000));
 }
 
 }  // namespace
 
-CosimOptions cosim_options_from(const Config& config, const Design& design, bool wave) {
-    CosimOptions options{.routers = rtl_routers(config, *design.topology),
+RouterChoice own_router_from(const Config& config) {
+    RouterChoice choice{.top = config.text("cosim.top")};
+    if (!is_identifier(choice.top)) {
+        config.refuse("cosim.top", "it must be the name of a module");
+    }
+    RtlSources& sources = choice.sources;
+    const FileReader read = [&](const auto& file) { return config.read_input(file); };
+    add_each(config, "cosim.include_dirs", config.paths("cosim.include_dirs"),
+             [&](const auto& folder) { add_folder(sources, folder); });
+    add_each(config, "cosim.sources", config.paths("cosim.sources"), [&](const auto& file) {
+        if (file.extension() == ".f" || file.extension() == ".F" || file.extension() == ".vc") {
+            add_file_list(sources, read(file), file, read);
+        } else {
+            add_file(sources, file);
+        }
+    });
+    if (sources.files.empty()) {
+        config.refuse("cosim.sources", "it names no source file");
+    }
+    for (const std::string& warning : sources.warnings) {
+        config.warn(warning);
+    }
+    // These come after the file lists, and so win over them.
+    if (!sources.top.empty() && !config.is_set("cosim.top")) {
+        choice.top = sources.top;
+        config.resolve("cosim.top", choice.top);
+    }
+    add_each(config, "cosim.defines", config.texts("cosim.defines"),
+             [&](const auto& define) { add_define(sources, define); });
+    add_each(config, "cosim.parameters", config.texts("cosim.parameters"),
+             [&](const auto& parameter) { add_parameter(sources, parameter); });
+    return choice;
+}
+
+CosimOptions rtl_choice_from(const Config& config, const Topology& topology) {
+    CosimOptions options{.routers = rtl_routers(config, topology),
                          .network = config.is("cosim.rtl", "network")};
+    if (!options.routers.empty() && config.is_set("cosim.sources")) {
+        options.router = own_router_from(config);
+    }
+    return options;
+}
+
+bool lockstep_from(const Config& config) {
+    if (!config.is("cosim.lockstep", "auto")) {
+        return config.boolean("cosim.lockstep");
+    }
+    const bool own = config.is_set("cosim.sources");
+    config.resolve("cosim.lockstep", own ? "false" : "true");
+    return !own;
+}
+
+CosimOptions cosim_options_from(const Config& config, const Design& design, bool wave) {
+    CosimOptions options = rtl_choice_from(config, *design.topology);
     if (!options.routers.empty()) {
-        const bool own = config.is_set("cosim.sources");
-        if (own) {
-            options.router = own_router(config);
-        }
-        const bool automatic = config.is("cosim.lockstep", "auto");
-        options.lockstep = automatic ? !own : config.boolean("cosim.lockstep");
-        if (automatic) {
-            config.resolve("cosim.lockstep", own ? "false" : "true");
-        }
+        options.lockstep = lockstep_from(config);
         options.coverage = config.boolean("cosim.coverage");
+        options.seed = config.integer("seed");
+    }
+    if (wave || !options.router.sources.files.empty()) {
+        // Each half of a cycle needs a time of its own.
+        options.wave_window.period_ps = std::max(2LL, std::llround(clock_period_ns(config) * 1000));
     }
     if (wave) {
         read_wave_keys(config, *design.topology, options);

@@ -1,13 +1,12 @@
 // Co-simulation and waveforms as a part of any run.
 #include <cubenoc/registry.hpp>
 
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 #include "hw/base/require.hpp"
 #include "testbench/config/json.hpp"
 #include "testbench/cosim/cosim_keys.hpp"
+#include "testbench/cosim/own_rtl.hpp"
 #include "testbench/experiment/experiment.hpp"
 
 namespace cubenoc {
@@ -17,15 +16,11 @@ class CosimRun final : public RunExtension {
 public:
     CosimRun(const Config& config, const Design& design, CosimOptions options,
              std::filesystem::path out)
-        : cosimulation_(design, std::move(options)), out_(std::move(out)) {
-        for (const std::filesystem::path& file : cosimulation_.modules().inputs()) {
-            config.read_input(file);
-        }
-        for (const std::string& pin : cosimulation_.modules().tied_inputs()) {
-            config.warn(
-                fmt::format("{} has an input {} that is no pin of a router; it is held at 0",
-                            cosimulation_.options().router.top, pin));
-        }
+        : lookup_hash_(lookup_hash(options.router.sources)),
+          cosimulation_(design, std::move(options)),
+          out_(std::move(out)) {
+        note_findings(config, cosimulation_.options().router.top,
+                      cosimulation_.modules().findings());
     }
 
     void before(Fabric& fabric) override {
@@ -41,6 +36,7 @@ public:
         if (options.routers.empty()) {
             return;
         }
+        const std::optional<std::string> final_failure = cosimulation_.finish();
         if (options.coverage) {
             cosimulation_.modules().write_coverage(out_);
         }
@@ -48,6 +44,9 @@ public:
                            {"network", options.network},
                            {"lockstep", options.lockstep},
                            {"mismatch", nullptr}};
+        if (!options.router.sources.files.empty()) {
+            result["cosim"]["lookup_hash"] = lookup_hash_;
+        }
         if (const std::optional<Mismatch>& mismatch = cosimulation_.mismatch()) {
             set_failure(result, Status::kMismatch, mismatch_text(*mismatch));
             result["cosim"]["mismatch"] = {{"cycle", mismatch->cycle},
@@ -57,10 +56,13 @@ public:
                                            {"actual", mismatch->actual}};
         } else if (const auto message = cosimulation_.failed_assertion()) {
             set_failure(result, Status::kAssertion, *message);
+        } else if (final_failure && exit_status(status_of(result)) == 0) {
+            set_failure(result, Status::kAssertion, *final_failure);
         }
     }
 
 private:
+    std::string lookup_hash_;
     Cosimulation cosimulation_;
     std::filesystem::path out_;
 };

@@ -3,6 +3,7 @@
 #include "hw/base/files.hpp"
 #include "hw/routing/tables.hpp"
 #include "testbench/cli/command.hpp"
+#include "testbench/cosim/own_rtl.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/design/files.hpp"
 #include "testbench/experiment/experiment.hpp"
@@ -104,6 +105,7 @@ Report run_check(Invocation& call) {
             routed = workload.plan;
         }
     }
+    report.text += check_own_router(config, routed ? routed->design() : design);
     describe_verdict(
         routed ? routed->design() : design,
         routed ? check_deadlock(*routed)

@@ -7,17 +7,21 @@
 
 #include "testbench/cli/progress.hpp"
 #include "testbench/experiment/experiment.hpp"
+#include "testbench/synth/rtl_keys.hpp"
 #include "testbench/synth/synth.hpp"
 
 namespace cubenoc {
 namespace {
 
-/// The first router with each number of ports stands for all that have as many.
+/// The first router with each number of ports stands for all that have as many, and that are the
+/// user's own if it is.
 std::uint64_t network_area(Config config, const Topology& topology) {
-    std::map<unsigned, std::uint64_t> areas;
+    const std::vector<RouterId> own = own_routers_from(config, topology).routers;
+    std::map<std::pair<unsigned, bool>, std::uint64_t> areas;
     std::uint64_t total = 0;
     for (std::uint32_t router = 0; router < topology.routers(); ++router) {
-        const auto [area, fresh] = areas.try_emplace(topology.ports(RouterId{router}));
+        const auto [area, fresh] = areas.try_emplace(
+            {topology.ports(RouterId{router}), std::ranges::binary_search(own, RouterId{router})});
         if (fresh) {
             config.set("synth.router", std::to_string(router));
             area->second = synthesis_fields(config)["area"]["gate_equivalents"];

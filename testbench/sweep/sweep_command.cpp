@@ -7,6 +7,7 @@
 #include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
 #include "rtl/tools/process.hpp"
+#include "testbench/cosim/own_rtl.hpp"
 #include "testbench/sweep/outcome.hpp"
 #include "testbench/sweep/point.hpp"
 #include "testbench/sweep/slurm.hpp"
@@ -114,13 +115,23 @@ private:
                 continue;
             }
             std::optional<Json> stored = store_ ? store_->load(point) : std::nullopt;
-            if (stored && status_of(*stored) != Status::kError) {
+            if (stored && status_of(*stored) != Status::kError &&
+                has_same_sources(point, *stored)) {
                 outcome_.add(point, std::move(*stored));
             } else {
                 unrun.push_back(point);
             }
         }
         return unrun;
+    }
+
+    bool has_same_sources(std::size_t point, const Json& stored) const {
+        try {
+            return finds_same_sources(grid_.config(point), stored);
+        } catch (const InvalidInput& error) {
+            const Json* const message = find_field(stored, "error.message");
+            return message != nullptr && *message == error.what();
+        }
     }
 
     /// Takes over what other processes have stored.

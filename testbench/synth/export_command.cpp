@@ -3,6 +3,7 @@
 
 #include "rtl/export/export.hpp"
 #include "testbench/cli/command.hpp"
+#include "testbench/cosim/cosim_keys.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/synth/rtl_keys.hpp"
 
@@ -41,28 +42,35 @@ Report run_export(Invocation& invocation) {
     const Design design = rtl_design_from(config);
     require_deadlock_free(config, design);
     const HeaderLayout layout = header_layout_from(config, design);
+    const CosimOptions own = own_routers_from(config, *design.topology);
+    const bool timed = own.routers.empty() || lockstep_from(config);
     const ExportedNetwork exported =
-        export_network(design, layout, config.integer("seed"), invocation.out);
+        export_network(design, layout, network_sources(config, design, layout, own),
+                       {config.integer("seed"), timed}, invocation.out);
     const NetworkTestbench& testbench = exported.testbench;
 
     Report report{envelope("export")};
     report.json["contract_version"] = kContractVersion;
     report.json["top"] = "cubenoc_network";
+    report.json["router"] = own.router.top;
     report.json["file_list"] = kNetworkFileList;
     report.json["files"] = exported.files;
     report.json["header"] = header_json(layout);
-    report.json["testbench"] = {{"top", "cubenoc_network_tb"},
-                                {"file_list", kTestbenchFileList},
-                                {"messages", testbench.messages},
-                                {"flits", testbench.flits},
-                                {"cycles", testbench.last_cycle}};
+    report.json["testbench"] = {{"top", "cubenoc_network_tb"},    {"file_list", kTestbenchFileList},
+                                {"messages", testbench.messages}, {"flits", testbench.flits},
+                                {"cycles", testbench.last_cycle}, {"timed", timed}};
     report.text = fmt::format(
         "Wrote the {} to {}: the top is cubenoc_network, and {} lists its files.\n"
-        "Its testbench checks {} messages against the model. In that folder, run:\n"
-        "  verilator --binary --assert -j 0 -f {} --top-module cubenoc_network_tb\n"
+        "{}Its testbench checks {} messages against the model{}. In that folder, run:\n"
+        "  verilator --binary --assert{} -j 0 -f {} --top-module cubenoc_network_tb\n"
         "  obj_dir/Vcubenoc_network_tb\n",
         design.topology->graph().description, invocation.out.string(), kNetworkFileList,
-        testbench.messages, kTestbenchFileList);
+        own.routers.empty()
+            ? ""
+            : fmt::format("Your {} stands for {} of its {} routers.\n", own.router.top,
+                          own.routers.size(), design.topology->routers()),
+        testbench.messages, timed ? "" : ", but not their cycles",
+        own.routers.empty() ? "" : " -Wno-fatal", kTestbenchFileList);
     return report;
 }
 

@@ -1,6 +1,9 @@
 #include "testbench/synth/rtl_keys.hpp"
 
+#include "rtl/cosim/own_router.hpp"
 #include "testbench/config/key.hpp"
+#include "testbench/cosim/cosim_keys.hpp"
+#include "testbench/cosim/own_rtl.hpp"
 #include "testbench/design/design.hpp"
 
 namespace cubenoc {
@@ -46,6 +49,21 @@ Design rtl_design_from(const Config& config) {
 HeaderLayout header_layout_from(const Config& config, const Design& design) {
     return HeaderLayout(design, {.message = config.integer<unsigned>("rtl.message_bits"),
                                  .offset = config.integer<unsigned>("rtl.offset_bits")});
+}
+
+CosimOptions own_routers_from(const Config& config, const Topology& topology) {
+    return config.is_set("cosim.sources") ? rtl_choice_from(config, topology) : CosimOptions();
+}
+
+NetworkSources network_sources(const Config& config, const Design& design,
+                               const HeaderLayout& layout, const CosimOptions& own) {
+    if (own.routers.empty()) {
+        return {};
+    }
+    OwnFindings findings;
+    NetworkSources sources = own_network_sources(design, layout, own.router, own.routers, findings);
+    note_findings(config, own.router.top, findings);
+    return sources;
 }
 
 }  // namespace cubenoc

@@ -3,12 +3,19 @@
 
 #include <cubenoc/config.hpp>
 
-#include "rtl/export/header_layout.hpp"
+#include "rtl/cosim/cosimulation.hpp"
+#include "rtl/export/network_sources.hpp"
 
 namespace cubenoc {
 
 /// `design_from`, with the source routes that the keys ask for.
 Design rtl_design_from(const Config& config);
 HeaderLayout header_layout_from(const Config& config, const Design& design);
+
+/// Its `routers` are those that are the user's own: none without cosim.sources.
+CosimOptions own_routers_from(const Config& config, const Topology& topology);
+/// With the user's module as each of `own.routers`. That needs Verilator, unless there are none.
+NetworkSources network_sources(const Config& config, const Design& design,
+                               const HeaderLayout& layout, const CosimOptions& own);
 
 }  // namespace cubenoc

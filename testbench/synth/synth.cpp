@@ -16,13 +16,15 @@ const Keys kSynthKeys{
      .fallback = "auto",
      .high = kMaxRouters - 1,
      .words = {"auto"},
-     .help = "The number of the router to synthesise. auto: the first with the most ports."},
+     .help = "The number of the router to synthesise. auto: the first with the most ports, among "
+             "your own if cosim.sources is set."},
     {.name = "synth.liberty",
      .type = KeyType::kPath,
      .help = "A Liberty cell library, for the area in square microns and the clock period."},
 };
 
-RouterId router_to_synthesise(const Config& config, const Topology& topology) {
+RouterId router_to_synthesise(const Config& config, const Topology& topology,
+                              std::span<const RouterId> own) {
     if (!config.is("synth.router", "auto")) {
         const auto number = config.integer<std::uint32_t>("synth.router");
         if (number >= topology.routers()) {
@@ -31,9 +33,10 @@ RouterId router_to_synthesise(const Config& config, const Topology& topology) {
         }
         return RouterId{number};
     }
-    RouterId widest{};
+    RouterId widest = own.empty() ? RouterId{} : own.front();
     for (std::uint32_t number = 1; number < topology.routers(); ++number) {
-        if (topology.ports(RouterId{number}) > topology.ports(widest)) {
+        if (topology.ports(RouterId{number}) > topology.ports(widest) &&
+            (own.empty() || std::ranges::binary_search(own, RouterId{number}))) {
             widest = RouterId{number};
         }
     }
@@ -55,9 +58,11 @@ std::string synthesis_summary(const Json& result) {
             "Cells   {:.0f} um^2, clock period {:.3f} ns ({:.0f} MHz), before layout\n",
             result["area"]["um2"].get<double>(), period.get<double>(), 1000 / period.get<double>());
     }
-    return text + fmt::format("Router  {}: {} ports, flits of {} payload and {} header bits\n",
-                              count("router", "number"), count("router", "ports"),
-                              count("router", "payload_bits"), count("router", "header_bits"));
+    return text +
+           fmt::format("Router  {}: {} with {} ports, flits of {} payload and {} header bits\n",
+                       count("router", "number"), result["router"]["module"].get<std::string>(),
+                       count("router", "ports"), count("router", "payload_bits"),
+                       count("router", "header_bits"));
 }
 
 Report run_synth(Invocation& invocation) {
@@ -79,16 +84,22 @@ Json synthesis_fields(const Config& config, const std::filesystem::path& out) {
     const Design design = rtl_design_from(config);
     const Topology& topology = *design.topology;
     const HeaderLayout layout = header_layout_from(config, design);
-    const RouterId router = router_to_synthesise(config, topology);
+    CosimOptions own = own_routers_from(config, topology);
+    const RouterId router = router_to_synthesise(config, topology, own.routers);
     require_synthesisable(design, layout, router);
-    const SvModule module = router_module(design, layout, router);
+    std::erase_if(own.routers, [&](RouterId other) { return other != router; });
+    // Verilator must take the branches that Yosys will.
+    own.router.sources.defines.insert({{"SYNTHESIS", "1"}, {"YOSYS", "1"}});
+    const NetworkSources sources = network_sources(config, design, layout, own);
+    const SvModule module = own.routers.empty() ? router_module(design, layout, router)
+                                                : sources.own.at(router)->module;
 
     // The library comes first, so that a bad one is refused before the long part.
     std::optional<CellNetlist> cells;
     if (const std::filesystem::path liberty = config.path("synth.liberty"); !liberty.empty()) {
-        cells = map_to_cells(module, config.read_input(liberty), liberty.string());
+        cells = map_to_cells(module, sources.tree, config.read_input(liberty), liberty.string());
     }
-    const GateNetlist gates = synthesise(module);
+    const GateNetlist gates = synthesise(module, sources.tree);
     if (!out.empty()) {
         write_file(out / "netlist.v", read_file(cells ? cells->file : gates.file));
         if (cells) {
@@ -97,6 +108,7 @@ Json synthesis_fields(const Config& config, const std::filesystem::path& out) {
     }
     return {{"router",
              {{"number", index(router)},
+              {"module", module.name},
               {"ports", topology.ports(router)},
               {"payload_bits", 8 * topology.link().flit_bytes},
               {"header_bits", layout.bits()}}},

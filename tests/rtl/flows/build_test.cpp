@@ -36,13 +36,17 @@ protected:
         return recipe;
     }
 
-    static std::uint64_t count_after(const Recipe& recipe, Cycle cycles) {
-        Instance counter(std::make_shared<Module>(recipe), "dut", "the counter");
-        counter.reset();
+    static void step(Instance& counter, Cycle cycles) {
         for (Cycle now = 1; now <= cycles; ++now) {
             counter.settle();
             counter.rise(now);
         }
+    }
+
+    static std::uint64_t count_after(const Recipe& recipe, Cycle cycles) {
+        Instance counter(std::make_shared<Module>(recipe), "dut", "the counter");
+        counter.reset();
+        step(counter, cycles);
         return counter.pin("count_o").get();
     }
 
@@ -55,9 +59,9 @@ TEST_F(Building, IsRepeatedOnlyWhenASourceOrAnIncludedFileChanges) {
     const Build first = verilate(counter);
     const fs::file_time_type made = fs::last_write_time(first.library);
     EXPECT_EQ(count_after(counter, 5), 5);
-    EXPECT_THAT(first.inputs,
-                testing::UnorderedElementsAre(fs::canonical(folder_ / "counter.sv"),
-                                              fs::canonical(folder_ / "include/step.svh")));
+    EXPECT_THAT(first.inputs, testing::UnorderedElementsAre(
+                                  testing::Key(fs::canonical(folder_ / "counter.sv")),
+                                  testing::Key(fs::canonical(folder_ / "include/step.svh"))));
 
     write_file(folder_ / "include/step.svh", "`define STEP 3\n");
     EXPECT_EQ(count_after(counter, 5), 15);
@@ -106,6 +110,18 @@ TEST_F(Building, ReportsAFailedAssertionWithItsCycleAndName) {
                 testing::ThrowsMessage<AssertionFailure>(
                     testing::AllOf(testing::StartsWith("cycle 100, the counter: counter.sv:4:"),
                                    testing::HasSubstr("dut.counter.stays_small"))));
+}
+
+TEST_F(Building, ChecksAssertionsAgainAfterOneHasFailed) {
+    std::string text(kCounter);
+    const std::string immediate = "always @(posedge clk_i) stays_small : assert (";
+    text.replace(text.find(immediate), immediate.size(),
+                 "assert property (@(posedge clk_i) rst_ni |=> ");
+    Instance counter(std::make_shared<Module>(recipe(text)), "dut", "the counter");
+    for (unsigned round = 0; round < 2; ++round) {
+        counter.reset();
+        EXPECT_THROW(step(counter, 200), AssertionFailure) << round;
+    }
 }
 
 TEST_F(Building, ShowsACompileErrorAtTheUsersOwnPath) {

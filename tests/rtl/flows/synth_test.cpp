@@ -1,11 +1,10 @@
 // `cubenoc synth` and `cubenoc export`, through the tools that take their output.
-#include "rtl/tools/process.hpp"
+#include "tests/rtl/flows/icarus.hpp"
 #include "tests/rtl/flows/rings.hpp"
 
 namespace cubenoc::test {
 namespace {
 
-constexpr Tool kIcarus{"iverilog", "CUBENOC_IVERILOG", "iverilog", "-V"};
 constexpr const char* kLiberty = "/usr/share/qflow/tech/osu018/osu018_stdcells.lib";
 
 /// Its header is as wide as in co-simulation.
@@ -25,6 +24,25 @@ TEST_F(Synth, GivesANetlistThatPassesLockstep) {
     const std::string run = "run" + kSmallRouter + kOverload;
     EXPECT_EQ(outcome(result(run + "cosim.sources=gates/netlist.v cosim.lockstep=true")),
               outcome(result(run)));
+}
+
+TEST_F(Synth, CountsTheGatesAndFlipFlopsOfItsNetlist) {
+    const Json area = result(kSynth + "--out gates")["area"];
+    const std::string netlist = folder.read("gates/netlist.v");
+    const auto count = [&](std::string_view text) {
+        unsigned found = 0;
+        for (std::size_t at = 0; (at = netlist.find(text, at)) != std::string::npos; ++at) {
+            ++found;
+        }
+        return found;
+    };
+    // A flip-flop has 16 transistors, a NAND or NOR gate 4, and an inverter 2.
+    const unsigned flip_flops = count("always @(posedge");
+    const unsigned two_input_gates = count("= ~(");
+    const unsigned inverters = count("= ~") - two_input_gates;
+    EXPECT_EQ(area["flip_flops"], flip_flops);
+    EXPECT_EQ(area["gate_equivalents"],
+              (16 * flip_flops + 4 * two_input_gates + 2 * inverters) / 4);
 }
 
 TEST_F(Synth, TimesTheRouterInALibraryWhateverItsPath) {
@@ -59,10 +77,12 @@ using Export = ProgramTest;
 
 TEST_F(Export, PassesItsTestbenchInVerilatorAndFailsItWithASlowerLink) {
     result("export" + kRing + "topology.k=3 node.cores=2 node.shared=true --out network");
+    // A Verilator from conda-forge names a compiler of its own, which need not be on the PATH.
     const auto simulate = [&] {
         require_tool(
             kVerilator,
             words("--binary --assert -Wall -MAKEFLAGS OPT_FAST=-O0 -MAKEFLAGS OPT_GLOBAL=-O0 "
+                  "-MAKEFLAGS CXX=c++ -MAKEFLAGS LINK=c++ -MAKEFLAGS AR=ar "
                   "-f testbench.f --top-module cubenoc_network_tb"),
             folder.path() / "network");
         return finish(start({folder.path() / "network/obj_dir/Vcubenoc_network_tb"})).out;
@@ -74,6 +94,22 @@ TEST_F(Export, PassesItsTestbenchInVerilatorAndFailsItWithASlowerLink) {
     top.at(top.find(latency) + latency.size()) = '2';
     folder.write("network/cubenoc_network.sv", top);
     EXPECT_THAT(simulate(), testing::HasSubstr("FAIL: message"));
+}
+
+TEST_F(Export, PassesItsTestbenchInIcarus) {
+    const std::string small = " link.flit_bytes=4 router.buffer_flits=2 topology.n=1 ";
+    for (const std::string& network :
+         {std::string("topology.k=2"),
+          small + "topology.k=3 router.routing=duato router.vcs=3 router.stages=2 "
+                  "router.arbiter=matrix link.duplex=half",
+          small + "topology.kind=mesh topology.k=2 router.routing=valiant router.vcs=2 "
+                  "router.stages=1 node.cores=2 node.shared=true",
+          small + "topology.kind=hypercube router.routing=table router.vcs=1 router.vnets=2 "
+                  "link.lanes=2 node.ports=2 rtl.route_hops=2"}) {
+        result("export " + network + " --out network --overwrite");
+        ASSERT_THAT(icarus_output(folder.path() / "network"), testing::StartsWith("PASS"))
+            << network;
+    }
 }
 
 TEST_F(Export, ElaboratesFromItsFileListInThreeFrontEnds) {

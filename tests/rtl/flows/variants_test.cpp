@@ -77,6 +77,7 @@ TEST_F(Cosim, FollowsSourceRoutesOnAnyLane) {
 TEST_F(Cosim, RunsTheExampleRouterWithItsOwnTiming) {
     const std::string run = "run examples/own_router/own_router.toml";
     const Json own = result(run);
+    EXPECT_EQ(cubenoc(run).err, "");
     const Json stock = result(run + " cosim.rtl=none");
     EXPECT_EQ(own["status"], "ok");
     EXPECT_EQ(own["packets"]["measured"], stock["packets"]["measured"]);

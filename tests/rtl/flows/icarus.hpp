@@ -1,0 +1,17 @@
+// Icarus Verilog, as a second simulator for exported networks.
+#pragma once
+
+#include "rtl/tools/process.hpp"
+
+namespace cubenoc::test {
+
+inline constexpr Tool kIcarus{"iverilog", "CUBENOC_IVERILOG", "iverilog", "-V"};
+
+/// What the testbench of the export in `folder` prints. A simulation whose time sticks is ended.
+inline std::string icarus_output(const std::filesystem::path& folder) {
+    constexpr Tool kTimeout{"timeout", "CUBENOC_TIMEOUT", "coreutils", "--version"};
+    require_tool(kIcarus, {"-g2012", "-s", "cubenoc_network_tb", "-f", "testbench.f"}, folder);
+    return run_tool(kTimeout, {"--foreground", "--signal=KILL", "120", "./a.out"}, folder).output;
+}
+
+}  // namespace cubenoc::test
