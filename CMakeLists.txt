@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cubenoc VERSION 0.1.0 LANGUAGES CXX
+project(cubenoc VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Cycle-accurate network-on-chip model with a SystemVerilog twin")
 
 option(CUBENOC_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})

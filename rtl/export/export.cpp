@@ -53,6 +53,7 @@ void protect_originals(const SourceTree& tree, const std::filesystem::path& fold
 
 ExportedNetwork export_network(const Design& design, const HeaderLayout& layout,
                                NetworkSources sources, const TestbenchOptions& testbench,
+                               const std::filesystem::path& draft,
                                const std::filesystem::path& folder) {
     validate(design);
     SourceTree& tree = sources.tree;
@@ -75,7 +76,7 @@ ExportedNetwork export_network(const Design& design, const HeaderLayout& layout,
     tree.texts[std::string(kTestbenchFileList)] = tree.file_list();
 
     protect_originals(tree, folder);
-    tree.write(folder);
+    tree.write(draft);
     exported.files = tree.units;
     for (const auto& own : tree.originals) {
         if (std::ranges::count(tree.units, own.first) == 0) {

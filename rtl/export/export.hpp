@@ -19,9 +19,11 @@ struct ExportedNetwork {
     NetworkTestbench testbench;
 };
 
-/// Bad input is refused before any file is written.
+/// Writes into `draft`, from where the caller moves the files into `folder`. Bad input is refused
+/// before any file is written.
 ExportedNetwork export_network(const Design& design, const HeaderLayout& layout,
                                NetworkSources sources, const TestbenchOptions& testbench,
+                               const std::filesystem::path& draft,
                                const std::filesystem::path& folder);
 
 }  // namespace cubenoc

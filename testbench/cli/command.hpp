@@ -44,6 +44,8 @@ struct Invocation {
     std::vector<std::string> settings;
     /// The --out folder, already made and checked against the overwrite rule. Empty without --out.
     std::filesystem::path out;
+    /// Where the command writes its files, which the front end then moves into `out`.
+    std::filesystem::path draft;
     bool json = false;
     /// The values of each flag that was given, by its name with dashes.
     std::map<std::string, std::vector<std::string>> flags;
@@ -82,7 +84,7 @@ struct Command {
     /// The command applies --expect, the overwrite rule and the check for unused keys itself.
     bool runs_many = false;
     Report (*run)(Invocation&) = nullptr;
-    /// Called with the --out folder once result.json is there, to write report.html.
+    /// Called with the draft folder once result.json is there, to write report.html.
     void (*after_storing)(const std::filesystem::path&) = nullptr;
 };
 

@@ -57,7 +57,7 @@ public:
     int run() {
         Report report;
         try {
-            prepare_interruption({});
+            prepare_interruption();
             report = answer(parse_arguments(words_));
         } catch (...) {
             report = {failure_result(kind_)};
@@ -68,11 +68,11 @@ public:
     }
 
 private:
-    void prepare_interruption(const std::filesystem::path& out) const {
+    void prepare_interruption() const {
         Json result = envelope(kind_);
         set_failure(result, Status::kInterrupted, Interrupted().what());
         prepare_forced_end(json_ ? stream_.descriptor() : STDERR_FILENO,
-                           json_ ? json_text(result) : "\ncubenoc: interrupted\n", out);
+                           json_ ? json_text(result) : "\ncubenoc: interrupted\n");
     }
 
     Report answer(const Arguments& arguments) const {
@@ -83,7 +83,6 @@ private:
         }
         const Command& command = Registry<Command>::get(kind_);
         Invocation invocation = make_invocation(command, arguments);
-        prepare_interruption(invocation.out);
         Report report = command.runs_many ? command.run(invocation) : run_once(command, invocation);
         if (interrupted()) {
             throw Interrupted();
@@ -97,10 +96,14 @@ private:
             parse_expectations(invocation.options("--expect"));
         std::optional<ResultFolder> folder;
         if (!invocation.out.empty()) {
-            folder.emplace(kind_, invocation);
+            invocation.draft = folder.emplace(kind_, invocation).draft();
         }
         Report report = command.run(invocation);
         if (interrupted()) {
+            // A waveform so far, or the best schedule so far, is worth keeping.
+            if (folder) {
+                folder->publish();
+            }
             throw Interrupted();
         }
         if (command.operand.empty()) {
@@ -115,9 +118,6 @@ private:
         apply_expectations(expectations, report.json);
         if (folder) {
             folder->store(report.json);
-            if (command.after_storing != nullptr) {
-                command.after_storing(invocation.out);
-            }
         }
         return report;
     }

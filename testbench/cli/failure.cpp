@@ -7,6 +7,7 @@
 #include <set>
 
 #include "rtl/cosim/module.hpp"
+#include "testbench/cli/held_folder.hpp"
 #include "testbench/cli/progress.hpp"
 #include "testbench/config/state.hpp"
 #include "traffic/formats/typed.hpp"
@@ -26,7 +27,7 @@ Json failure_result(std::string_view kind) {
     } catch (const std::bad_alloc&) {
         set_failure(result, Status::kError, "out of memory; try a smaller network or workload");
     } catch (const std::exception& error) {
-        set_failure(result, Status::kError, error.what());
+        set_failure(result, Status::kError, without_draft_folder(error.what()));
     } catch (...) {
         set_failure(result, Status::kError, "an exception of unknown type");
     }

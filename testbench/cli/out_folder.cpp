@@ -1,8 +1,6 @@
 #include "testbench/cli/out_folder.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <set>
@@ -31,20 +29,6 @@ std::set<std::string> listed_results(const std::filesystem::path& folder) {
     return names;
 }
 
-std::set<std::string> files_like(const std::filesystem::path& folder,
-                                 const std::vector<std::string>& patterns) {
-    std::set<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-        const std::string name = entry.path().filename();
-        if (std::ranges::any_of(patterns, [&](const std::string& pattern) {
-                return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-            })) {
-            names.insert(name);
-        }
-    }
-    return names;
-}
-
 /// Whether the file `name` in --out is a configuration, or is named by a key or a flag.
 bool is_input(const Invocation& invocation, const std::string& name) {
     std::vector<std::filesystem::path> inputs(invocation.settings.begin(),
@@ -64,15 +48,6 @@ bool is_input(const Invocation& invocation, const std::string& name) {
         return fmt::format("{}", fmt::join(flag.second, " ")).find(name) != std::string::npos;
     };
     return std::ranges::any_of(inputs, same) || std::ranges::any_of(invocation.flags, mentions);
-}
-
-void remove_results(const Invocation& invocation, const std::set<std::string>& names) {
-    for (const std::string& name : names) {
-        if (!is_input(invocation, name)) {
-            std::error_code ignored;
-            std::filesystem::remove(invocation.out / name, ignored);
-        }
-    }
 }
 
 /// A command sees a configuration only through the values that it reads and the keys whose presence
@@ -97,17 +72,6 @@ std::string changed_key(const Json& origin, Config::State& state, const char* fo
 }
 
 }  // namespace
-
-void make_out_folder(const std::filesystem::path& folder) {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (!error && access(folder.c_str(), W_OK | X_OK) != 0) {
-        error.assign(errno, std::generic_category());
-    }
-    if (error) {
-        throw std::system_error(error, "cannot write to --out " + folder.string());
-    }
-}
 
 void refuse_overwrite(const std::filesystem::path& folder, std::string_view difference) {
     refuse(
@@ -134,7 +98,12 @@ void protect_users_files(const Invocation& invocation, const std::vector<std::st
 }
 
 void remove_earlier_results(const Invocation& invocation) {
-    remove_results(invocation, listed_results(invocation.out));
+    for (const std::string& name : listed_results(invocation.out)) {
+        if (!is_input(invocation, name)) {
+            std::error_code ignored;
+            std::filesystem::remove(invocation.out / name, ignored);
+        }
+    }
 }
 
 bool inputs_unchanged(const Json& inputs) {
@@ -151,10 +120,7 @@ bool inputs_unchanged(const Json& inputs) {
 }
 
 ResultFolder::ResultFolder(std::string kind, const Invocation& invocation)
-    : kind_(std::move(kind)),
-      invocation_(invocation),
-      existed_(access(invocation.out.c_str(), F_OK) == 0) {
-    make_out_folder(invocation.out);
+    : kind_(std::move(kind)), invocation_(invocation), held_(invocation.out) {
     const Command& command = Registry<Command>::get(kind_);
     outputs_.insert(outputs_.end(), command.files.begin(), command.files.end());
     for (const Flag& flag : command.flags) {
@@ -162,27 +128,13 @@ ResultFolder::ResultFolder(std::string kind, const Invocation& invocation)
             outputs_.insert(outputs_.end(), flag.files.begin(), flag.files.end());
         }
     }
-    earlier_ = write_times();
     const std::string other = difference();
     replacing_ = !other.empty();
     if (replacing_ && !invocation.flag("--overwrite")) {
         refuse_overwrite(invocation.out, other);
     }
     protect_users_files(invocation, outputs_);
-}
-
-ResultFolder::~ResultFolder() {
-    if (!existed_) {
-        rmdir(invocation_.out.c_str());
-    }
-}
-
-ResultFolder::WriteTimes ResultFolder::write_times() const {
-    WriteTimes times;
-    for (const std::string& name : files_like(invocation_.out, outputs_)) {
-        times[name] = std::filesystem::last_write_time(invocation_.out / name);
-    }
-    return times;
+    held_.remove_drafts(outputs_);
 }
 
 Json ResultFolder::valued_flags() const {
@@ -245,30 +197,32 @@ Json ResultFolder::origin() const {
     return stored;
 }
 
-void ResultFolder::store(const Json& result) {
-    const std::filesystem::path& folder = invocation_.out;
-    write_file(folder / "config.toml", invocation_.config.to_toml());
-    write_file(folder / "result.json", json_text(result));
-    std::set<std::string> files = listed_results(folder);
-    std::set<std::string> written{"config.toml", "result.json"};
-    for (const auto& [name, time] : write_times()) {
-        if (!earlier_.contains(name) || earlier_.at(name) != time) {
-            written.insert(name);
+void ResultFolder::store(const Json& result) const {
+    write_file(draft() / "config.toml", invocation_.config.to_toml());
+    write_file(draft() / "result.json", json_text(result));
+    if (const auto after_storing = Registry<Command>::get(kind_).after_storing) {
+        after_storing(draft());
+    }
+    publish();
+}
+
+void ResultFolder::publish() const {
+    std::set<std::string> files = files_like(draft(), outputs_);
+    if (files.empty()) {
+        return;
+    }
+    for (const std::string& name : listed_results(invocation_.out)) {
+        if (!replacing_ && std::filesystem::exists(invocation_.out / name)) {
+            files.insert(name);
         }
-    }
-    if (replacing_) {
-        std::erase_if(files, [&](const std::string& name) { return written.contains(name); });
-        remove_results(invocation_, files);
-        files.clear();
-    }
-    files.merge(written);
-    // It is made from what is stored here.
-    if (Registry<Command>::get(kind_).after_storing != nullptr) {
-        files.insert("report.html");
     }
     Json stored = origin();
     stored["files"] = files;
-    write_file(folder / kOriginFile, json_text(stored));
+    write_file(draft() / kOriginFile, json_text(stored));
+    if (replacing_) {
+        remove_earlier_results(invocation_);
+    }
+    held_.publish();
 }
 
 }  // namespace cubenoc

@@ -2,18 +2,12 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <string>
 
 #include "testbench/cli/command.hpp"
+#include "testbench/cli/held_folder.hpp"
 
 namespace cubenoc {
-
-/// Beside the results, it says what they are results of.
-inline constexpr const char* kOriginFile = ".origin.json";
-
-/// Makes the folder. Throws std::system_error if it cannot be written to.
-void make_out_folder(const std::filesystem::path& folder);
 
 [[noreturn]] void refuse_overwrite(const std::filesystem::path& folder,
                                    std::string_view difference);
@@ -31,21 +25,16 @@ bool inputs_unchanged(const Json& inputs);
 
 class ResultFolder {
 public:
-    /// Makes `invocation.out`. Refuses if it holds other results, unless --overwrite is given.
+    /// Holds `invocation.out`. Refuses if it has other results, unless --overwrite is given.
     ResultFolder(std::string kind, const Invocation& invocation);
-    /// A folder that was made for nothing is removed again.
-    ~ResultFolder();
-    ResultFolder(const ResultFolder&) = delete;
-    ResultFolder& operator=(const ResultFolder&) = delete;
 
-    /// Writes result.json and config.toml, and removes what is left of other results.
-    void store(const Json& result);
+    const std::filesystem::path& draft() const { return held_.draft(); }
+    /// Adds result.json, config.toml and the report to the draft, and publishes it.
+    void store(const Json& result) const;
+    /// Moves what the command has written into place, if anything, and removes other results.
+    void publish() const;
 
 private:
-    using WriteTimes = std::map<std::string, std::filesystem::file_time_type>;
-
-    /// Of those `outputs_` that are there.
-    WriteTimes write_times() const;
     Json valued_flags() const;
     /// In words; empty if the folder holds no results, or those of this configuration.
     std::string difference() const;
@@ -54,9 +43,8 @@ private:
     std::string kind_;
     const Invocation& invocation_;
     std::vector<std::string> outputs_{"result.json", "config.toml"};
-    bool existed_;
+    HeldFolder held_;
     bool replacing_ = false;
-    WriteTimes earlier_;
 };
 
 }  // namespace cubenoc

@@ -14,7 +14,7 @@ Report run_workload(Invocation& invocation) {
     const Config& config = invocation.config;
     RunOptions options;
     if (!invocation.out.empty()) {
-        options.out = invocation.out;
+        options.out = invocation.draft;
     }
     options.flits = invocation.flag("--flits");
     options.record = invocation.flag("--record");

@@ -2,11 +2,11 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
+#include <utility>
 
 #include "testbench/cli/progress.hpp"
 #include "testbench/config/json.hpp"
@@ -20,28 +20,31 @@ volatile std::sig_atomic_t end_prepared = 0;
 struct ForcedEnd {
     int descriptor = STDERR_FILENO;
     std::string last_words;
-    std::string out;
-    std::string draft_ending;
+    std::string draft;
 } forced_end;
 
 /// With system calls alone, which is all that a signal handler may use.
-void remove_own_drafts() {
-    const int folder = open(forced_end.out.c_str(), O_RDONLY | O_DIRECTORY);
+void remove_tree(int parent, const char* name) {
+    if (unlinkat(parent, name, 0) == 0) {
+        return;
+    }
+    const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
     alignas(dirent64) std::array<char, 4096> entries{};
     for (ssize_t bytes = 0; (bytes = getdents64(folder, entries.data(), entries.size())) > 0;) {
         for (ssize_t at = 0; at < bytes;) {
             const auto* const entry = reinterpret_cast<const dirent64*>(&entries[at]);
-            if (std::string_view(entry->d_name).ends_with(forced_end.draft_ending)) {
-                unlinkat(folder, entry->d_name, 0);
+            if (const std::string_view inner = entry->d_name; inner != "." && inner != "..") {
+                remove_tree(folder, entry->d_name);
             }
             at += entry->d_reclen;
         }
     }
+    unlinkat(parent, name, AT_REMOVEDIR);
 }
 
 void end_by_force(int /*signal*/) {
     if (end_prepared != 0) {
-        remove_own_drafts();
+        remove_tree(AT_FDCWD, forced_end.draft.c_str());
         write_all(forced_end.descriptor, forced_end.last_words);
     }
     _exit(exit_status(Status::kInterrupted));
@@ -71,10 +74,15 @@ void handle_signals() {
     std::signal(SIGXFSZ, [](int) {});
 }
 
-void prepare_forced_end(int descriptor, std::string last_words, const std::filesystem::path& out) {
-    end_prepared = 0;
-    forced_end = {descriptor, std::move(last_words), out, fmt::format(".{}.part", getpid())};
+void prepare_forced_end(int descriptor, std::string last_words) {
+    forced_end = {descriptor, std::move(last_words)};
     end_prepared = 1;
+}
+
+void remove_at_forced_end(const std::filesystem::path& draft) {
+    const std::sig_atomic_t prepared = std::exchange(end_prepared, 0);
+    forced_end.draft = draft;
+    end_prepared = prepared;
 }
 
 void cancel_forced_end() { end_prepared = 0; }

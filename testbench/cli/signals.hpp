@@ -11,9 +11,10 @@ namespace cubenoc {
 /// errors.
 void handle_signals();
 
-/// What a forced end still does: write `last_words` to `descriptor`, and remove this process's
-/// drafts from the folder `out`.
-void prepare_forced_end(int descriptor, std::string last_words, const std::filesystem::path& out);
+/// A forced end still writes `last_words` to `descriptor`.
+void prepare_forced_end(int descriptor, std::string last_words);
+/// It also removes this folder with all that it holds, unless the path is empty.
+void remove_at_forced_end(const std::filesystem::path& draft);
 
 /// The command has its own last words, so a forced end adds none.
 void cancel_forced_end();

@@ -73,7 +73,7 @@ void store_table(const Invocation& call, const Design& design) {
         call.config.refuse("router.routing", "--table needs router.routing=table");
     }
     require_table_fits(*design.topology);
-    AtomicFile file(call.out / "table.csv");
+    AtomicFile file(call.draft / "table.csv");
     write_table(design, [&](std::string_view text) { file.write(text); });
     file.commit();
 }

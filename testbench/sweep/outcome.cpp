@@ -180,7 +180,7 @@ void SweepOutcome::warn(const Json& points) const {
     }
 }
 
-Report SweepOutcome::finish() {
+Report SweepOutcome::finish(const HeldFolder* out) {
     Json points = judged_points();
     warn(points);
     const Objective first = ranking(points);
@@ -220,12 +220,13 @@ Report SweepOutcome::finish() {
     set_status(sweep);
 
     constexpr std::size_t kScreenRows = 24;
-    const bool stored = complete() && !invocation_.out.empty();
+    const bool stored = complete() && out != nullptr;
     report.text = sweep_table(sweep, stored ? kScreenRows : SIZE_MAX);
     if (stored) {
-        write_file(invocation_.out / "points.csv", points_csv(sweep, recorded));
-        write_file(invocation_.out / "result.json", json_text(sweep));
-        write_report(invocation_.out);
+        write_file(out->draft() / "points.csv", points_csv(sweep, recorded));
+        write_file(out->draft() / "result.json", json_text(sweep));
+        write_report(out->draft());
+        out->publish();
     } else if (!complete()) {
         report.text += fmt::format("{} of the sweep's {} points are left to other shards.\n",
                                    sweep["pending"].dump(), grid_.points());

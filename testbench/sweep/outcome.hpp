@@ -6,6 +6,7 @@
 
 #include "testbench/cli/command.hpp"
 #include "testbench/cli/expectation.hpp"
+#include "testbench/cli/held_folder.hpp"
 #include "testbench/sweep/grid.hpp"
 #include "testbench/sweep/ranking.hpp"
 
@@ -24,8 +25,9 @@ public:
     bool has(std::size_t point) const { return results_.contains(point); }
     bool complete() const { return results_.size() == grid_.points(); }
 
-    /// Of the points added. If that is all of them, it also writes the files in --out.
-    Report finish();
+    /// Of the points added. If that is all of them, it also writes the files into `out`, unless
+    /// that is null.
+    Report finish(const HeldFolder* out);
 
 private:
     void check_fields(const Json& result) const;

@@ -1,6 +1,7 @@
 #include "testbench/sweep/slurm.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -9,7 +10,7 @@
 #include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
 #include "rtl/tools/process.hpp"
-#include "testbench/cli/out_folder.hpp"
+#include "testbench/cli/held_folder.hpp"
 #include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
@@ -57,25 +58,43 @@ std::string log_pattern(const std::filesystem::path& logs) {
     return pattern + "/%A_%a.log";
 }
 
+/// squeue also filters by SQUEUE_PARTITION, SQUEUE_STATES and the like, which would hide the job.
+void forget_squeue_defaults() {
+    std::vector<std::string> names;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        if (const std::string_view text = *entry; text.starts_with("SQUEUE_")) {
+            names.emplace_back(text.substr(0, text.find('=')));
+        }
+    }
+    for (const std::string& name : names) {
+        unsetenv(name.c_str());
+    }
+}
+
 /// A controller that does not answer says nothing about the job, so waiting goes on for a while.
-bool still_in_slurm(const std::string& job, int& failures) {
+bool still_in_slurm(const SlurmJob& job, int& failures) {
     constexpr int kMostFailures = 20;
-    const ToolRun queue = run_tool(kSqueue, {"--noheader", "--format=%i", "--jobs=" + job});
+    std::vector<std::string> words{"--noheader", "--format=%i", "--jobs=" + job.id};
+    if (!job.cluster.empty()) {
+        words.push_back("--clusters=" + job.cluster);
+    }
+    const ToolRun queue = run_tool(kSqueue, words);
     if (queue.succeeded || queue.output.find("Invalid job id") != std::string::npos) {
         failures = 0;
-        return queue.succeeded && !typed::trim(queue.output).empty();
+        // Warnings, and the cluster's name, may stand between the lines of the job's tasks.
+        return queue.succeeded && ("\n" + queue.output).find("\n" + job.id) != std::string::npos;
     }
     if (++failures == kMostFailures) {
         throw std::runtime_error(
-            fmt::format("squeue cannot follow job {}: {}", job, typed::trim(queue.output)));
+            fmt::format("squeue cannot follow job {}: {}", job.id, typed::trim(queue.output)));
     }
     return true;
 }
 
 }  // namespace
 
-std::string submit_to_slurm(const Invocation& invocation, const std::set<std::size_t>& shards,
-                            std::size_t count) {
+SlurmJob submit_to_slurm(const Invocation& invocation, const std::set<std::size_t>& shards,
+                         std::size_t count) {
     const std::filesystem::path logs = invocation.out / "slurm";
     make_out_folder(logs);
     write_file(logs / "task.sh", kTaskScript);
@@ -88,25 +107,26 @@ std::string submit_to_slurm(const Invocation& invocation, const std::set<std::si
     std::ranges::copy(task_command(invocation), std::back_inserter(words));
     // After any warnings comes "ID", or "ID;CLUSTER".
     const std::string output(typed::trim(require_tool(kSbatch, words, logs)));
-    const std::string last_line = output.substr(output.rfind('\n') + 1);
-    std::string job = last_line.substr(0, last_line.find(';'));
-    if (!typed::integer(job)) {
+    const std::vector<std::string> parts = typed::split(output.substr(output.rfind('\n') + 1), ';');
+    if (!typed::integer(parts.front())) {
         throw std::runtime_error("sbatch gave no job id: " + typed::shown(output));
     }
-    return job;
+    return {parts.front(), parts.size() > 1 ? parts[1] : ""};
 }
 
-void wait_for_slurm(const std::string& job, const std::function<std::size_t()>& stored,
+void wait_for_slurm(const SlurmJob& job, const std::function<std::size_t()>& stored,
                     std::size_t points) {
     // The folder is cheap to watch; a cluster's controller is asked ever less often.
     constexpr int kLongestPause = 60;
+    forget_squeue_defaults();
     int failures = 0;
     for (int pause = 2; still_in_slurm(job, failures); pause = std::min(pause + 1, kLongestPause)) {
         std::size_t done = 0;
         for (int tick = 0; tick < pause && done < points; ++tick) {
             std::this_thread::sleep_for(std::chrono::milliseconds(500));
             done = stored();
-            show_progress(fmt::format("{} of {} points, job {}", done, points, job), done, points);
+            show_progress(fmt::format("{} of {} points, job {}", done, points, job.id), done,
+                          points);
         }
     }
 }

@@ -9,12 +9,18 @@
 
 namespace cubenoc {
 
-/// Submits these `shards`, numbered from 1 to `count`. Returns the job's id.
-std::string submit_to_slurm(const Invocation& invocation, const std::set<std::size_t>& shards,
-                            std::size_t count);
+struct SlurmJob {
+    std::string id;
+    /// Empty for the local one.
+    std::string cluster;
+};
+
+/// Submits these `shards`, numbered from 1 to `count`.
+SlurmJob submit_to_slurm(const Invocation& invocation, const std::set<std::size_t>& shards,
+                         std::size_t count);
 
 /// Returns once no task of `job` is queued or running. `stored` counts the finished points.
-void wait_for_slurm(const std::string& job, const std::function<std::size_t()>& stored,
+void wait_for_slurm(const SlurmJob& job, const std::function<std::size_t()>& stored,
                     std::size_t points);
 
 }  // namespace cubenoc

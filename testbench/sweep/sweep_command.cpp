@@ -50,13 +50,15 @@ public:
           slurm_tasks_(invocation.integer_option("--tasks", 1, 1000).value_or(100)) {
         check_slurm_flags();
         // This reads every input, so a pipe is read here once, and not by each point's process.
-        std::vector<std::string> names = point_names();
+        const std::vector<std::string> names = point_names(version());
         if (invocation.flag("--slurm") && !consumed_pipe().empty()) {
             refuse("{} is a pipe, which Slurm's tasks cannot read; save its contents in a file",
                    consumed_pipe().string());
         }
         if (!invocation.out.empty()) {
-            store_.emplace(invocation, std::move(names));
+            store_.emplace(invocation, share(), [&](std::string_view writer) {
+                return writer == version() ? names : point_names(writer);
+            });
         }
     }
 
@@ -68,6 +70,9 @@ public:
         if (task_.area && !unrun.empty()) {
             tool_version(kYosys);
         }
+        if (store_) {
+            store_->remove_drafts(unrun);
+        }
         run_in_processes(
             unrun, width_,
             [this](std::size_t point) { return run_point(grid_.config(point), task_); },
@@ -77,12 +82,10 @@ public:
                 }
                 outcome_.add(point, std::move(result));
             });
-        if (store_ && shard_.count == 1) {
-            store_->remove_drafts();
-        } else if (store_ && store_->stored() == grid_.points()) {
+        if (store_ && !outcome_.complete() && store_->stored() == grid_.points()) {
             collect();
         }
-        return outcome_.finish();
+        return outcome_.finish(store_ ? &store_->folder() : nullptr);
     }
 
 private:
@@ -97,10 +100,18 @@ private:
         }
     }
 
-    std::vector<std::string> point_names() const {
+    /// This process's part in a sweep that several fill together; empty if it works alone.
+    std::string share() const {
+        if (invocation_.flag("--shard")) {
+            return fmt::format("{}of{}", shard_.number, shard_.count);
+        }
+        return invocation_.flag("--slurm") ? "slurm" : "";
+    }
+
+    std::vector<std::string> point_names(std::string_view writer) const {
         std::vector<std::string> names;
         for (std::size_t point = 0; point < grid_.points(); ++point) {
-            names.push_back(content_hash(fmt::format("{} {} {}\n{}", version(), task_.saturation,
+            names.push_back(content_hash(fmt::format("{} {} {}\n{}", writer, task_.saturation,
                                                      task_.area, grid_.description(point))));
         }
         return names;
@@ -151,33 +162,37 @@ private:
             store_->forget(point);
             shards.insert(point % count + 1);
         }
-        const std::string job = submit_to_slurm(invocation_, shards, count);
+        const SlurmJob job = submit_to_slurm(invocation_, shards, count);
         const std::string news = fmt::format(
             "Submitted {} points as Slurm job {}. Its last task writes the results to {}.\n",
-            unrun.size(), job, invocation_.out.string());
+            unrun.size(), job.id, invocation_.out.string());
         if (invocation_.flag("--detach")) {
             Report report{envelope("sweep"), news};
-            report.json.update({{"slurm_job", job}, {"pending", unrun.size()}});
+            report.json.update({{"slurm_job", job.id},
+                                {"slurm_cluster", job.cluster.empty() ? Json() : Json(job.cluster)},
+                                {"pending", unrun.size()}});
             return report;
         }
-        std::fputs(
-            fmt::format("{}Ctrl-C stops waiting; `scancel {}` stops the job.\n", news, job).c_str(),
-            stderr);
+        std::fputs(fmt::format("{}Ctrl-C stops waiting; `scancel {}{}` stops the job.\n", news,
+                               job.cluster.empty() ? "" : "--clusters=" + job.cluster + " ", job.id)
+                       .c_str(),
+                   stderr);
         wait_for_slurm(
             job, [this] { return store_->stored(); }, grid_.points());
+        store_->remove_drafts();
         collect();
         Json lost = envelope("run");
         set_failure(
             lost, Status::kError,
             fmt::format("Slurm job {} ended without this point; see the logs in {}, and repeat the "
                         "command to resume",
-                        job, (invocation_.out / "slurm").string()));
+                        job.id, (invocation_.out / "slurm").string()));
         for (const std::size_t point : unrun) {
             if (!outcome_.has(point)) {
                 outcome_.add(point, lost);
             }
         }
-        return outcome_.finish();
+        return outcome_.finish(&store_->folder());
     }
 
     const Invocation& invocation_;

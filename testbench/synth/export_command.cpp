@@ -46,7 +46,7 @@ Report run_export(Invocation& invocation) {
     const bool timed = own.routers.empty() || lockstep_from(config);
     const ExportedNetwork exported =
         export_network(design, layout, network_sources(config, design, layout, own),
-                       {config.integer("seed"), timed}, invocation.out);
+                       {config.integer("seed"), timed}, invocation.draft, invocation.out);
     const NetworkTestbench& testbench = exported.testbench;
 
     Report report{envelope("export")};

@@ -67,7 +67,7 @@ std::string synthesis_summary(const Json& result) {
 
 Report run_synth(Invocation& invocation) {
     Report report{envelope("synth")};
-    report.json.update(synthesis_fields(invocation.config, invocation.out));
+    report.json.update(synthesis_fields(invocation.config, invocation.draft));
     report.text = synthesis_summary(report.json);
     return report;
 }

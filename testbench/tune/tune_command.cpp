@@ -119,11 +119,12 @@ void write_history(const std::filesystem::path& file, const Tuning& tuning) {
 }
 
 /// The hardware's keys and the schedule's name: all that `run` needs to repeat the tuned run.
-void write_replay_config(const std::filesystem::path& out, const Config& hardware) {
+void write_replay_config(const Invocation& invocation, const Config& hardware) {
     Config replay = hardware;
-    replay.set("traffic.file", std::filesystem::absolute(out / "schedule.json").string());
+    replay.set("traffic.file",
+               std::filesystem::absolute(invocation.out / "schedule.json").string());
     replay.path("traffic.file");
-    write_file(out / "replay.toml", replay.to_toml());
+    write_file(invocation.draft / "replay.toml", replay.to_toml());
 }
 
 /// Plays the schedule that is written, this time with its data.
@@ -163,15 +164,15 @@ Report run_tune(Invocation& invocation) {
     }
     Schedule schedule = tuned_schedule(plan, tuning.delays, options.seed);
     if (!out.empty()) {
-        if (interrupted()) {
+        write_file(invocation.draft / "schedule.json", schedule_json(schedule));
+        write_history(invocation.draft / "history.csv", tuning);
+        write_replay_config(invocation, hardware);
+    }
+    if (interrupted()) {
+        if (!out.empty()) {
             // No result.json will follow, and an older one would not describe this schedule.
             remove_earlier_results(invocation);
         }
-        write_file(out / "schedule.json", schedule_json(schedule));
-        write_history(out / "history.csv", tuning);
-        write_replay_config(out, hardware);
-    }
-    if (interrupted()) {
         print_warning(interruption_note(tuning, out));
         return report;
     }

@@ -87,8 +87,10 @@ std::string interruption_note(const Tuning& tuning, const std::filesystem::path&
         tuning.history.empty() ? "no run had ended, so the schedule has no new delays"
                                : fmt::format("the best schedule so far takes {} cycles, against {}",
                                              tuning.tuned_cycles, tuning.burst_cycles);
-    return out.empty() ? best + "; without --out it is not kept"
-                       : fmt::format("{}; it is in {}", best, (out / "schedule.json").string());
+    return fmt::format(
+        "the search was stopped early: {}; {}. Repeat the command for a whole search", best,
+        out.empty() ? "without --out it is not kept"
+                    : "it is in " + (out / "schedule.json").string());
 }
 
 }  // namespace cubenoc

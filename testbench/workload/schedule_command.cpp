@@ -123,7 +123,7 @@ Report run_schedule(Invocation& invocation) {
         report.json_document = schedule_document(workload.plan, report.json);
     }
     if (!invocation.out.empty()) {
-        write_file(invocation.out / "schedule.json", report.json_document);
+        write_file(invocation.draft / "schedule.json", report.json_document);
     }
     return report;
 }
