@@ -78,6 +78,7 @@ Bottleneck bottleneck(const Design& design, const ChannelLoads& loads) {
             offer_planes(topology, loads, dimension, busiest);
         }
     }
+    const double of_links = busiest.found().load;
     for (std::uint32_t core = 0; core < topology.cores(); ++core) {
         const PortId port = topology.core_port(CoreId{core});
         const auto owner = [&] {
@@ -90,7 +91,9 @@ Bottleneck bottleneck(const Design& design, const ChannelLoads& loads) {
         busiest.offer(loads.beside[core],
                       [&] { return fmt::format("the way to core {} within its node", core); });
     }
-    return busiest.found();
+    Bottleneck found = busiest.found();
+    found.on_link = found.load == of_links;
+    return found;
 }
 
 }  // namespace cubenoc

@@ -1,6 +1,7 @@
 #include "hw/analysis/cube_loads.hpp"
 
 #include "hw/base/bits.hpp"
+#include "hw/routing/stock.hpp"
 
 #include <algorithm>
 
@@ -57,7 +58,8 @@ public:
                    const std::vector<double>& sends, const std::vector<double>& shares)
         : topology_(*design.topology),
           cube_(*topology_.graph().cube),
-          random_ties_(design.routing->needs().random_ties),
+          even_ties_(tie_rule(*design.routing) == Ties::random ||
+                     (tie_rule(*design.routing) == Ties::both && cube_.radix[dimension] == 2)),
           dimension_(dimension),
           k_(cube_.radix[dimension]),
           stride_(stride),
@@ -89,7 +91,7 @@ private:
             const unsigned x = coordinate_at(position);
             line.sends.push_back(sends_[high + x]);
             line.shares.push_back(shares_[low + x * stride_]);
-            line.tie_parts.push_back(random_ties_ ? 0.5 : (x % 2 == 1) == minus ? 1 : 0);
+            line.tie_parts.push_back(even_ties_ ? 0.5 : (x % 2 == 1) == minus ? 1 : 0);
         }
         const std::vector<double> loads = line_loads(line, cube_.wraps);
         const PortMask ports = topology_.edge_ports(cube_edge(cube_, dimension_, minus));
@@ -105,7 +107,7 @@ private:
 
     const Topology& topology_;
     const Cube& cube_;
-    bool random_ties_;
+    bool even_ties_;
     unsigned dimension_;
     unsigned k_;
     std::uint32_t stride_;

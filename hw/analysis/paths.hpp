@@ -59,7 +59,14 @@ struct Bottleneck {
     double load = 0;
     /// For people: "link 5 (1,1) -> 6 (2,1)", "injection at core 3".
     std::string name;
+    /// It is a link, so other routes might do better; else it is at a core.
+    bool on_link = false;
 };
+
+/// For people: the routes for which the bound holds.
+inline const char* holds_for(const Bottleneck& busiest) {
+    return busiest.on_link ? "these routes" : "any routes";
+}
 
 /// The busiest channel. Both directions of a half-duplex link count together. Where routers choose
 /// among paths, it is the busiest group of channels that no choice avoids, so it is still a bound.

@@ -17,19 +17,22 @@ CubeRouting::CubeRouting(RoutingKind kind, std::string_view name, const Topology
     wraps_ = cube.wraps;
     const bool has_ties =
         wraps_ && std::ranges::any_of(cube.radix, [](unsigned k) { return k % 2 == 0; });
-    random_ties_ = has_ties && options.ties() == Ties::random;
+    ties_ = has_ties ? options.ties() : Ties::parity;
 
     unsigned shift = 0;
     std::uint32_t stride = 1;
     for (unsigned number = 0; number < cube.radix.size(); ++number) {
         const unsigned k = cube.radix[number];
         const unsigned width = std::bit_width(k - 1);
+        const PortMask plus = topology.edge_ports(cube_edge(cube, number, false));
+        const PortMask minus = topology.edge_ports(cube_edge(cube, number, true));
+        const PortMask either = ties_ == Ties::both && k == 2 ? plus | minus : 0;
         dimensions_[number] = {.number = number,
                                .radix = k,
                                .shift = shift,
                                .field = low_bits<std::uint64_t>(width) << shift,
-                               .plus_ports = topology.edge_ports(cube_edge(cube, number, false)),
-                               .minus_ports = topology.edge_ports(cube_edge(cube, number, true))};
+                               .plus_ports = plus | either,
+                               .minus_ports = minus | either};
         std::fill_n(dimension_of_bit_.begin() + shift, width, number);
         for (std::uint32_t router = 0; router < places_.size(); ++router) {
             places_[router] |= std::uint64_t{router / stride % k} << shift;
@@ -37,6 +40,11 @@ CubeRouting::CubeRouting(RoutingKind kind, std::string_view name, const Topology
         shift += width;
         stride *= k;
     }
+}
+
+Ties tie_rule(const Routing& routing) {
+    const auto* const cube = dynamic_cast<const CubeRouting*>(&routing);
+    return cube == nullptr ? Ties::parity : cube->tie_rule();
 }
 
 }  // namespace cubenoc

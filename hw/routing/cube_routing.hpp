@@ -13,6 +13,7 @@ namespace cubenoc {
 class CubeRouting : public Routing {
 public:
     RoutingKind kind() const { return kind_; }
+    Ties tie_rule() const { return ties_; }
 
 protected:
     /// Refuses a topology that is no cube, naming the function as `name`.
@@ -59,7 +60,7 @@ protected:
         if (twice_ahead != dimension.radix) {
             return {dimension, above, twice_ahead > dimension.radix, false};
         }
-        const std::uint64_t coin = random_ties_ ? ties >> dimension.number : from;
+        const std::uint64_t coin = random_ties() ? ties >> dimension.number : from;
         return {dimension, above, (coin & 1U) != 0, true};
     }
 
@@ -71,12 +72,12 @@ protected:
 
     unsigned dateline_classes() const { return wraps_ ? 2 : 1; }
     bool wraps() const { return wraps_; }
-    bool random_ties() const { return random_ties_; }
+    bool random_ties() const { return ties_ == Ties::random; }
 
 private:
     RoutingKind kind_;
     bool wraps_ = false;
-    bool random_ties_ = false;
+    Ties ties_ = Ties::parity;
     std::vector<std::uint64_t> places_;
     std::array<std::uint8_t, 64> dimension_of_bit_{};
     std::array<Dimension, kMaxDimensions> dimensions_{};

@@ -10,6 +10,8 @@ namespace cubenoc {
 enum class RoutingKind : std::uint8_t { dor, duato, valiant, table, other };
 
 RoutingKind routing_kind(const Routing& routing);
+/// Of dor, duato or valiant; `parity` for any other, and on a network without ties.
+Ties tie_rule(const Routing& routing);
 
 /// A function of the destination core, the input port and the class alone. It draws nothing, is not
 /// adaptive and leaves the phase at 0.

@@ -178,6 +178,9 @@ SvModule router_module(const Design& design, const HeaderLayout& layout, RouterI
                     number_parameter("TIE_BITS", fields.ties.bits),
                     number_parameter("INTERMEDIATE_BITS", fields.intermediate.bits),
                     number_parameter("HOP_PORT_BITS", fields.hop_port_bits)});
+    if (tie_rule(*design.routing) == Ties::both) {
+        extend(module, {flag_parameter("BOTH_LINKS", true)});
+    }
     return module;
 }
 

@@ -9,6 +9,7 @@ module cubenoc_cube_routing #(
     parameter  logic [511:0] RADIX        = 512'h4_00000004,
     parameter  int           ADDRESS_BITS = 4,
     parameter  bit           RANDOM_TIES  = 1'b0,
+    parameter  bit           BOTH_LINKS   = 1'b0,
     localparam int           LINKS        = cubenoc_pkg::at_least_one(LINK_PORTS)
 ) (
     // Each routing function, on each kind of cube, reads only some of these.
@@ -96,9 +97,11 @@ module cubenoc_cube_routing #(
   for (genvar p = 0; p < LINKS; p++) begin : g_port
     localparam int D = p / LANES / EDGES_A_DIMENSION;
     localparam bit MINUS = p / LANES % 2 == 1;
+    // Both edges of a ring of two lead to the same router, so they can serve as lanes.
+    localparam bit EITHER = EDGES_A_DIMENSION == 1 || (BOTH_LINKS && TORUS && RADIX[D*32+:32] == 2);
     logic this_way;
 
-    assign this_way = EDGES_A_DIMENSION == 1 || minus[D] == MINUS;
+    assign this_way = EITHER || minus[D] == MINUS;
     assign ports_o[p] = lowest[D] && this_way;
     assign adaptive_ports_o[p] = DUATO && differs[D] && (this_way || half_way[D]);
   end

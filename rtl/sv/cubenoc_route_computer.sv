@@ -27,7 +27,8 @@ module cubenoc_route_computer #(
     parameter int           ADDRESS_BITS      = 4,
     parameter int           TIE_BITS          = 0,
     parameter int           INTERMEDIATE_BITS = 0,
-    parameter int           HOP_PORT_BITS     = 2
+    parameter int           HOP_PORT_BITS     = 2,
+    parameter bit           BOTH_LINKS        = 1'b0
 ) (
     input  logic [ADDRESS_BITS-1:0] address_i,
     input  logic [TABLE_BITS-1:0]   table_i,
@@ -104,7 +105,7 @@ module cubenoc_route_computer #(
     cubenoc_cube_routing #(
         .PORT(PORT), .LINK_PORTS(LINK_PORTS), .LANES(LANES), .ROUTING(ROUTING), .CUBE(CUBE),
         .DIMENSIONS(DIMENSIONS), .RADIX(RADIX), .ADDRESS_BITS(ADDRESS_BITS),
-        .RANDOM_TIES(TIE_BITS > 0)
+        .RANDOM_TIES(TIE_BITS > 0), .BOTH_LINKS(BOTH_LINKS)
     ) u_routing (
         .address_i,
         .destination_i   (destination),

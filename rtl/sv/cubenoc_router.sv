@@ -32,6 +32,7 @@ module cubenoc_router #(
     parameter  int           TIE_BITS          = 0,
     parameter  int           INTERMEDIATE_BITS = 0,
     parameter  int           HOP_PORT_BITS     = 2,
+    parameter  bit           BOTH_LINKS        = 1'b0,
     localparam int           VC_BITS           = cubenoc_pkg::index_bits(VCS * VNETS)
 ) (
     input  logic                          clk_i,
@@ -94,7 +95,8 @@ module cubenoc_router #(
         .ROUTE_CLASSES(ROUTE_CLASSES), .TABLE_BITS(TABLE_BITS), .TABLE_BY_CORE(TABLE_BY_CORE),
         .TABLE_BY_INPUT(TABLE_BY_INPUT), .HEADER_BITS(HEADER_BITS), .CORE_BITS(CORE_BITS),
         .EJECT_BITS(EJECT_BITS), .CLASS_BITS(CLASS_BITS), .ADDRESS_BITS(ADDRESS_BITS),
-        .TIE_BITS(TIE_BITS), .INTERMEDIATE_BITS(INTERMEDIATE_BITS), .HOP_PORT_BITS(HOP_PORT_BITS)
+        .TIE_BITS(TIE_BITS), .INTERMEDIATE_BITS(INTERMEDIATE_BITS), .HOP_PORT_BITS(HOP_PORT_BITS),
+        .BOTH_LINKS(BOTH_LINKS)
     ) u_route (
         .address_i,
         .table_i,

@@ -1,6 +1,8 @@
 #include "testbench/cli/command.hpp"
 
 #include "hw/base/require.hpp"
+#include "testbench/cli/failure.hpp"
+#include "testbench/config/value.hpp"
 #include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
@@ -25,6 +27,7 @@ std::optional<std::uint64_t> Invocation::integer_option(const std::string& name,
         refuse("{} is '{}'; it must be an integer from {} to {}", name, typed::shown(*text), low,
                high);
     }
+    print_warning(thousands_doubt(name, *text));
     return number;
 }
 

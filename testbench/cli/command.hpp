@@ -71,6 +71,14 @@ struct Report {
 
 enum class OutFolder { kNone, kOptional, kRequired };
 
+/// The keys that a command has no use for, whatever the configuration.
+struct IgnoredKeys {
+    /// The starts of their names: "run.".
+    std::vector<std::string> keys;
+    /// "`predict` simulates nothing".
+    std::string because;
+};
+
 struct Command {
     /// One line for --help.
     std::string help;
@@ -86,6 +94,7 @@ struct Command {
     Report (*run)(Invocation&) = nullptr;
     /// Called with the draft folder once result.json is there, to write report.html.
     void (*after_storing)(const std::filesystem::path&) = nullptr;
+    IgnoredKeys ignored;
 };
 
 }  // namespace cubenoc

@@ -13,6 +13,9 @@
 #include "testbench/cli/failure.hpp"
 #include "testbench/cli/out_folder.hpp"
 #include "testbench/cli/signals.hpp"
+#include "testbench/cli/summary.hpp"
+#include "testbench/config/state.hpp"
+#include "testbench/design/nanoseconds.hpp"
 
 namespace cubenoc {
 namespace {
@@ -108,10 +111,11 @@ private:
         }
         if (command.operand.empty()) {
             // A command that gave up has not read all that it would have.
-            const bool whole = exit_status(status_of(report.json)) < 2;
-            std::ranges::for_each(
-                config_warnings(config, whole ? config.unused_keys() : std::vector<std::string>()),
-                print_warning);
+            print_config_warnings(config, command, exit_status(status_of(report.json)) < 2);
+            if (const std::string times = nanosecond_words(report.json);
+                !times.empty() && config.state().setting("clock.period_ns") != nullptr) {
+                report.text.insert(report.text.find('\n') + 1, summary_line("In ns", times));
+            }
             report.json.emplace("config", config_json(config));
             report.json.emplace("inputs", inputs_json(config));
         }

@@ -7,6 +7,8 @@
 #include <array>
 
 #include "hw/base/require.hpp"
+#include "testbench/cli/failure.hpp"
+#include "testbench/config/value.hpp"
 #include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
@@ -113,6 +115,9 @@ void apply_expectations(const std::vector<Expectation>& expectations, Json& resu
         for (const Expectation& expectation : expectations) {
             const std::string text = expectation.field + expectation.relation + expectation.value;
             const Json actual = require_field(result, expectation.field);
+            if (actual.is_number_integer()) {
+                print_warning(thousands_doubt("--expect " + expectation.field, expectation.value));
+            }
             const bool met = is_met(expectation, actual);
             outcomes.push_back({{"expect", text}, {"actual", actual}, {"met", met}});
             if (!met) {

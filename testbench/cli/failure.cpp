@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cstdio>
 #include <set>
 
@@ -40,21 +41,30 @@ Json failure_result(std::string_view kind) {
 
 void print_warning(const std::string& message) {
     static std::set<std::string> printed;
-    if (printed.insert(message).second) {
+    if (!message.empty() && printed.insert(message).second) {
         clear_progress();
         std::fputs(fmt::format("cubenoc: warning: {}\n", message).c_str(), stderr);
     }
 }
 
-std::vector<std::string> config_warnings(const Config& config,
-                                         const std::vector<std::string>& unused_keys) {
-    std::vector<std::string> warnings = config.warnings();
-    for (const std::string& name : unused_keys) {
-        const KeySetting* const setting = config.state().setting(name);
-        warnings.push_back(at_place(setting == nullptr ? "" : setting->place,
-                                    fmt::format("{} is set, but has no effect here", name)));
+std::string unused_key_warning(const std::string& name, const Command& command) {
+    const std::string lead = name + " is set, but has no effect here, because ";
+    const auto covers = [&name](const std::string& start) { return name.starts_with(start); };
+    if (std::ranges::any_of(command.ignored.keys, covers)) {
+        return lead + command.ignored.because + ". Leave the key out for this command";
     }
-    return warnings;
+    const std::string& applies = require_key(name).applies;
+    return lead + (applies.empty() ? "nothing reads it. Remove the key"
+                                   : "it applies only " + applies + ". Use it there, or remove it");
+}
+
+void print_config_warnings(const Config& config, const Command& command, bool all_read) {
+    const std::vector<std::string> unused = config.unused_keys();
+    std::ranges::for_each(config.warnings(), print_warning);
+    for (const std::string& name : all_read ? unused : std::vector<std::string>()) {
+        print_warning(
+            at_place(config.state().setting(name)->place, unused_key_warning(name, command)));
+    }
 }
 
 }  // namespace cubenoc

@@ -23,10 +23,11 @@ std::string wrapped_help(const std::string& help) {
 
 std::string key_text(const Key& key) {
     const std::string valid = valid_values(key);
-    return fmt::format("{} = {}  ({}{}{})\n{}", key.name,
-                       key.fallback.empty() ? "(not set)" : key.fallback, type_name(key),
-                       key.unit.empty() ? "" : ", " + key.unit, valid.empty() ? "" : ": " + valid,
-                       wrapped_help(key.help));
+    return fmt::format(
+        "{} = {}  ({}{}{})\n{}", key.name, key.fallback.empty() ? "(not set)" : key.fallback,
+        type_name(key), key.unit.empty() ? "" : ", " + key.unit, valid.empty() ? "" : ": " + valid,
+        wrapped_help(key.help +
+                     (key.applies.empty() ? "" : " It applies only " + key.applies + ".")));
 }
 
 Json key_json(const Key& key) {
@@ -38,7 +39,8 @@ Json key_json(const Key& key) {
             {"choices", key.choices()},
             {"default", value_json(parse_value(key, key.fallback))},
             {"default_text", or_null(key.fallback)},
-            {"help", key.help}};
+            {"help", key.help},
+            {"applies", or_null(key.applies)}};
 }
 
 Report list_keys(Invocation& invocation) {

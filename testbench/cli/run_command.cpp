@@ -1,6 +1,4 @@
 // `cubenoc run`: one simulation.
-#include <algorithm>
-
 #include "testbench/cli/command.hpp"
 #include "testbench/cli/failure.hpp"
 #include "testbench/cli/summary.hpp"
@@ -21,7 +19,7 @@ Report run_workload(Invocation& invocation) {
     options.timeline = invocation.flag("--timeline");
     options.wave = invocation.flag("--wave");
     options.configured = [&config] {
-        std::ranges::for_each(config_warnings(config, config.unused_keys()), print_warning);
+        print_config_warnings(config, Registry<Command>::get("run"));
     };
     options.interrupted = interrupted;
     options.progress = [](double share, Cycle now) {

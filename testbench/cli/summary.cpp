@@ -38,7 +38,8 @@ public:
                                      shown("flits.delivered")));
         }
         details();
-        return text_ + (has("collective") ? workload_summary(result_) : "");
+        return text_ + (has("collective") ? workload_summary(result_) : "") +
+               note_lines(result_["notes"]);
     }
 
 private:
@@ -65,8 +66,9 @@ private:
                             shown("collective.description"));
         if (number("collective.bound_cycles") > 0) {
             line("Bound",
-                 fmt::format("{} cycles, set by {}; this run took {:.2f} times that",
-                             shown("collective.bound_cycles"), shown("collective.bound_by"),
+                 fmt::format("{} cycles for {}, set by {}; this run took {:.2f} times that",
+                             shown("collective.bound_cycles"), shown("collective.bound_for"),
+                             shown("collective.bound_by"),
                              number("cycles") / number("collective.bound_cycles")));
         }
     }
@@ -90,8 +92,7 @@ private:
                          shown("throughput.offered"), shown("throughput.accepted"),
                          shown("throughput.slowest_source")));
         if (has("throughput.bound")) {
-            line("Bound", fmt::format("load {}, set by {}", shown("throughput.bound"),
-                                      shown("throughput.bound_by")));
+            text_ += throughput_bound_line(result_);
         }
     }
 
@@ -162,6 +163,22 @@ std::string display_value(const Json& value) {
 
 std::string summary_line(std::string_view label, std::string_view content) {
     return fmt::format("  {:<14}{}\n", label, content);
+}
+
+std::string throughput_bound_line(const Json& result) {
+    const Json& throughput = result.at("throughput");
+    return summary_line(
+        "Bound", fmt::format("load {} for {}, set by {}", display_value(throughput.at("bound")),
+                             display_value(throughput.at("bound_for")),
+                             display_value(throughput.at("bound_by"))));
+}
+
+std::string note_lines(const Json& notes) {
+    std::string text;
+    for (const Json& note : notes) {
+        text += summary_line("Note", note.get<std::string>());
+    }
+    return text;
 }
 
 std::string run_summary(const Json& result) { return RunSummary(result).text(); }

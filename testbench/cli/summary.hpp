@@ -12,6 +12,10 @@ std::string run_summary(const Json& result);
 /// One line below the answer.
 std::string summary_line(std::string_view label, std::string_view content);
 
+std::string throughput_bound_line(const Json& result);
+/// A line for each sentence in a list.
+std::string note_lines(const Json& notes);
+
 /// A field for a person: "12,345", "27.31", text as it is, and "-" for null.
 std::string display_value(const Json& value);
 

@@ -70,7 +70,8 @@ private:
 
     [[noreturn]] void fail(std::string_view expected) const {
         refuse(
-            "{}: expected {}. A file whose name does not end in .toml is read as BookSim's, with "
+            "{}: expected {}. A file whose name has another ending than .toml is read as "
+            "BookSim's, with "
             "lines such as `k = 8; // comment`",
             place(), expected);
     }

@@ -2,15 +2,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "hw/base/require.hpp"
 #include "testbench/config/booksim.hpp"
+#include "testbench/config/booksim_lists.hpp"
 #include "testbench/config/state.hpp"
 #include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {
+
+constexpr std::string_view kExpectOthers =
+    "Expect other figures than BookSim's, most of all near saturation";
 
 class BookSimTranslation {
 public:
@@ -25,12 +30,14 @@ public:
         pattern();
         if (choice("sim_type", {"latency", "throughput", "batch"}) == "batch") {
             put("traffic.packets", count("batch_size"), "batch_size");
+            // BookSim dates a core's packets one cycle apart, however long they are.
+            derive("traffic.packet_interval_cycles", 1, "sim_type");
         } else {
             sources();
             measurement();
         }
         if (text("seed") == "time") {
-            warn("seed", "runs are repeatable, so the seed is 1");
+            warn("seed", "runs are repeatable, so the seed is 1", "Give a number for another");
         } else {
             put("seed", text("seed"), "seed");
         }
@@ -54,16 +61,23 @@ private:
             at_place(settings_.at(name).place, fmt::format("{}: {}", described(name), why)));
     }
 
-    void warn(std::string_view name, std::string_view instead) {
+    void warn_about(std::string_view name, std::string_view what) const {
         warnings_.push_back(
-            at_place(settings_.at(name).place,
-                     fmt::format("{} is not modelled: {}", described(name), instead)));
+            at_place(settings_.at(name).place, fmt::format("{} {}", described(name), what)));
     }
 
-    /// A setting that has a value for each class may stand in braces.
+    void warn(std::string_view name, std::string_view instead,
+              std::string_view advice = kExpectOthers) const {
+        warn_about(name, fmt::format("is not modelled: {}. {}", instead, advice));
+    }
+
+    /// A setting may list a value for each class, and there is one class.
+    std::string first_class(std::string_view name) const { return booksim_first(text(name)); }
+
     double number(std::string_view name) const {
-        std::string bare = text(name);
-        std::erase_if(bare, [](char letter) { return letter == '{' || letter == '}'; });
+        // A packet's size is a list once more, of the sizes in its class.
+        const std::vector<std::string> items = booksim_items(first_class(name));
+        const std::string bare = items.size() == 1 ? items.front() : "";
         const std::optional<double> value = typed::real(bare);
         if (!value) {
             fail(name, "cubenoc needs one number here");
@@ -77,11 +91,14 @@ private:
             value != static_cast<double>(static_cast<std::int64_t>(value))) {
             fail(name, "it must be an integer from 0 to 2^31");
         }
+        if (const std::string doubt = thousands_doubt(name, text(name)); !doubt.empty()) {
+            warnings_.push_back(at_place(settings_.at(name).place, doubt));
+        }
         return static_cast<std::int64_t>(value);
     }
 
     std::string choice(std::string_view name, const std::vector<std::string>& choices) const {
-        std::string word = text(name).substr(0, text(name).find('('));
+        std::string word = call(name).name;
         if (std::ranges::find(choices, word) == choices.end()) {
             fail(name, fmt::format("cubenoc runs {}{}", fmt::join(choices, ", "),
                                    typed::suggestion(word, choices)));
@@ -89,17 +106,25 @@ private:
         return word;
     }
 
-    /// What stands in the parentheses of `hotspot({3,4},{1,1})`.
-    std::vector<std::string> arguments(std::string_view name) const {
-        const std::string& call = text(name);
-        const std::size_t open = call.find('(');
-        if (open == std::string::npos) {
-            return {};
+    BookSimCall call(std::string_view name) const {
+        try {
+            return booksim_call(first_class(name));
+        } catch (const InvalidInput& error) {
+            fail(name, error.what());
         }
-        if (!call.ends_with(')')) {
-            fail(name, "a ')' is missing");
+    }
+
+    /// `example` shows the call with several arguments.
+    std::vector<std::string> arguments(std::string_view name, std::string_view example) const {
+        const BookSimCall found = call(name);
+        if (found.has_unread_text) {
+            warn_about(name,
+                       fmt::format("is read as in BookSim, which takes only {} from it. "
+                                   "Put all arguments into one pair of braces: {}",
+                                   typed::shown(fmt::to_string(fmt::join(found.arguments, ","))),
+                                   example));
         }
-        return typed::split(call.substr(open + 1, call.size() - open - 2), ',');
+        return found.arguments;
     }
 
     template <class Value>
@@ -107,10 +132,17 @@ private:
         const BookSimSettings::Entry& entry = settings_.at(source);
         try {
             keys_[std::string(key)] = {parse_value(require_key(key), fmt::format("{}", value)),
-                                       entry.place, entry.order};
+                                       entry.place, entry.order, !entry.given};
         } catch (const InvalidInput& error) {
             fail(source, error.what());
         }
+    }
+
+    /// For a key that is no translation of the user's setting, but only goes with it.
+    template <class Value>
+    void derive(const std::string& key, const Value& value, std::string_view source) {
+        put(key, value, source);
+        keys_[key].derived = true;
     }
 
     void name_differences() {
@@ -119,14 +151,16 @@ private:
                 option.use != BookSimOption::Use::kFixed) {
                 continue;
             }
-            const std::string& value = text(option.name);
+            const std::string value = first_class(option.name);
             const bool same =
                 value == option.modelled ||
                 (typed::real(value) && typed::real(value) == typed::real(option.modelled));
             if (option.use == BookSimOption::Use::kRequired && !same) {
                 fail(option.name, fmt::format("cubenoc cannot run this; {}", option.note));
             } else if (!same) {
-                warn(option.name, option.note);
+                warn(option.name, option.note,
+                     fmt::format("To compare like with like, set {} = {} in both programs",
+                                 option.name, option.modelled));
             }
         }
     }
@@ -140,7 +174,10 @@ private:
         }
         if (!ignored.empty()) {
             warnings_.push_back(
-                fmt::format("these BookSim settings have no effect: {}", fmt::join(ignored, ", ")));
+                fmt::format("these BookSim settings have no effect: {}. They are for other "
+                            "networks, for other kinds of run, or for BookSim's own output and its "
+                            "tests of convergence, so you can remove them",
+                            fmt::join(ignored, ", ")));
         }
     }
 
@@ -163,7 +200,7 @@ private:
         put("router.routing", valiant ? "valiant" : (adaptive ? "duato" : "dor"),
             "routing_function");
         if (torus_) {
-            put("router.ties", "random", "routing_function");
+            derive("router.ties", "random", "routing_function");
         }
         if (adaptive) {
             warn("routing_function",
@@ -200,8 +237,8 @@ private:
         if (!unlike.empty()) {
             warnings_.push_back(fmt::format(
                 "{} is approximated: a hop takes the same time, with router.stages={} and "
-                "link.latency_cycles={}",
-                fmt::join(unlike, ", "), stages, wire + extra));
+                "link.latency_cycles={}. {}",
+                fmt::join(unlike, ", "), stages, wire + extra, kExpectOthers));
         }
     }
 
@@ -210,29 +247,63 @@ private:
             choice("traffic", {"uniform", "transpose", "bitcomp", "bitrev", "shuffle", "tornado",
                                "neighbor", "randperm", "hotspot"});
         put("traffic.pattern", name, "traffic");
-        const std::vector<std::string> given = arguments("traffic");
         if (name == "randperm") {
-            warn("traffic", "cubenoc draws another permutation, from `seed`");
+            warn("traffic", "cubenoc draws another permutation, from `seed`",
+                 "Compare means over several seeds");
         } else if (name == "hotspot") {
-            hotspots(given);
-        } else if (!given.empty()) {
-            warn("traffic", "the pattern follows the network's shape, and takes no arguments");
+            hotspots(arguments("traffic", "hotspot({{3,5},{1,2}})"));
+        } else if (!call("traffic").arguments.empty()) {
+            warn("traffic", "the pattern follows the network's shape, and takes no arguments",
+                 "Remove them to compare the two programs");
         }
     }
 
+    std::vector<std::int64_t> hotspot_numbers(const std::string& list) const {
+        std::vector<std::int64_t> numbers;
+        for (const std::string& item : booksim_items(list)) {
+            const std::optional<std::int64_t> number = typed::integer(item);
+            if (!number) {
+                fail("traffic", fmt::format("'{}' is not an integer", typed::shown(item)));
+            }
+            numbers.push_back(*number);
+        }
+        if (numbers.empty()) {
+            fail("traffic", "a list in it is empty");
+        }
+        return numbers;
+    }
+
+    /// The arguments are the cores and their weights. A core's weight is how often it is listed.
     void hotspots(const std::vector<std::string>& given) {
-        put("traffic.hotspot_share", 1, "traffic");
-        if (given.empty()) {
-            warn("traffic", "the hot spot is core 0, not one drawn at random");
-            return;
+        constexpr std::int64_t kMostListed = 1 << 16;
+        derive("traffic.hotspot_share", 1, "traffic");
+        const std::vector<std::int64_t> cores = hotspot_numbers(given.empty() ? "-1" : given[0]);
+        std::vector<std::int64_t> weights = hotspot_numbers(given.size() > 1 ? given[1] : "1");
+        weights.resize(cores.size(), weights.back());
+        if (std::ranges::min(weights) < 1) {
+            fail("traffic", "a hot spot's weight must be 1 or more");
         }
-        std::string cores = given.front();
-        std::ranges::replace(cores, '{', '[');
-        std::ranges::replace(cores, '}', ']');
-        put("traffic.hotspots", cores, "traffic");
-        if (given.size() > 1) {
-            warn("traffic", "the hot spots have equal shares");
+        if (cores.size() == 1 && given.size() > 1 && !given[0].starts_with('{')) {
+            warn_about("traffic",
+                       fmt::format("is read as in BookSim: one hot spot, core {0}, of weight {1}. "
+                                   "For two hot spots, write hotspot({{{{{0},{1}}}}})",
+                                   cores[0], weights[0]));
         }
+        if (std::ranges::min(cores) < 0) {
+            warn("traffic", "the hot spot is core 0, not one drawn at random",
+                 "Name it: hotspot(5)");
+        }
+        const std::int64_t unit = std::accumulate(weights.begin(), weights.end(), std::int64_t{0},
+                                                  std::gcd<std::int64_t, std::int64_t>);
+        std::vector<std::int64_t> listed;
+        for (std::size_t spot = 0; spot < cores.size(); ++spot) {
+            if (weights[spot] / unit > kMostListed - std::ssize(listed)) {
+                fail("traffic", fmt::format("the weights may add up to {}", kMostListed));
+            }
+            listed.insert(listed.end(), weights[spot] / unit,
+                          std::max<std::int64_t>(cores[spot], 0));
+        }
+        put("traffic.hotspots", fmt::format("[{}]", fmt::join(listed, ",")), "traffic");
     }
 
     void sources() {
@@ -240,7 +311,8 @@ private:
         const double load = number("injection_rate") * flits;
         if (load > 1 && load <= number("packet_size")) {
             warn("injection_rate",
-                 fmt::format("it is {:.6g} flits a cycle, and a port takes 1", load));
+                 fmt::format("it is {:.6g} flits a cycle, and a port takes 1", load),
+                 "The load is 1, so lower the rate for a figure below saturation");
         }
         // Twelve digits make 0.005 packets of 20 flits exactly 0.1.
         put("traffic.load",
@@ -254,7 +326,8 @@ private:
     /// Two of alpha (off to on), beta (on to off) and r1 (the rate while on) fix the third.
     void bursts(double packet_rate) {
         std::vector<double> values{number("burst_alpha"), number("burst_beta"), number("burst_r1")};
-        const std::vector<std::string> given = arguments("injection_process");
+        const std::vector<std::string> given =
+            arguments("injection_process", "on_off({0.01,0.04,-1})");
         for (std::size_t i = 0; i < std::min(given.size(), values.size()); ++i) {
             values[i] = typed::real(given[i]).value_or(0);
         }
@@ -276,7 +349,8 @@ private:
     void measurement() {
         const std::int64_t warmup = count("warmup_periods");
         if (warmup == 0) {
-            warn("warmup_periods", "the warm-up is 3 periods, however latency moves");
+            warn("warmup_periods", "the warm-up is 3 periods, however latency moves",
+                 "Set run.warmup_cycles for another length");
         }
         const std::int64_t periods = warmup == 0 ? 3 : warmup;
         put("run.warmup_cycles", periods * count("sample_period"), "sample_period");

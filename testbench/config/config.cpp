@@ -90,7 +90,30 @@ const KeySetting* Config::State::setting(std::string_view key) {
             latest = &other->second;
         }
     }
-    return latest;
+    return latest == nullptr ? nullptr : unless_overruled(declared_key(key), *latest);
+}
+
+const KeySetting* Config::State::unless_overruled(const Key& key, const KeySetting& setting) {
+    if (key.implied_by.empty() || setting.value.list) {
+        return &setting;
+    }
+    const auto* const word = std::get_if<std::string>(&setting.value.items.front());
+    for (const Implication& implication : key.implied_by) {
+        const auto cause = settings.find(implication.key);
+        if (cause == settings.end() || cause->second.order <= setting.order) {
+            continue;
+        }
+        // On one command line, traffic.kind is there to choose among traffic.load and its like.
+        const bool chooses =
+            setting.place.empty() && declared_key(implication.key).type != KeyType::kPath;
+        if (word == nullptr || *word == "auto" || chooses ||
+            std::ranges::count(implication.values, *word) != 0) {
+            break;
+        }
+        return &(overruled[key.name] = {parse_value(key, implication.values.front()),
+                                        cause->second.place, cause->second.order, true});
+    }
+    return &setting;
 }
 
 KeyValue Config::State::given(const Key& key) {
@@ -105,10 +128,13 @@ KeyValue Config::State::effective(const Key& key) {
 
 void Config::State::store(const Key& key, KeyValue value, std::string place) {
     resolved.erase(key.name);
+    if (!value.doubt.empty()) {
+        warnings.push_back(at_place(place, value.doubt));
+    }
     if (value.items.empty() && !value.list) {
         settings.erase(key.name);
     } else {
-        settings[key.name] = {std::move(value), std::move(place), ++last_order};
+        settings[key.name] = {std::move(value), std::move(place), last_order};
     }
 }
 
@@ -135,8 +161,12 @@ void Config::load_text(std::string_view text, const std::filesystem::path& name)
                         name.string());
     }
     const std::string ending = typed::lower(name.extension().string());
-    if (ending == ".toml") {
-        load_toml(*state_, text, name);
+    if (ending == ".toml" || (ending.empty() && is_toml(text))) {
+        // A pipe has no folder of its own.
+        const bool piped = ending.empty() && (name.string().starts_with("/dev/") ||
+                                              name.string().starts_with("/proc/"));
+        ++state_->last_order;
+        load_toml(*state_, text, name, piped ? "" : name.parent_path());
         return;
     }
     if (ending == ".json" || ending == ".xml" || ending == ".csv") {
@@ -164,6 +194,7 @@ void Config::set(std::string_view key, std::string_view value) {
         return;
     }
     const Key& declared = require_key(key);
+    ++state_->last_order;
     state_->store(declared, parse_value(declared, value), "");
 }
 
@@ -243,7 +274,8 @@ std::vector<std::string> Config::warnings() const {
 std::vector<std::string> Config::unused_keys() const {
     std::vector<std::string> unused;
     for (const Key* key : all_keys()) {
-        if (state_->setting(key->name) != nullptr && !state_->used.contains(key->name)) {
+        const KeySetting* const setting = state_->setting(key->name);
+        if (setting != nullptr && !setting->derived && !state_->used.contains(key->name)) {
             unused.push_back(key->name);
         }
     }

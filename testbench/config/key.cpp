@@ -72,12 +72,15 @@ std::vector<std::string> Key::choices() const {
     return all;
 }
 
-Keys::Keys(std::initializer_list<Key> keys) {
-    for (const Key& key : keys) {
+Keys::Keys(const char* applies, std::initializer_list<Key> keys) {
+    for (Key key : keys) {
         if (find_key(key.name) != nullptr) {
             throw std::logic_error("the key " + key.name + " is declared twice");
         }
-        declared_keys().push_back(key);
+        if (key.applies.empty()) {
+            key.applies = applies;
+        }
+        declared_keys().push_back(std::move(key));
     }
 }
 

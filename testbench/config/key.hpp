@@ -31,6 +31,12 @@ enum class KeyType {
     kShape,
 };
 
+/// Setting `key` asks for one of `values` of another key.
+struct Implication {
+    std::string key;
+    std::vector<std::string> values;
+};
+
 struct Key {
     std::string name;
     KeyType type = KeyType::kInteger;
@@ -50,13 +56,19 @@ struct Key {
     std::vector<std::string> (*registered)() = nullptr;
     /// One or two sentences for the reference page.
     std::string help;
+    /// For a key that can be without effect, the end of "It applies only ...": "to a torus".
+    std::string applies;
+    /// The first of these that is set after this key overrules it, as the later setting.
+    std::vector<Implication> implied_by;
 
     std::vector<std::string> choices() const;
 };
 
 /// Define one at namespace scope to declare keys before `main` starts.
 struct Keys {
-    Keys(std::initializer_list<Key> keys);
+    Keys(std::initializer_list<Key> keys) : Keys("", keys) {}
+    /// `applies` serves for the keys that have none of their own.
+    Keys(const char* applies, std::initializer_list<Key> keys);
 };
 
 /// Null if no such key is declared.

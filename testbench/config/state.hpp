@@ -18,6 +18,8 @@ struct KeySetting {
     std::string place;
     /// Of two settings of one key, the higher wins.
     std::uint64_t order = 0;
+    /// It follows from a default or from another setting, so the user never set this key.
+    bool derived = false;
 };
 
 struct Config::State {
@@ -25,7 +27,10 @@ struct Config::State {
     using ByName = std::map<std::string, Value, std::less<>>;
 
     ByName<KeySetting> settings;
+    /// The settings of one file share a number.
     std::uint64_t last_order = 0;
+    /// What `Key::implied_by` has put in place of a setting.
+    ByName<KeySetting> overruled;
 
     /// Present once a BookSim file is loaded. Its settings depend on each other, so they are
     /// translated only when a key is read, with all overrides in.
@@ -45,7 +50,11 @@ struct Config::State {
     KeyValue given(const Key& key);
     /// The same, or what it was resolved to.
     KeyValue effective(const Key& key);
+    /// With the order `last_order`.
     void store(const Key& key, KeyValue value, std::string place);
+
+private:
+    const KeySetting* unless_overruled(const Key& key, const KeySetting& setting);
 };
 
 /// Refuses an unknown name, with the nearest known ones.

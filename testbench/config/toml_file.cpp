@@ -25,7 +25,12 @@ std::string toml_scalar(const toml::node& node, const Key& key) {
         return fmt::to_string(integer->get());
     }
     if (const auto* real = node.as_floating_point()) {
-        return fmt::to_string(real->get());
+        // The parser keeps only the width of a number's text, which is enough to restore 20.000.
+        const std::string grouped = fmt::format("{:.3f}", real->get());
+        const bool as_written =
+            node.source().end.column - node.source().begin.column == grouped.size() &&
+            typed::real(grouped) == real->get();
+        return as_written ? grouped : fmt::to_string(real->get());
     }
     if (const auto* boolean = node.as_boolean()) {
         return fmt::to_string(boolean->get());
@@ -62,8 +67,9 @@ KeyValue toml_value(const toml::node& node, const Key& key, const std::filesyste
 
 class TomlLoader {
 public:
-    TomlLoader(Config::State& state, const std::filesystem::path& file)
-        : state_(state), file_(file) {}
+    TomlLoader(Config::State& state, const std::filesystem::path& file,
+               const std::filesystem::path& folder)
+        : state_(state), file_(file), folder_(folder) {}
 
     void load(const toml::table& table, const std::string& prefix) {
         for (const auto& [part, node] : table) {
@@ -93,11 +99,12 @@ private:
         if (!seen_.insert(&key).second) {
             refuse("{} is set twice", key.name);
         }
-        state_.store(key, toml_value(node, key, file_.parent_path()), place);
+        state_.store(key, toml_value(node, key, folder_), place);
     }
 
     Config::State& state_;
     const std::filesystem::path& file_;
+    const std::filesystem::path& folder_;
     std::set<const Key*> seen_;
 };
 
@@ -125,14 +132,24 @@ toml::table parse_toml(std::string_view text, const std::filesystem::path& name)
 
 }  // namespace
 
-void load_toml(Config::State& state, std::string_view text, const std::filesystem::path& name) {
+bool is_toml(std::string_view text) {
+    try {
+        parse_toml(text, {});
+        return true;
+    } catch (const InvalidInput&) {
+        return text.find(';') == std::string_view::npos;
+    }
+}
+
+void load_toml(Config::State& state, std::string_view text, const std::filesystem::path& name,
+               const std::filesystem::path& folder) {
     const toml::table table = parse_toml(text, name);
     if (table.contains("format") && table["format"].value<std::int64_t>() != kTomlFormat) {
         refuse(
             "{}: its format is not {}, the one that cubenoc {} reads; it may need a newer cubenoc",
             name.string(), kTomlFormat, version());
     }
-    TomlLoader(state, name).load(table, "");
+    TomlLoader(state, name, folder).load(table, "");
 }
 
 std::string effective_toml(Config::State& state) {

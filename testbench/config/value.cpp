@@ -97,6 +97,12 @@ private:
     std::string_view text_;
 };
 
+/// A load or a clock period is too small to have thousands.
+bool is_count(const Key& key) {
+    return key.type == KeyType::kInteger || key.type == KeyType::kSize ||
+           key.type == KeyType::kShape || key.unit == "cycles";
+}
+
 bool written_as_shape(const Key& key, std::string_view text) {
     return key.type == KeyType::kShape && text.find_first_of("xX") != std::string_view::npos &&
            text.find_first_not_of("0123456789xX -") == std::string_view::npos;
@@ -146,6 +152,25 @@ std::string resolved_path(const std::filesystem::path& path) {
     return error ? absolute : folder / absolute.filename();
 }
 
+std::string thousands_doubt(std::string_view what, std::string_view text) {
+    constexpr std::string_view kDigits = "0123456789";
+    text = typed::trim(text);
+    const std::size_t dot = text.find_first_not_of(kDigits);
+    if (dot == 0 || dot > 3 || text[dot] != '.' || text[0] == '0' ||
+        std::min(text.find_first_not_of(kDigits, dot + 1), text.size()) != dot + 4) {
+        return "";
+    }
+    const std::string_view unit = text.substr(dot + 4);
+    if (unit.starts_with('e') || unit.starts_with('E')) {
+        return "";
+    }
+    return fmt::format(
+        "{0} is {1}, which is read as {2}{5} and not as {3}{4}{5}, because a dot is a decimal "
+        "point. Write {2}{5} or {3}{4}{5}",
+        what, typed::shown(text), typed::real(text.substr(0, dot + 4)).value_or(0),
+        text.substr(0, dot), text.substr(dot + 1, 3), typed::shown(unit));
+}
+
 KeyValue parse_items(const Key& key, const std::vector<std::string>& items, bool list,
                      const std::filesystem::path& folder) {
     if (list && !key.list && key.type != KeyType::kShape) {
@@ -165,6 +190,9 @@ KeyValue parse_items(const Key& key, const std::vector<std::string>& items, bool
     ItemReader reader(key, folder, list);
     for (const std::string& item : items) {
         value.items.push_back(reader.read(item));
+        if (value.doubt.empty() && is_count(key)) {
+            value.doubt = thousands_doubt(key.name, item);
+        }
     }
     return value;
 }

@@ -20,7 +20,13 @@ struct KeyValue {
     /// Empty, and not a list, for a key without a value.
     std::vector<Item> items;
     bool list = false;
+    /// A warning about how it was written; usually empty.
+    std::string doubt;
 };
+
+/// For a count written as `20.000`, which much of the world reads as 20000: a warning that names
+/// `what` and both readings. Empty for any other text.
+std::string thousands_doubt(std::string_view what, std::string_view text);
 
 /// From the command line's form. Relative paths start at `folder`. Throws InvalidInput, naming the
 /// key, the value and what is valid.

@@ -111,6 +111,9 @@ std::unique_ptr<Routing> routing_from(const Config& config, const Design& design
         return read_table(config.read_input(file), file.string(), topology, warnings_to(config));
     }
     const auto ties = [&config] {
+        if (config.is("router.ties", "both")) {
+            return Ties::both;
+        }
         return config.is("router.ties", "random") ? Ties::random : Ties::parity;
     };
     return Registry<RoutingBuilder>::get(routing).build(topology,

@@ -10,19 +10,24 @@ namespace {
 // clang-format off
 const Keys kDesignKeys{
     {.name = "clock.period_ns", .type = KeyType::kReal, .fallback = "1", .low = 0.001, .high = 1e6,
-     .unit = "ns", .help = "For waveforms, TLM and GB/s. Results are in cycles."},
+     .unit = "ns", .help = "For times in ns, GB/s, waveforms and TLM. Cycles do not depend on it."},
 
     {.name = "topology.kind", .type = KeyType::kChoice, .fallback = "torus", .words = {"file"},
      .registered = &Registry<TopologyBuilder>::names,
-     .help = "The network's graph. Setting topology.file makes it file."},
+     .help = "The network's graph. Setting topology.file makes it file.",
+     .implied_by = {{"topology.file", {"file"}}}},
     {.name = "topology.k", .type = KeyType::kShape, .fallback = "4", .low = 1, .high = kMaxRouters,
      .help = "Radix of a torus or mesh, or one for each dimension: 8x4. K-ring: routers. Fat tree "
-             "and BCube: ports of a switch."},
+             "and BCube: ports of a switch.",
+     .applies = "to topologies with a radix, which a hypercube and a graph file lack"},
     {.name = "topology.n", .fallback = "2", .low = 1, .high = kMaxDimensions,
-     .help = "Dimensions; a listed topology.k sets it. BCube: levels, for k^n servers."},
+     .help = "Dimensions; a listed topology.k sets it. BCube: levels, for k^n servers.",
+     .applies = "to a torus, mesh, hypercube or BCube"},
     {.name = "topology.strides", .list = true, .fallback = "[1,3]", .low = 1, .high = kMaxRouters,
-     .help = "K-ring: router u links to u + stride and u - stride. A stride of k/2 is one link."},
-    {.name = "topology.file", .type = KeyType::kPath, .help = "Any graph, as a CSV list of links."},
+     .help = "K-ring: router u links to u + stride and u - stride. A stride of k/2 is one link.",
+     .applies = "with topology.kind=kring"},
+    {.name = "topology.file", .type = KeyType::kPath, .help = "Any graph, as a CSV list of links.",
+     .applies = "with topology.kind=file"},
 
     {.name = "node.cores", .fallback = "1", .low = 1, .high = kMaxPorts,
      .help = "Cores on a router; on a fat tree or in a graph file, on each of its hosts."},
@@ -35,7 +40,8 @@ const Keys kDesignKeys{
      .unit = "cycles", .help = "Register stages of a link that has no latency of its own."},
     {.name = "link.wrap_latency_cycles", .fallback = "auto", .low = 1, .high = kMaxLatencyCycles,
      .unit = "cycles", .words = {"auto"},
-     .help = "The same for the wrap links of a torus. auto: link.latency_cycles."},
+     .help = "The same for the wrap links of a torus. auto: link.latency_cycles.",
+     .applies = "to a torus"},
     {.name = "link.lanes", .fallback = "1", .low = 1, .high = kMaxPorts,
      .help = "Parallel links in each edge."},
     {.name = "link.flit_bytes", .fallback = "16", .low = 4, .high = kMaxFlitBytes, .unit = "bytes",
@@ -43,9 +49,11 @@ const Keys kDesignKeys{
     {.name = "link.duplex", .type = KeyType::kChoice, .fallback = "full", .words = {"full", "half"},
      .help = "A half-duplex link admits one flit a cycle, from either end."},
     {.name = "link.turnaround_cycles", .fallback = "0", .low = 0, .high = kMaxLatencyCycles,
-     .unit = "cycles", .help = "Lost each time that a half-duplex link reverses."},
+     .unit = "cycles", .help = "Lost each time that a half-duplex link reverses.",
+     .applies = "with link.duplex=half"},
     {.name = "link.burst_flits", .fallback = "8", .low = 1, .high = kMaxBufferFlits, .unit = "flits",
-     .help = "What a half-duplex link admits from one end while the other waits."},
+     .help = "What a half-duplex link admits from one end while the other waits.",
+     .applies = "with link.duplex=half"},
 
     {.name = "router.vcs", .fallback = "4", .low = 1, .high = kMaxVcs,
      .help = "Virtual channels of a port, for each virtual network."},
@@ -60,18 +68,23 @@ const Keys kDesignKeys{
      .help = "A matrix arbiter favours the requester that won longest ago."},
     {.name = "router.routing", .type = KeyType::kChoice, .fallback = "auto", .words = {"auto"},
      .registered = &Registry<RoutingBuilder>::names,
-     .help = "auto: dor on a torus, mesh or hypercube; table elsewhere, and with router.table."},
+     .help = "auto: dor on a torus, mesh or hypercube; table elsewhere, and with router.table.",
+     .implied_by = {{"router.table", {"table"}}}},
     {.name = "router.ties", .type = KeyType::kChoice, .fallback = "parity",
-     .words = {"parity", "random"},
-     .help = "Half way round a torus: + from an even coordinate and - from an odd one; or drawn at "
-             "the source."},
+     .words = {"parity", "random", "both"},
+     .help = "The way half round a torus. parity: + from an even coordinate and - from an odd one. "
+             "random: drawn at the source. both: as parity, but the two links of a dimension of "
+             "radix 2 serve as lanes.",
+     .applies = "to dor, duato and valiant on a torus with an even radix"},
     {.name = "router.table", .type = KeyType::kPath,
-     .help = "A routing table as CSV, in place of the generated one."},
+     .help = "A routing table as CSV, in place of the generated one.",
+     .applies = "with router.routing=table"},
 
     {.name = "traffic.packet_flits", .fallback = "8", .low = 1, .high = kMaxPacketFlits,
      .unit = "flits", .help = "The largest packet. Longer messages are cut up."},
     {.name = "run.force", .type = KeyType::kBoolean, .fallback = "false",
-     .help = "Run although the deadlock check fails."},
+     .help = "Run although the deadlock check fails.",
+     .applies = "where the deadlock check fails"},
 };
 // clang-format on
 

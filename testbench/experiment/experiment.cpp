@@ -7,6 +7,7 @@
 
 #include "testbench/config/key.hpp"
 #include "testbench/design/design.hpp"
+#include "testbench/design/nanoseconds.hpp"
 #include "testbench/experiment/finite_driver.hpp"
 #include "testbench/experiment/synthetic_driver.hpp"
 #include "testbench/experiment/synthetic_keys.hpp"
@@ -48,6 +49,7 @@ void read_run_keys(const Config& config, Experiment& experiment) {
     }
     experiment.sink_stall = config.real("run.sink_stall");
     experiment.seed = config.integer("seed");
+    clock_period_ns(config);
 }
 
 Experiment read_experiment(const Config& config, const RunOptions& options) {
@@ -58,7 +60,7 @@ Experiment read_experiment(const Config& config, const RunOptions& options) {
         require_deadlock_free(config, experiment.design,
                               demand_of(experiment.synthetic->traffic.pattern));
     } else {
-        experiment.played = {finite_workload(config, experiment.design),
+        experiment.played = {finite_workload(config, experiment.design, WorkloadUse::run),
                              throttle_from(config, *experiment.design.topology), experiment.seed};
         const Plan& plan = experiment.played->workload.plan;
         experiment.design = plan.design();
@@ -183,6 +185,7 @@ Json run_experiment(const Config& config, const RunOptions& options) {
         Network network("network", experiment.design, sc_core::sc_time(1, sc_core::SC_NS));
         result = conduct(experiment, options, network.fabric(), [&] { network.run(); });
     }
+    add_nanoseconds(result, config);
     result["config"] = config_json(config);
     result["inputs"] = inputs_json(config);
     return result;

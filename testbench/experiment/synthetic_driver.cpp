@@ -18,13 +18,15 @@ const Keys kMeasurementKeys{
      .fallback = "5000",
      .high = 1e12,
      .unit = "cycles",
-     .help = "Synthetic traffic runs this long before the measurement."},
+     .help = "Synthetic traffic runs this long before the measurement.",
+     .applies = "to synthetic traffic (traffic.load)"},
     {.name = "run.measure_cycles",
      .fallback = "20000",
      .low = 1,
      .high = 1e12,
      .unit = "cycles",
-     .help = "Packets created in these cycles are measured. The run goes on until they arrive."},
+     .help = "Packets created in these cycles are measured. The run goes on until they arrive.",
+     .applies = "to synthetic traffic (traffic.load)"},
 };
 
 /// The backlog must rise in each of this many parts of the measurement.
@@ -56,12 +58,9 @@ SyntheticDriver::SyntheticDriver(const Bench& bench, const SyntheticWorkload& wo
       deadline_(measured_.begin),
       accepted_(workload.traffic.pattern.cores()) {
     const Design& design = bench.fabric.design();
-    const Bottleneck busiest =
-        bottleneck(design, channel_loads(design, demand_of(workload.traffic.pattern)));
-    bound_ = 1 / busiest.load;
-    bound_by_ = busiest.name;
+    busiest_ = bottleneck(design, channel_loads(design, demand_of(workload.traffic.pattern)));
     // Above the bound the backlog cannot but grow, and with it the latencies and their histograms.
-    saturated_ = workload.load > bound_ * (1 + 1e-9);
+    saturated_ = workload.load > 1 / busiest_.load * (1 + 1e-9);
     bench.monitor.latency().measured = saturated_ ? Window{0, 0} : measured_;
     bench.fabric.attach(*this);
 }
@@ -134,11 +133,9 @@ double SyntheticDriver::share_done(Cycle now) const {
 }
 
 Json SyntheticDriver::throughput() const {
-    Json fields = {{"offered", nullptr},
-                   {"accepted", nullptr},
-                   {"slowest_source", nullptr},
-                   {"bound", bound_},
-                   {"bound_by", bound_by_}};
+    Json fields = {{"offered", nullptr},        {"accepted", nullptr},
+                   {"slowest_source", nullptr}, {"bound", 1 / busiest_.load},
+                   {"bound_by", busiest_.name}, {"bound_for", holds_for(busiest_)}};
     if (phase_ != Phase::kSampling) {
         const auto rate = [&](std::uint64_t packets, std::size_t cores) {
             return static_cast<double>(packets * bench().fabric.design().packet_flits) /

@@ -2,6 +2,7 @@
 // have arrived, and then lets the network run empty.
 #pragma once
 
+#include "hw/analysis/paths.hpp"
 #include "testbench/experiment/backlog.hpp"
 #include "testbench/experiment/driver.hpp"
 
@@ -50,8 +51,7 @@ private:
 
     const SyntheticWorkload& workload_;
     Window measured_;
-    double bound_ = 0;
-    std::string bound_by_;
+    Bottleneck busiest_;
     Sources sources_;
     Backlog backlog_;
     Phase phase_ = Phase::kSampling;

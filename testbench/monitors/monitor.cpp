@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "testbench/design/notes.hpp"
+
 namespace cubenoc {
 namespace {
 
@@ -87,7 +89,9 @@ Json Monitor::result(Cycle cycles) const {
     result["config"] = nullptr;
     result["inputs"] = nullptr;
     result["network"] = network_fields(*fabric_.design().topology);
+    result["notes"] = design_notes(fabric_.design());
     result["cycles"] = cycles;
+    result["time_ns"] = nullptr;
     result["flits"] = {{"injected", counts.injected}, {"delivered", counts.delivered}};
     result["packets"] = {{"measured", latency_.packet.count()}};
     result["latency"] = {{"packet", statistics(latency_.packet)},

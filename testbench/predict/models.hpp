@@ -1,6 +1,7 @@
 // The queueing models of `cubenoc predict`. docs/predict.md gives their equations and errors.
 #pragma once
 
+#include "hw/analysis/credit_loop.hpp"
 #include "hw/analysis/paths.hpp"
 
 #include <functional>
@@ -14,12 +15,6 @@ using LatencyModel = std::function<std::optional<double>(double load)>;
 
 /// A network is saturated once its mean packet latency is this many times that at zero load.
 inline constexpr double kKneeFactor = 3;
-
-/// Cycles from spending a credit to spending it again, over a link or, with 0, at a core's port.
-constexpr unsigned credit_loop(const RouterParameters& router, unsigned link_cycles) {
-    const bool short_pipeline = router.stages == 1;
-    return link_cycles == 0 ? (short_pipeline ? 5 : 6) : (short_pipeline ? 2 : 4) + 2 * link_cycles;
-}
 
 /// For fixed routes. `demand` is what the cores send at load 1. Throws InvalidInput if the routes
 /// have a dependency cycle, or are too many to follow.

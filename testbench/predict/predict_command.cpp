@@ -3,6 +3,7 @@
 
 #include "testbench/cli/command.hpp"
 #include "testbench/cli/summary.hpp"
+#include "testbench/design/nanoseconds.hpp"
 #include "testbench/predict/prediction.hpp"
 
 namespace cubenoc {
@@ -15,15 +16,14 @@ std::string prediction_summary(const Json& result, double load) {
     const bool duato = result["model"] == "duato";
     return fmt::format(
         "{} at load {:g}, by the {} model.\n"
-        "Zero load     {} cycles\n"
-        "Saturation    at load {}{}\n"
-        "Bound         load {}, set by {}\n",
+        "{}{}{}",
         status_of(result) == Status::kSaturated
             ? "Saturated"
             : fmt::format("Mean packet latency {} cycles", shown("latency.packet.mean")),
-        load, shown("model"), shown("zero_load_latency"), shown("saturation_load"),
-        duato ? ", which this model underestimates" : "", shown("throughput.bound"),
-        shown("throughput.bound_by"));
+        load, shown("model"), summary_line("Zero load", shown("zero_load_latency") + " cycles"),
+        summary_line("Saturation", fmt::format("at load {}{}", shown("saturation_load"),
+                                               duato ? ", which this model underestimates" : "")),
+        throughput_bound_line(result));
 }
 
 Report run_predict(Invocation& invocation) {
@@ -40,18 +40,24 @@ Report run_predict(Invocation& invocation) {
     result["zero_load_latency"] = prediction.zero_load_latency();
     result["saturation_load"] = prediction.saturation_load();
     result["throughput"] = {{"bound", 1 / prediction.bottleneck().load},
-                            {"bound_by", prediction.bottleneck().name}};
+                            {"bound_by", prediction.bottleneck().name},
+                            {"bound_for", holds_for(prediction.bottleneck())}};
     result["caveats"] = prediction.caveats(load);
     result["curve"] = prediction.curve();
     for (const Json& caveat : result["caveats"]) {
-        config.warn(caveat);
+        config.warn(caveat.get<std::string>() + ". Check its figures with `cubenoc run`");
     }
+    add_nanoseconds(result, config);
     report.text = prediction_summary(result, load);
     return report;
 }
 
 const Registration<Command> kPredictCommand{
-    "predict", {.help = "Latency and saturation from a queueing model", .run = run_predict}};
+    "predict",
+    {.help = "Latency and saturation from a queueing model",
+     .run = run_predict,
+     .ignored = {{"run.max_cycles", "run.warmup_cycles", "run.measure_cycles", "cosim."},
+                 "`predict` simulates nothing"}}};
 
 }  // namespace
 }  // namespace cubenoc

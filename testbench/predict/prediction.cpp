@@ -21,7 +21,8 @@ const Keys kPredictKeys{
      .words = {"channel", "duato"},
      .help =
          "channel: a queue for each channel, for fixed routes. duato: for uniform traffic on an "
-         "adaptively routed torus."},
+         "adaptively routed torus.",
+     .applies = "to `cubenoc predict`"},
 };
 
 /// The channel model holds up to 80% of the simulated saturation load, but may put its own a third
@@ -169,9 +170,8 @@ std::vector<std::string> Prediction::caveats(double load) const {
     std::vector<std::string> all = caveats_;
     if (load > trusted_load_) {
         all.push_back(fmt::format(
-            "the {} model may be far off above {}, which is load {:.3g} here; check it with "
-            "`cubenoc run`",
-            model_, model_ == "duato" ? "25% channel utilisation" : "60% of its saturation load",
+            "the {} model may be far off above {}, which is load {:.3g} here", model_,
+            model_ == "duato" ? "25% channel utilisation" : "60% of its saturation load",
             trusted_load_));
     }
     return all;

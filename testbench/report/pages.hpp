@@ -5,6 +5,13 @@
 
 namespace cubenoc::report {
 
+/// From the fields `bound_for`, which older results lack, and `bound_by`, behind `prefix`.
+inline std::string bound_words(const Json& result, const std::string& prefix) {
+    const std::string holds_for = text_at(result, prefix + "bound_for");
+    return (holds_for.empty() ? "" : "for " + holds_for + "; set by ") +
+           text_at(result, prefix + "bound_by");
+}
+
 Html run_body(const std::filesystem::path& folder, const Json& result);
 Html sweep_body(const Json& result);
 Html tune_body(const Json& result);

@@ -22,7 +22,7 @@ Html collective_tiles(const Json& result) {
     return tile(verified ? "Completed in" : "Stopped after", text_at(result, "cycles"),
                 "cycles" + ratio) +
            tile("Lower bound", text_at(result, "collective.bound_cycles"),
-                text_at(result, "collective.bound_by")) +
+                bound_words(result, "collective.")) +
            tile("Data", verified ? "verified" : "not verified",
                 text_at(result, "flits.delivered") + " flits delivered");
 }
@@ -38,7 +38,7 @@ Html synthetic_tiles(const Json& result) {
                 saturated ? "under overload, which is not the saturation point"
                           : "slowest source " + text_at(result, "throughput.slowest_source")) +
            tile("Throughput bound", text_at(result, "throughput.bound"),
-                text_at(result, "throughput.bound_by"));
+                bound_words(result, "throughput."));
 }
 
 Html run_tiles(const Json& result) {

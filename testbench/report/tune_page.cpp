@@ -58,11 +58,10 @@ Html completion_times(const Json& result) {
 Html tune_body(const Json& result) {
     const double burst = number_at(result, "burst_cycles").value_or(0);
     const double tuned = number_at(result, "tuned_cycles").value_or(0);
-    return tiles(
-               tile("Tuned", text_at(result, "tuned_cycles"), "cycles") +
-               tile("Untuned", text_at(result, "burst_cycles"), "cycles, with no delays") +
-               tile("Speed-up", tuned > 0 ? fmt::format("{:.2f}", burst / tuned) : "", "times") +
-               tile("Lower bound", text_at(result, "bound_cycles"), text_at(result, "bound_by"))) +
+    return tiles(tile("Tuned", text_at(result, "tuned_cycles"), "cycles") +
+                 tile("Untuned", text_at(result, "burst_cycles"), "cycles, with no delays") +
+                 tile("Speed-up", tuned > 0 ? fmt::format("{:.2f}", burst / tuned) : "", "times") +
+                 tile("Lower bound", text_at(result, "bound_cycles"), bound_words(result, ""))) +
            columns(card("Convergence", "The best schedule found so far.", convergence(result)) +
                    card("Completion time", "In cycles.", completion_times(result)));
 }

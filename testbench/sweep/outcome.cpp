@@ -174,8 +174,12 @@ void SweepOutcome::warn(const Json& points) const {
         }
     }
     for (const std::string& key : unused) {
-        if (complete() && (key == "traffic.load" || !any_point_has(points, "config." + key))) {
-            print_warning(fmt::format("{} is set, but has no effect on any point", key));
+        if (key == "traffic.load" && invocation_.flag("--saturation")) {
+            print_warning(
+                "traffic.load is set, but has no effect here, because --saturation chooses the "
+                "loads. Leave one of the two out");
+        } else if (complete() && !any_point_has(points, "config." + key)) {
+            print_warning(unused_key_warning(key, Registry<Command>::get("sweep")));
         }
     }
 }
@@ -184,7 +188,7 @@ Report SweepOutcome::finish(const HeldFolder* out) {
     Json points = judged_points();
     warn(points);
     const Objective first = ranking(points);
-    const std::vector<std::string> recorded =
+    std::vector<std::string> recorded =
         fields(points, {"saturation_load", "zero_load_latency", "cycles", "collective.bound_cycles",
                         "collective.algorithm", "collective.steps", "latency.packet.mean",
                         "latency.packet.p50", "latency.packet.p99", "latency.packet.max",
@@ -202,6 +206,14 @@ Report SweepOutcome::finish(const HeldFolder* out) {
     if (chosen_by_auto && any_point_has(points, "config.traffic.algorithm")) {
         printed.emplace_back("collective.algorithm");
         printed = fields(points, printed);
+    }
+    if (invocation_.config.is_set("clock.period_ns") ||
+        std::ranges::count(grid_.keys(), "clock.period_ns") != 0) {
+        for (std::vector<std::string>* list : {&recorded, &printed}) {
+            list->emplace_back(any_point_has(points, "throughput") ? "time_ns.packet_mean"
+                                                                   : "time_ns.total");
+            *list = fields(points, *list);
+        }
     }
     Json groups = make_groups(points, recorded);
     rank_groups(groups, first, pareto_);

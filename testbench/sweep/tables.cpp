@@ -77,6 +77,27 @@ std::string failure_reasons(const Json& sweep) {
     return text;
 }
 
+std::string seeds_note(const Json& sweep, std::size_t seeds) {
+    const auto alike = [&sweep](const Json& group) {
+        const auto digest = [&sweep](const Json& point) {
+            return sweep["points"][point.get<std::size_t>()].value("digest", "");
+        };
+        return std::ranges::all_of(group["points"], [&](const Json& point) {
+            return digest(point) == digest(group["points"][0]);
+        });
+    };
+    if (sweep.contains("error") || !std::ranges::all_of(sweep["groups"], alike)) {
+        return fmt::format(
+            "Means of {} seeds; +- is the 95% confidence interval. A figure without one was the "
+            "same at every seed.\n",
+            seeds);
+    }
+    return fmt::format(
+        "All {} seeds gave the same run, so there is no interval: nothing in this workload or its "
+        "routing is drawn at random.\n",
+        seeds);
+}
+
 void add_csv_cell(CsvWriter& csv, const Json& value) {
     if (value.is_number_float()) {
         csv.cell(value.get<double>());
@@ -114,8 +135,7 @@ std::string sweep_table(const Json& sweep, std::size_t rows) {
                             display_value(sweep["pareto_by"]["field"]));
     }
     if (best["points"].size() > 1) {
-        text += fmt::format("Means of {} seeds; +- is the 95% confidence interval.\n",
-                            best["points"].size());
+        text += seeds_note(sweep, best["points"].size());
     }
     return text + failure_reasons(sweep);
 }

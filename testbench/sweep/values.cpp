@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "hw/base/require.hpp"
+#include "testbench/cli/failure.hpp"
 #include "testbench/config/value.hpp"
 #include "testbench/sweep/grid.hpp"
 #include "traffic/formats/typed.hpp"
@@ -46,6 +47,11 @@ void expand_range(const std::string& name, const std::string& range,
     }
     if (parts.size() != 3 || parts[0].empty() || parts[1].empty() || parts[2].empty()) {
         refuse("--vary {}: the range '{}' must be from:to:step", name, typed::shown(range));
+    }
+    for (const std::string& part : parts) {
+        if (key != nullptr && key->type != KeyType::kReal) {
+            print_warning(thousands_doubt("a part of the range of " + name, part));
+        }
     }
     const bool geometric = parts[2].starts_with('x');
     const double from = range_number(name, size, parts[0]);

@@ -11,6 +11,7 @@
 #include "testbench/cli/out_folder.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/design/design.hpp"
+#include "testbench/design/nanoseconds.hpp"
 #include "testbench/report/report.hpp"
 #include "testbench/tune/tune_report.hpp"
 #include "traffic/formats/csv.hpp"
@@ -22,37 +23,43 @@ namespace {
 const std::vector<std::string> kTuneMethods{"pso", "slots", "best", "random"};
 
 const Keys kTuneKeys{
-    {.name = "tune.method",
-     .type = KeyType::kChoice,
-     .fallback = "best",
-     .words = kTuneMethods,
-     .help = "pso: a particle swarm. slots: contention-free placement. best: a swarm started from "
-             "the slots and from the burst. random: random search, for comparison."},
-    {.name = "tune.model",
-     .type = KeyType::kChoice,
-     .fallback = "all",
-     .words = {"all", "period", "pattern", "packet"},
-     .help = "What is searched: one period for all cores, a short pattern of delays that each core "
+    "to the searches of `cubenoc tune`, and so not to tune.method=slots",
+    {
+        {.name = "tune.method",
+         .type = KeyType::kChoice,
+         .fallback = "best",
+         .words = kTuneMethods,
+         .help =
+             "pso: a particle swarm. slots: contention-free placement. best: a swarm started from "
+             "the slots and from the burst. random: random search, for comparison.",
+         .applies = "to `cubenoc tune`"},
+        {.name = "tune.model",
+         .type = KeyType::kChoice,
+         .fallback = "all",
+         .words = {"all", "period", "pattern", "packet"},
+         .help =
+             "What is searched: one period for all cores, a short pattern of delays that each core "
              "repeats, or a delay for each packet. all: these in turn, each from the last's best."},
-    {.name = "tune.evaluations",
-     .fallback = "auto",
-     .low = 1,
-     .high = 1e8,
-     .unit = "simulations",
-     .words = {"auto"},
-     .help = "The search's budget. auto: 2000, or fewer for a large workload."},
-    {.name = "tune.particles",
-     .fallback = "20",
-     .low = 4,
-     .high = 64,
-     .help = "The size of the swarm."},
-    {.name = "tune.pattern_length",
-     .fallback = "2",
-     .low = 1,
-     .high = 16,
-     .unit = "delays",
-     .help = "The delays that each core repeats in the pattern model."},
-};
+        {.name = "tune.evaluations",
+         .fallback = "auto",
+         .low = 1,
+         .high = 1e8,
+         .unit = "simulations",
+         .words = {"auto"},
+         .help = "The search's budget. auto: 2000, or fewer for a large workload."},
+        {.name = "tune.particles",
+         .fallback = "20",
+         .low = 4,
+         .high = 64,
+         .help = "The size of the swarm."},
+        {.name = "tune.pattern_length",
+         .fallback = "2",
+         .low = 1,
+         .high = 16,
+         .unit = "delays",
+         .help = "The delays that each core repeats in the pattern model.",
+         .applies = "to the searches of `cubenoc tune` with tune.model=pattern or all"},
+    }};
 
 std::uint32_t tune_budget(const Config& config, const Plan& plan, std::uint64_t seed) {
     if (!config.is("tune.evaluations", "auto")) {
@@ -148,7 +155,7 @@ Report run_tune(Invocation& invocation) {
     const std::filesystem::path& out = invocation.out;
     const Design design = design_from(config);
     const Config hardware = config;
-    const FiniteWorkload workload = finite_workload(config, design);
+    const FiniteWorkload workload = finite_workload(config, design, WorkloadUse::run);
     const Plan& plan = workload.plan;
     require_deadlock_free(config, plan);
     const TuneOptions options = tune_options(invocation, workload);
@@ -157,6 +164,7 @@ Report run_tune(Invocation& invocation) {
         plan, [&] { return simulated_fitness(plan, options.seed, interrupted); }, options);
     clear_progress();
     Report report{tune_result(workload, config.text("tune.method"), tuning)};
+    add_nanoseconds(report.json, config);
     if (tuning.burst_cycles == kNever && !interrupted()) {
         set_failure(report.json, Status::kDeadlock,
                     "the workload deadlocks as it is; `cubenoc run` names the waiting VCs");
@@ -189,7 +197,9 @@ const Registration<Command> kTuneCommand{
                 .value = "N"}},
      .files = {"schedule.json", "history.csv", "replay.toml", "report.html"},
      .run = run_tune,
-     .after_storing = write_report}};
+     .after_storing = write_report,
+     .ignored = {{"run.max_cycles", "run.sink_stall", "traffic.throttle", "cosim."},
+                 "`tune` simulates the model to the end, with no stalling sinks and no throttle"}}};
 
 }  // namespace
 }  // namespace cubenoc

@@ -39,6 +39,7 @@ Json tune_result(const FiniteWorkload& workload, const std::string& method, cons
     result["tuned_cycles"] = if_run(tuning.tuned_cycles);
     result["bound_cycles"] = workload.bound_cycles;
     result["bound_by"] = workload.bound_by;
+    result["bound_for"] = workload.bound_for;
     result["speedup"] = if_run(cycle_ratio(tuning.burst_cycles, tuning.tuned_cycles));
     result["found_by"] = tuning.history.empty() ? Json() : Json(tuning.history.back().stage);
     result["evaluations"] = tuning.evaluations;
@@ -73,7 +74,8 @@ std::string tune_summary(const FiniteWorkload& workload, const Tuning& tuning,
     line("Burst", fmt::format("{} cycles", tuning.burst_cycles));
     line("Tuned", fmt::format("{} cycles, {:.2f} times the bound", tuning.tuned_cycles,
                               cycle_ratio(tuning.tuned_cycles, workload.bound_cycles)));
-    line("Bound", fmt::format("{} cycles, set by {}", workload.bound_cycles, workload.bound_by));
+    line("Bound", fmt::format("{} cycles for {}, set by {}", workload.bound_cycles,
+                              workload.bound_for, workload.bound_by));
     line("Network", workload.plan.design().topology->graph().description);
     line("Simulations", std::to_string(tuning.evaluations));
     line("Convergence", convergence_words(tuning));

@@ -11,6 +11,7 @@
 #include "testbench/workload/sources.hpp"
 #include "traffic/collectives/builder.hpp"
 #include "traffic/collectives/choose.hpp"
+#include "traffic/schedule/buffers.hpp"
 
 namespace cubenoc {
 namespace {
@@ -80,6 +81,25 @@ TrainingStep training_from(const Config& config, CollectiveKind kind) {
                         config.integer("traffic.bucket_bytes"));
 }
 
+/// Buffers has the exact count, but needs the schedule, which can take seconds and gigabytes to
+/// make.
+void require_room_for_data(const Config& config, const CollectiveJob& job,
+                           const std::optional<TrainingStep>& training) {
+    using enum CollectiveKind;
+    const std::uint32_t servers = config.is("traffic.algorithm", "ps") ? job.request.servers() : 0;
+    if (job.request.kind == scatter || job.request.kind == gather || servers >= job.groups.size) {
+        return;
+    }
+    // In any other collective, the inputs or the results fill a buffer on all workers but one.
+    const std::uint64_t buffers = std::uint64_t{job.groups.count} * (job.groups.size - servers - 1);
+    if (buffers * (training ? training->gradient_bytes() : job.request.bytes) > kMaxDataBytes) {
+        config.refuse(training ? "traffic.layers" : "traffic.bytes",
+                      fmt::format("the buffers of all {} ranks together pass the limit of {} for a "
+                                  "run. Use less data or fewer ranks",
+                                  job.groups.ranks(), size_words(kMaxDataBytes)));
+    }
+}
+
 BuiltCollective build_as_configured(const Config& config, const CollectiveJob& job,
                                     std::optional<TrainingStep>& training) {
     Choice choice{config.text("traffic.algorithm")};
@@ -107,7 +127,7 @@ BuiltCollective build_as_configured(const Config& config, const CollectiveJob& j
 
 }  // namespace
 
-FiniteWorkload collective_workload(const Config& config, const Design& design) {
+FiniteWorkload collective_workload(const Config& config, const Design& design, WorkloadUse use) {
     CollectiveJob job = job_from(config, design);
     std::optional<TrainingStep> training;
     if (config.is_set("traffic.layers")) {
@@ -117,6 +137,9 @@ FiniteWorkload collective_workload(const Config& config, const Design& design) {
             training->gradient_bytes() / kElementBytes / training->buckets.size() * kElementBytes;
     } else if (job.request.kind != CollectiveKind::barrier) {
         job.request.bytes = bytes_from(config);
+    }
+    if (use == WorkloadUse::run) {
+        require_room_for_data(config, job, training);
     }
     auto [generated, mapping] = build_as_configured(config, job, training);
     const Schedule& schedule = generated.schedule;

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+
 #include "testbench/cli/summary.hpp"
 #include "testbench/workload/sources.hpp"
 
@@ -74,6 +76,7 @@ void add_workload_fields(Json& result, const FiniteWorkload& workload) {
     fields["optimal"] = or_null(workload.optimal);
     fields["bound_cycles"] = workload.bound_cycles;
     fields["bound_by"] = workload.bound_by;
+    fields["bound_for"] = workload.bound_for;
     fields["formula_cycles"] = or_null(workload.formula_cycles);
     fields["notes"] = workload.notes;
 }
@@ -117,17 +120,20 @@ std::string workload_summary(const Json& result) {
     line("Training", "step {} cycles: compute {}, and {} of communication that it did not hide",
          "training.step_cycles", "training.compute_cycles", "training.exposed_cycles");
     line("GST", "{} cycles in which gradients were under way", "training.gst_cycles");
-    line("Formula", "{} cycles, without latency or contention", "collective.formula_cycles");
+    // Below the bound, the formula has left out what limits this network, and would only mislead.
+    const Json& collective = result.at("collective");
+    if (const Json& formula = collective.at("formula_cycles");
+        !formula.is_null() && std::ceil(formula.get<double>()) >= collective.at("bound_cycles")) {
+        line("Formula",
+             "{} cycles for this algorithm's data to pass the cores' ports; no forecast, as it "
+             "leaves out links and latency",
+             "collective.formula_cycles");
+    }
     line("Bandwidth", "algorithm {} bytes a cycle ({} GB/s), bus {} ({} GB/s)",
          "collective.algorithm_bandwidth.bytes_per_cycle",
          "collective.algorithm_bandwidth.gb_per_s", "collective.bus_bandwidth.bytes_per_cycle",
          "collective.bus_bandwidth.gb_per_s");
-    if (const Json* const notes = find_field(result, "collective.notes")) {
-        for (const Json& note : *notes) {
-            text += summary_line("Note", note.get<std::string>());
-        }
-    }
-    return text;
+    return text + note_lines(collective.at("notes"));
 }
 
 }  // namespace cubenoc

@@ -8,6 +8,7 @@
 #include "testbench/cli/command.hpp"
 #include "testbench/cli/summary.hpp"
 #include "testbench/design/design.hpp"
+#include "testbench/design/nanoseconds.hpp"
 #include "testbench/workload/workload.hpp"
 
 namespace cubenoc {
@@ -25,8 +26,9 @@ std::string answer_lines(const FiniteWorkload& workload) {
         line("Lower bound",
              counted(*schedule.bound_steps, "step") + (by.empty() ? "" : ", set by ") + by);
     }
-    line("Time", fmt::format("at least {} cycles, set by {}", display_value(workload.bound_cycles),
-                             workload.bound_by));
+    line("Time",
+         fmt::format("at least {} cycles for {}, set by {}", display_value(workload.bound_cycles),
+                     workload.bound_for, workload.bound_by));
     line("Network", workload.plan.design().topology->graph().description);
     line("Transfers", fmt::format("{}, checked{}", display_value(schedule.transfers.size()),
                                   schedule.conflict_free ? " and free of conflicts" : ""));
@@ -119,6 +121,7 @@ Report run_schedule(Invocation& invocation) {
     report.json["collective"] = report.json["name"];
     report.json.erase("name");
     report.json["conflict_free"] = workload.plan.schedule().conflict_free;
+    add_nanoseconds(report.json, invocation.config);
     if (invocation.json || !invocation.out.empty()) {
         report.json_document = schedule_document(workload.plan, report.json);
     }
@@ -132,7 +135,9 @@ const Registration<Command> kScheduleCommand{
     "schedule",
     {.help = "Build a collective's schedule; show its steps beside the lower bound",
      .files = {"schedule.json"},
-     .run = run_schedule}};
+     .run = run_schedule,
+     .ignored = {{"run.", "traffic.throttle", "cosim."},
+                 "`schedule` only builds the schedule, and runs nothing"}}};
 
 }  // namespace
 }  // namespace cubenoc

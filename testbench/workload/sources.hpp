@@ -6,7 +6,7 @@
 namespace cubenoc {
 
 /// A generated collective, or a training step.
-FiniteWorkload collective_workload(const Config& config, const Design& design);
+FiniteWorkload collective_workload(const Config& config, const Design& design, WorkloadUse use);
 
 FiniteWorkload file_workload(const Config& config, const Design& design);
 

@@ -21,10 +21,10 @@ FiniteWorkload burst_workload(const Config& config, const Design& design) {
                                        counted(config.integer("traffic.packets"), "packet"))};
 }
 
-FiniteWorkload unbounded_workload(const Config& config, const Design& design) {
+FiniteWorkload unbounded_workload(const Config& config, const Design& design, WorkloadUse use) {
     switch (traffic_kind(config)) {
         case TrafficKind::collective:
-            return collective_workload(config, design);
+            return collective_workload(config, design, use);
         case TrafficKind::file:
             return file_workload(config, design);
         case TrafficKind::burst:
@@ -96,14 +96,15 @@ std::string collective_words(const Schedule& schedule) {
                           counted(common->servers, "server")));
 }
 
-FiniteWorkload finite_workload(const Config& config, const Design& design) {
-    FiniteWorkload workload = unbounded_workload(config, design);
+FiniteWorkload finite_workload(const Config& config, const Design& design, WorkloadUse use) {
+    FiniteWorkload workload = unbounded_workload(config, design, use);
     Bound bound = lower_bound(workload.plan);
     if (workload.training) {
         bound.raise(training_bound(workload.plan, *workload.training));
     }
     workload.bound_cycles = bound.cycles;
     workload.bound_by = std::move(bound.by);
+    workload.bound_for = std::move(bound.holds_for);
     if (!workload.plan.schedule().collectives.empty()) {
         workload.clock_period_ns = clock_period_ns(config);
     }

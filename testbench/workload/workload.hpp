@@ -28,6 +28,8 @@ struct FiniteWorkload {
     Cycle bound_cycles = 0;
     /// For people: "the ports of core 3".
     std::string bound_by;
+    /// For people: "any schedule", "these transfers on these routes".
+    std::string bound_for;
     /// Sentences for the user, such as what `auto` picked.
     std::vector<std::string> notes;
 
@@ -39,13 +41,17 @@ struct FiniteWorkload {
     double clock_period_ns = 1;
 };
 
+/// A workload that is to run must also have room for its data.
+enum class WorkloadUse : std::uint8_t { plan, run };
+
 /// For any kind but `synthetic`. It reads all keys of the workload and resolves their `auto`. It
 /// does not check for deadlock.
-FiniteWorkload finite_workload(const Config& config, const Design& design);
+FiniteWorkload finite_workload(const Config& config, const Design& design,
+                               WorkloadUse use = WorkloadUse::plan);
 
 /// Adds to `result["collective"]` what is known before a run: description, name, algorithm, ranks,
 /// bytes, transfers, steps, bound_steps, bound_steps_by, optimal, bound_cycles, bound_by,
-/// formula_cycles and notes. What does not apply is null.
+/// bound_for, formula_cycles and notes. What does not apply is null.
 void add_workload_fields(Json& result, const FiniteWorkload& workload);
 
 /// Adds what follows from a run: `collective.algorithm_bandwidth` and `collective.bus_bandwidth`,

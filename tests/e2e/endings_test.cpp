@@ -62,7 +62,8 @@ TEST_F(Endings, InputPastALimitIsRefusedWithinACapOnMemoryAndTime) {
     folder.write("huge.json", R"({"ranks": 2000000000, "transfers": []})");
     for (const std::string huge :
          {"topology.k=100000 topology.n=9", "traffic.bytes=1EiB", "traffic.bytes=64GiB",
-          "traffic.file=huge.xml", "traffic.file=huge.json", "traffic.packets=16000000"}) {
+          "traffic.file=huge.xml", "traffic.file=huge.json", "traffic.packets=16000000",
+          "topology.k=512", "topology.k=512 traffic.algorithm=halving_doubling"}) {
         const Ending run = cubenoc(words("run " + huge), [] {
             limited(RLIMIT_AS, rlim_t{256} << 20U)();
             limited(RLIMIT_CPU, 10)();

@@ -46,6 +46,9 @@ TEST_F(TuneCommand, InterruptedItKeepsTheBestSoFar) {
     EXPECT_EQ(ending.status, 130);
     EXPECT_THAT(ending.err, testing::HasSubstr("best schedule so far takes " +
                                                result("run tuned/replay.toml")["cycles"].dump()));
+    // A repeat of the command knows these files as its own.
+    const Json origin = Json::parse(folder.read("tuned/.origin.json"));
+    EXPECT_EQ(origin["files"].get<Words>(), (Words{"history.csv", "replay.toml", "schedule.json"}));
 }
 
 TEST_F(TuneCommand, TheThrottleShortensACongestedBurst) {

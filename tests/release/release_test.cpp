@@ -182,6 +182,19 @@ TEST_P(Release, CommandsWriteTheSameFieldsAndTakeTheirOldFolders) {
     }
 }
 
+TEST_P(Release, ASweepReusesNoPointOfAnotherVersion) {
+    restore("sweep");
+    const Ending again = cubenoc(
+        "sweep topology.k=2 traffic.algorithm=ring traffic.bytes=256 --vary router.stages=1,3 "
+        "--out sweep --json");
+    EXPECT_THAT(again.err, testing::HasSubstr("come from cubenoc " + GetParam()));
+    const Json points = again.json()["points"];
+    ASSERT_EQ(points.size(), 2);
+    for (const Json& point : points) {
+        EXPECT_NE(point["version"], GetParam());
+    }
+}
+
 TEST_P(Release, StoredResultsGiveTheirReports) {
     for (const auto& [name, shown] : {std::pair<std::string, std::string>("collective", "/digest"),
                                       {"synthetic", "/links/busiest/flits"},

@@ -12,6 +12,8 @@ struct Bound {
     Cycle cycles = 0;
     /// For people: "the ports of core 3".
     std::string by;
+    /// For people: what cannot beat it.
+    std::string holds_for = "any schedule";
 
     /// Takes the other if it is higher.
     void raise(Bound other) {

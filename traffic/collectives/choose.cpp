@@ -107,17 +107,17 @@ Candidate* in_doubt(std::vector<Candidate>& candidates) {
     return leader.known == Known::estimate && unrivalled ? nullptr : &leader;
 }
 
+/// The estimates only rank the candidates. They can be far from the real times, so none is quoted.
 std::string choice_note(const std::vector<Candidate>& candidates) {
-    std::string note = fmt::format("auto picked {}, estimated at {:.0f} cycles",
-                                   candidates[0].algorithm, candidates[0].cycles);
-    if (candidates.size() > 1 && candidates[1].cycles < candidates[0].cycles) {
-        note += fmt::format("; next is {}, in a near tie", candidates[1].algorithm);
-    } else if (candidates.size() > 1) {
-        note +=
-            fmt::format("; next is {}, at {:.0f}{}", candidates[1].algorithm, candidates[1].cycles,
-                        candidates[1].known == Known::trial ? "" : " or more");
+    const std::string& best = candidates[0].algorithm;
+    if (candidates.size() == 1) {
+        return fmt::format("auto picked {}, the only algorithm that fits.", best);
     }
-    return note + ".";
+    return fmt::format(
+        "auto picked {0} by rough estimates; next is {1}{2}. `sweep --vary "
+        "traffic.algorithm={0},{1}` measures both.",
+        best, candidates[1].algorithm,
+        candidates[1].cycles < candidates[0].cycles ? ", in a near tie" : "");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cubenoc/message.hpp>
 
+#include "hw/analysis/credit_loop.hpp"
 #include "hw/analysis/paths.hpp"
 
 #include <algorithm>
@@ -154,7 +155,7 @@ private:
     /// the credits of a packet's last flits.
     double injection_cycles_a_flit() const {
         const RouterParameters& router = design_.router;
-        const double loop_cycles = router.stages == 1 ? 5 : 6;
+        const double loop_cycles = credit_loop(router, 0);
         const unsigned waits = (design_.packet_flits - 1) / router.buffer_flits;
         return std::max(cycles_a_flit(loop_cycles, router.vcs),
                         waits * loop_cycles / design_.packet_flits);
@@ -200,8 +201,7 @@ private:
         if (parameters.duplex == Duplex::half) {
             channel = std::min(channel, topology_.channel(topology_.peer(link).value_or(link)));
         }
-        const double loop_cycles =
-            (design_.router.stages == 1 ? 2 : 4) + 2.0 * topology_.latency_cycles(link);
+        const double loop_cycles = credit_loop(design_.router, topology_.latency_cycles(link));
         return serve(channels_[channel], transfer, head, flits * cycles_a_flit(loop_cycles, vcs_),
                      parameters.lanes);
     }

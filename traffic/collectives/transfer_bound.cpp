@@ -4,6 +4,8 @@
 #include "traffic/collectives/cuts.hpp"
 #include "traffic/collectives/distances.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace cubenoc {
@@ -102,7 +104,8 @@ Bound transfer_bound(const Plan& plan) {
     const std::vector<CoreFlow> flows = merged_flows(plan);
     const Bottleneck busiest = bottleneck(
         design, plan.source_routed() ? source_route_loads(plan) : fixed_route_loads(design, flows));
-    Bound bound{whole_cycles(busiest.load), busiest.name};
+    const Cycle of_busiest = whole_cycles(busiest.load);
+    Bound bound{of_busiest, busiest.name};
     for (Cut& cut : cuts_of(*design.topology)) {
         for (const CoreFlow& flow : flows) {
             cut.add_flow(flow.source, flow.destination, flow.weight);
@@ -110,6 +113,8 @@ Bound transfer_bound(const Plan& plan) {
         bound.raise(cut.bound(1));
     }
     bound.raise(longest_chain(plan));
+    bound.holds_for = fmt::format("these transfers on {}",
+                                  bound.cycles == of_busiest ? holds_for(busiest) : "any routes");
     return bound;
 }
 

@@ -7,7 +7,7 @@
 namespace cubenoc {
 
 Schedule burst_schedule(const Design& design, const Destinations& pattern, std::uint32_t packets,
-                        std::uint64_t seed) {
+                        std::uint64_t seed, Cycle interval_cycles) {
     const std::uint64_t transfers = std::uint64_t{pattern.cores()} * packets;
     if (transfers > kMaxTransfers) {
         refuse("traffic.packets is {}, which on {} cores makes {} transfers; the limit is {}",
@@ -26,6 +26,7 @@ Schedule burst_schedule(const Design& design, const Destinations& pattern, std::
         for (std::uint32_t packet = 0; packet < packets; ++packet) {
             transfer.dst = Rank{index(pattern.draw(CoreId{core}, random))};
             transfer.vnet = vnet_of_packet(design, packet);
+            transfer.cycle = packet * interval_cycles;
             add(schedule, transfer);
         }
     }

@@ -50,7 +50,8 @@ public:
     virtual Route route(PortId input, const Header& header) const = 0;
 };
 
-enum class Ties : std::uint8_t { parity, random };
+/// `both` is `parity`, but a head may take either link of a dimension of radix 2.
+enum class Ties : std::uint8_t { parity, random, both };
 
 struct RoutingOptions {
     /// `router.vcs`: a generated table uses no more classes than this, where it can.

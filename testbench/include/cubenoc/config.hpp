@@ -23,7 +23,8 @@ public:
     Config& operator=(const Config& other);
     ~Config();
 
-    /// A TOML file, or a BookSim file if its name does not end in `.toml`.
+    /// A TOML file, or a BookSim file if its name has another ending than `.toml`. A name with no
+    /// ending, such as that of a pipe, may be either.
     void load(const std::filesystem::path& file);
     /// The same from memory. Paths in the text resolve against the folder of `name`.
     void load_text(std::string_view text, const std::filesystem::path& name);

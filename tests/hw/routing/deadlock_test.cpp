@@ -44,6 +44,7 @@ TEST(Deadlock, TheArgumentForCubesAgreesWithTheDependencyGraph) {
                 SCOPED_TRACE(graph.description + " " + routing + " " + std::to_string(vcs));
                 expect_checks_agree(design_of(graph, routing, vcs, Ties::parity));
                 expect_checks_agree(design_of(graph, routing, vcs, Ties::random));
+                expect_checks_agree(design_of(graph, routing, vcs, Ties::both));
             }
         }
     }

@@ -73,7 +73,7 @@ TEST(BookSim, TheLaterOfItsNameAndTheKeyWins) {
 
 TEST(BookSim, PatternsAndProcessesTakeTheirArguments) {
     const Config config =
-        exact_with("traffic = hotspot({3,5}); injection_process = on_off(0.1,-1,0.5);");
+        exact_with("traffic = hotspot({{3,5}}); injection_process = on_off({0.1,-1,0.5});");
     EXPECT_THAT(config.integers("traffic.hotspots"), testing::ElementsAre(3, 5));
     EXPECT_EQ(config.real("traffic.hotspot_share"), 1);
     // On for a fifth of the time, so that 0.5 while on is 0.1 in all.
