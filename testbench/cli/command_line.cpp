@@ -114,7 +114,7 @@ private:
             print_config_warnings(config, command, exit_status(status_of(report.json)) < 2);
             if (const std::string times = nanosecond_words(report.json);
                 !times.empty() && config.state().setting("clock.period_ns") != nullptr) {
-                report.text.insert(report.text.find('\n') + 1, summary_line("In ns", times));
+                report.text.insert(report.text.find('\n') + 1, summary_line("Real time", times));
             }
             report.json.emplace("config", config_json(config));
             report.json.emplace("inputs", inputs_json(config));

@@ -125,8 +125,8 @@ std::string workload_summary(const Json& result) {
     if (const Json& formula = collective.at("formula_cycles");
         !formula.is_null() && std::ceil(formula.get<double>()) >= collective.at("bound_cycles")) {
         line("Formula",
-             "{} cycles for this algorithm's data to pass the cores' ports; no forecast, as it "
-             "leaves out links and latency",
+             "{} cycles to move the data at full rate; no forecast, as it leaves out latency and "
+             "contention",
              "collective.formula_cycles");
     }
     line("Bandwidth", "algorithm {} bytes a cycle ({} GB/s), bus {} ({} GB/s)",

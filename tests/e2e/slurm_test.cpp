@@ -5,7 +5,7 @@ namespace cubenoc::test {
 namespace {
 
 /// It keeps the task's command for squeue, and names the cluster as `sbatch --parsable` does.
-constexpr const char* kSbatch = R"(#!/bin/bash
+constexpr const char* kSbatch = R"sh(#!/bin/bash
 cluster=
 while [[ $1 == --* ]]; do
     [[ $1 != --clusters=* ]] || cluster=${1#*=}
@@ -14,10 +14,10 @@ done
 printf '%q ' sh "$PWD/$1" "${@:2}" >"$MOCK/task"
 echo "$cluster" >"$MOCK/cluster"
 echo "42${cluster:+;$cluster}"
-)";
+)sh";
 
 /// The job runs only once squeue has been asked in a way that shows it.
-constexpr const char* kSqueue = R"(#!/bin/bash
+constexpr const char* kSqueue = R"sh(#!/bin/bash
 cluster=
 for word; do
     [[ $word != --clusters=* ]] || cluster=${word#*=}
@@ -31,7 +31,7 @@ fi
 SLURM_ARRAY_TASK_ID=1 bash "$MOCK/task" >/dev/null 2>&1
 rm "$MOCK/task"
 echo 42_1
-)";
+)sh";
 
 class Slurm : public ProgramTest {
 protected:
