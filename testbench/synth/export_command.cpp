@@ -79,7 +79,11 @@ const Registration<Command> kExportCommand{
     {.help = "Write the configured network as SystemVerilog, with a file list and a testbench",
      .out = OutFolder::kRequired,
      .files = {"cubenoc_*.sv", "network.f", "testbench.f"},
-     .run = run_export}};
+     .run = run_export,
+     .ignored = {
+         {"traffic.", "run.max_cycles", "run.sink_stall", "run.warmup_cycles", "run.measure_cycles",
+          "clock."},
+         "`export` writes the hardware, and its testbench has traffic and a clock of its own"}}};
 
 }  // namespace
 }  // namespace cubenoc

@@ -10,30 +10,33 @@ namespace cubenoc {
 namespace {
 
 const Keys kRtlKeys{
-    {.name = "rtl.message_bits",
-     .fallback = "8",
-     .low = 1,
-     .high = 32,
-     .unit = "bits",
-     .help = "For synth and export: the header's message number, which tells apart a source's "
-             "messages in flight."},
-    {.name = "rtl.offset_bits",
-     .fallback = "16",
-     .low = 1,
-     .high = 32,
-     .unit = "bits",
-     .help = "For synth and export: the header's flit number, which bounds a message's length."},
-    {.name = "rtl.route_hops",
-     .fallback = "0",
-     .high = kMaxRouteHops,
-     .unit = "links",
-     .help = "For synth and export: the longest source route; 0 builds no source routing."},
-    {.name = "rtl.route_classes",
-     .fallback = "1",
-     .low = 1,
-     .high = kMaxVcs,
-     .help = "For synth and export: the classes into which source routes divide the VCs."},
-};
+    "to `synth`, `export` and `sweep --area`",
+    {
+        {.name = "rtl.message_bits",
+         .fallback = "8",
+         .low = 1,
+         .high = 32,
+         .unit = "bits",
+         .help = "The header's message number, which tells apart a source's "
+                 "messages in flight."},
+        {.name = "rtl.offset_bits",
+         .fallback = "16",
+         .low = 1,
+         .high = 32,
+         .unit = "bits",
+         .help = "The header's flit number, which bounds a message's length."},
+        {.name = "rtl.route_hops",
+         .fallback = "0",
+         .high = kMaxRouteHops,
+         .unit = "links",
+         .help = "The longest source route; 0 builds no source routing."},
+        {.name = "rtl.route_classes",
+         .fallback = "1",
+         .low = 1,
+         .high = kMaxVcs,
+         .help = "The classes into which source routes divide the VCs.",
+         .applies = "to `synth`, `export` and `sweep --area`, with rtl.route_hops above 0"},
+    }};
 
 }  // namespace
 

@@ -12,16 +12,19 @@ namespace cubenoc {
 namespace {
 
 const Keys kSynthKeys{
-    {.name = "synth.router",
-     .fallback = "auto",
-     .high = kMaxRouters - 1,
-     .words = {"auto"},
-     .help = "The number of the router to synthesise. auto: the first with the most ports, among "
+    "to `synth` and `sweep --area`",
+    {
+        {.name = "synth.router",
+         .fallback = "auto",
+         .high = kMaxRouters - 1,
+         .words = {"auto"},
+         .help =
+             "The number of the router to synthesise. auto: the first with the most ports, among "
              "your own if cosim.sources is set."},
-    {.name = "synth.liberty",
-     .type = KeyType::kPath,
-     .help = "A Liberty cell library, for the area in square microns and the clock period."},
-};
+        {.name = "synth.liberty",
+         .type = KeyType::kPath,
+         .help = "A Liberty cell library, for the area in square microns and the clock period."},
+    }};
 
 RouterId router_to_synthesise(const Config& config, const Topology& topology,
                               std::span<const RouterId> own) {
@@ -76,7 +79,9 @@ const Registration<Command> kSynthCommand{
     "synth",
     {.help = "Area and timing of the configured router, through Yosys",
      .files = {"netlist.v", "critical_path.txt"},
-     .run = run_synth}};
+     .run = run_synth,
+     .ignored = {{"traffic.", "run.", "seed", "clock."},
+                 "`synth` only builds a router, and runs no traffic"}}};
 
 }  // namespace
 

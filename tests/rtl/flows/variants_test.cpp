@@ -27,6 +27,9 @@ const std::vector<Variant> kVariants{
      "topology.kind=mesh topology.k=2x2 router.routing=valiant router.vcs=2 router.stages=1 "
      "node.cores=2 node.shared=true link.duplex=half link.flit_bytes=4",
      "traffic.algorithm=direct"},
+    {"BothLinksOfRadixTwo",
+     "topology.k=2x4 router.ties=both router.vcs=2 node.ports=2 link.flit_bytes=4",
+     "traffic.collective=alltoall traffic.algorithm=direct"},
     {"TableLanesVirtualNetworks",
      "topology.kind=hypercube topology.n=2 router.routing=table router.vcs=1 router.vnets=2 "
      "router.buffer_flits=1 link.lanes=2 node.ports=2 link.flit_bytes=4",
