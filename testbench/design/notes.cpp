@@ -42,7 +42,7 @@ std::vector<std::string> design_notes(const Design& design) {
     if (const unsigned loop = longest_credit_loop(design); flits < loop) {
         notes.push_back(fmt::format(
             "Buffers of {} do not cover the longest credit loop, of {} cycles, so one VC gets "
-            "only {:.0f}% of that link's rate. router.buffer_flits={} covers it.",
+            "at most {:.0f}% of that link's rate. router.buffer_flits={} covers it.",
             counted(flits, "flit"), loop, 100.0 * flits / loop, loop));
     }
     return notes;

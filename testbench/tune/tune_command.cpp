@@ -155,7 +155,7 @@ Report run_tune(Invocation& invocation) {
     const std::filesystem::path& out = invocation.out;
     const Design design = design_from(config);
     const Config hardware = config;
-    const FiniteWorkload workload = finite_workload(config, design, WorkloadUse::run);
+    const FiniteWorkload workload = finite_workload(config, design);
     const Plan& plan = workload.plan;
     require_deadlock_free(config, plan);
     const TuneOptions options = tune_options(invocation, workload);

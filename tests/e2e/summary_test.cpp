@@ -99,9 +99,10 @@ TEST_F(Summary, BuffersShorterThanTheCreditLoopAreNamedWithTheirRate) {
     folder.write("long.csv", "cycle,src,dst,bytes\n0,0,1,64000\n");
     const std::string run =
         "run topology.kind=mesh router.vcs=1 link.latency_cycles=4 traffic.file=long.csv "
-        "router.buffer_flits=";
+        "traffic.packet_flits=4000 router.buffer_flits=";
     EXPECT_THAT(cubenoc(run + "4").out, ContainsRegex("credit loop, of 12 cycles.* 33% "));
-    EXPECT_NEAR(result(run + "4")["links"]["busiest"]["utilisation"].get<double>(), 0.33, 0.01);
+    EXPECT_NEAR(result(run + "4")["links"]["busiest"]["utilisation"].get<double>(), 4.0 / 12,
+                0.005);
     EXPECT_THAT(cubenoc(run + "12").out, Not(HasSubstr("credit loop")));
 }
 
