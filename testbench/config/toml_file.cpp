@@ -134,8 +134,8 @@ toml::table parse_toml(std::string_view text, const std::filesystem::path& name)
 
 bool is_toml(std::string_view text) {
     try {
-        parse_toml(text, {});
-        return true;
+        // An empty pipe is what a failed program leaves, and must not run the defaults.
+        return !parse_toml(text, {}).empty();
     } catch (const InvalidInput&) {
         return text.find(';') == std::string_view::npos;
     }

@@ -91,6 +91,7 @@ TEST_F(Settings, APipeIsReadAsTomlOrAsBookSims) {
         EXPECT_EQ(ending.status, 0) << ending.out;
         EXPECT_EQ(ending.json()["digest"], result("run " + file)["digest"]);
     }
+    EXPECT_EQ(piped("/dev/null").status, 2);
 }
 
 TEST_F(Settings, EveryKeyWithoutEffectIsGivenItsReason) {
