@@ -20,7 +20,7 @@ const Words kCompilerFlags{
     "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden", "-w", "-pipe", "-fcf-protection=none"};
 
 Words compiler_words(const Words& more) {
-    const std::string include = verilator_include_folder();
+    const std::string& include = verilator_include_folder();
     Words words = kCompilerFlags;
     words.insert(words.end(), {"-I" + include, "-I" + include + "/vltstd"});
     words.insert(words.end(), more.begin(), more.end());

@@ -54,7 +54,7 @@ Instance::Instance(std::shared_ptr<Module> module, const std::string& scope, std
       name_(std::move(name)),
       instance_(shim_.create(module_->context_, scope.c_str())),
       clock_(pin("clk_i")) {
-    const std::vector<PinDeclaration>& pins = module_->build().pins;
+    const std::vector<PinDeclaration>& pins = module_->build().module.pins;
     for (unsigned number = 0; number < pins.size(); ++number) {
         if (pins[number].input) {
             Pin(shim_.pin(instance_, number), pins[number].bits).clear();
@@ -73,7 +73,7 @@ Instance::~Instance() {
 }
 
 Pin Instance::pin(std::string_view name) const {
-    const std::vector<PinDeclaration>& pins = module_->build().pins;
+    const std::vector<PinDeclaration>& pins = module_->build().module.pins;
     const auto found = std::ranges::find(pins, name, &PinDeclaration::name);
     return found == pins.end() ? Pin()
                                : Pin(shim_.pin(instance_, found - pins.begin()), found->bits);

@@ -60,7 +60,7 @@ std::shared_ptr<Module> Modules::module_of(const SvModule& module, bool traced,
     Recipe recipe = make_recipe();
     recipe.instruments = {traced, coverage_};
     auto made = std::make_shared<Module>(recipe, run_);
-    findings_.add(recipe, made->build());
+    findings_.add(recipe, made->build().module);
     built_.emplace(std::pair{module, traced}, made);
     return made;
 }

@@ -113,7 +113,7 @@ private:
                     entry / kModuleLibrary};
         for (const std::string& name : lines_of(read_file(entry / kUndeclaredFile))) {
             require_optional(name);
-            build.parameters.erase(name);
+            build.module.parameters.erase(name);
         }
         return build;
     }
@@ -268,7 +268,7 @@ private:
 }  // namespace
 
 Elaboration elaborate(const Recipe& recipe) {
-    return Verilation(recipe, Product::elaboration).find_or_make();
+    return Verilation(recipe, Product::elaboration).find_or_make().module;
 }
 
 Build verilate(const Recipe& recipe) {

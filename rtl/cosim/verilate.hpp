@@ -35,7 +35,8 @@ struct Elaboration {
     std::vector<std::string> library_files;
 };
 
-struct Build : Elaboration {
+struct Build {
+    Elaboration module;
     std::filesystem::path library;
 };
 

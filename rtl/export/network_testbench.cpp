@@ -162,7 +162,7 @@ module cubenoc_network_tb;
     {records}
   }};
 
-  logic clk = 1'b0, rst_n = 1'b0;
+  logic clk, rst_n;
   logic [QUEUES-1:0] offer_valid, offer_taken;
   logic [QUEUES*HEADER_BITS-1:0] offer_header;
   logic [QUEUES*PAYLOAD_BITS-1:0] offer_payload;
@@ -172,8 +172,14 @@ module cubenoc_network_tb;
   logic [SINKS*HEADER_BITS-1:0] arrival_header;
   logic [SINKS*PAYLOAD_BITS-1:0] arrival_payload;
 
-  initial forever #1 clk = !clk;
-  always @(posedge clk) rst_n <= 1'b1;
+  // The reset lasts four cycles, as in co-simulation.
+  initial begin
+    clk   = 1'b0;
+    rst_n = 1'b0;
+    repeat (8) #1 clk = !clk;
+    rst_n = 1'b1;
+    forever #1 clk = !clk;
+  end
 
   cubenoc_network u_network (
       .clk_i(clk), .rst_ni(rst_n), .stall_i(stall),

@@ -20,7 +20,7 @@ protected:
             scratch_.write(name, "");
         }
     }
-    ~FileList() override { std::filesystem::current_path(first_folder_); }
+    void TearDown() override { std::filesystem::current_path(first_folder_); }
 
     std::filesystem::path at(const char* name) const {
         return std::filesystem::canonical(scratch_.path()) / name;

@@ -59,9 +59,10 @@ TEST_F(Building, IsRepeatedOnlyWhenASourceOrAnIncludedFileChanges) {
     const Build first = verilate(counter);
     const fs::file_time_type made = fs::last_write_time(first.library);
     EXPECT_EQ(count_after(counter, 5), 5);
-    EXPECT_THAT(first.inputs, testing::UnorderedElementsAre(
-                                  testing::Key(fs::canonical(folder_ / "counter.sv")),
-                                  testing::Key(fs::canonical(folder_ / "include/step.svh"))));
+    EXPECT_THAT(
+        first.module.inputs,
+        testing::UnorderedElementsAre(testing::Key(fs::canonical(folder_ / "counter.sv")),
+                                      testing::Key(fs::canonical(folder_ / "include/step.svh"))));
 
     write_file(folder_ / "include/step.svh", "`define STEP 3\n");
     EXPECT_EQ(count_after(counter, 5), 15);
