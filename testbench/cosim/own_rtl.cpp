@@ -17,12 +17,11 @@ void note_findings(const Config& config, const std::string& top, const OwnFindin
         }
     }
     for (const std::string& pin : findings.tied_inputs) {
-        config.warn(
-            fmt::format("the input {} of {} is held at 0, since a router has no such pin to drive "
-                        "it. To give it "
-                        "another value, or to end this warning, drive it in a wrapper and name "
-                        "that as cosim.top",
-                        pin, top));
+        config.warn(fmt::format(
+            "the input {} of {} is held at 0, since a router has no such pin to drive "
+            "it. To give it another value, or to end this warning, drive it in a wrapper and name "
+            "that as cosim.top",
+            pin, top));
     }
 }
 

@@ -39,11 +39,13 @@ void refuse_unless_forced(const Config& config, const std::string& text) {
     if (text.empty()) {
         return;
     }
+    const std::string reason = text + (text.find('\n') == std::string::npos ? ". " : "\n");
     if (!config.boolean("run.force")) {
-        refuse("{}{}Set run.force=true to run it anyway.", text,
-               text.find('\n') == std::string::npos ? ". " : "\n");
+        refuse("{}Set run.force=true to run it anyway.", reason);
     }
-    config.warn(text);
+    config.warn(reason +
+                "It runs because run.force is set. Change the routing or add VCs before you build "
+                "this network.");
 }
 
 }  // namespace
