@@ -74,10 +74,11 @@ const Patterns kIgnoredFlags{"-W*",
                              "-autoflush",
                              "-MMD",
                              "-MP"};
-const Patterns kIgnoredWithOperand{"-Mdir",        "-prefix",        "-o",
-                                   "-j",           "-build-jobs",    "-threads",
-                                   "-error-limit", "-output-split*", "-trace-depth",
-                                   "-trace-max-*", "-language",      "-default-language"};
+const Patterns kIgnoredWithOperand{
+    "-Mdir",          "-prefix",      "-o",           "-j",
+    "-build-jobs",    "-threads",     "-error-limit", "-output-split*",
+    "-trace-depth",   "-trace-max-*", "-language",    "-default-language",
+    "-trace-threads", "-CFLAGS",      "-LDFLAGS"};
 /// A simulator's own testbench, whose place cubenoc takes.
 const Patterns kHarnessFiles{"*.cpp", "*.cc", "*.cxx", "*.c"};
 

@@ -86,7 +86,14 @@ private:
         }
         const Command& command = Registry<Command>::get(kind_);
         Invocation invocation = make_invocation(command, arguments);
-        Report report = command.runs_many ? command.run(invocation) : run_once(command, invocation);
+        Report report;
+        try {
+            report = command.runs_many ? command.run(invocation) : run_once(command, invocation);
+        } catch (const InvalidInput&) {
+            // A setting that was read otherwise than it was meant is often the cause.
+            std::ranges::for_each(invocation.config.warnings(), print_warning);
+            throw;
+        }
         if (interrupted()) {
             throw Interrupted();
         }
@@ -103,8 +110,9 @@ private:
         }
         Report report = command.run(invocation);
         if (interrupted()) {
-            // A waveform so far, or the best schedule so far, is worth keeping.
-            if (folder) {
+            // A waveform so far, or the best schedule so far, is worth keeping, but not at the cost
+            // of whole results.
+            if (folder && !std::filesystem::exists(invocation.out / "result.json")) {
                 folder->publish();
             }
             throw Interrupted();

@@ -42,7 +42,7 @@ std::set<std::string> files_like(const std::filesystem::path& folder,
     for (const auto& entry : std::filesystem::directory_iterator(folder)) {
         const std::string name = entry.path().filename();
         if (std::ranges::any_of(patterns, [&](const std::string& pattern) {
-                return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+                return fnmatch(pattern.c_str(), name.c_str(), FNM_EXTMATCH) == 0;
             })) {
             names.insert(name);
         }
@@ -96,10 +96,10 @@ bool HeldFolder::try_to_lock(bool shares) {
 void HeldFolder::admit_others() const { flock(lock_->get(), LOCK_SH); }
 
 void HeldFolder::remove_drafts(const std::vector<std::string>& files) const {
-    std::vector<std::string> patterns{std::string(kDraftFolder), "cubenoc.*.part",
-                                      fmt::format("{}.[0-9]*.part", kOriginFile)};
+    std::vector<std::string> patterns{"cubenoc?(.slurm|.+([0-9])of+([0-9])).part",
+                                      fmt::format("{}.+([0-9]).part", kOriginFile)};
     for (const std::string& file : files) {
-        patterns.push_back(file + ".[0-9]*.part");
+        patterns.push_back(file + ".+([0-9]).part");
     }
     for (const std::string& name : files_like(folder_, patterns)) {
         std::filesystem::remove_all(folder_ / name);
@@ -111,16 +111,24 @@ const std::filesystem::path& HeldFolder::draft() const {
     return draft_;
 }
 
-void HeldFolder::publish() const {
-    std::vector<std::filesystem::path> files;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(draft_)) {
-        const std::filesystem::path name = entry.path().lexically_relative(draft_);
-        if (entry.is_directory()) {
-            std::filesystem::create_directory(folder_ / name);
-        } else {
-            files.push_back(name);
+std::set<std::string> HeldFolder::drafted() const {
+    std::set<std::string> files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(draft())) {
+        if (!entry.is_directory()) {
+            files.insert(entry.path().lexically_relative(draft_));
         }
     }
+    return files;
+}
+
+void HeldFolder::publish() const {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(draft_)) {
+        if (entry.is_directory()) {
+            std::filesystem::create_directory(folder_ / entry.path().lexically_relative(draft_));
+        }
+    }
+    const std::set<std::string> names = drafted();
+    std::vector<std::filesystem::path> files(names.begin(), names.end());
     std::ranges::sort(files, {}, [](const std::filesystem::path& file) {
         return std::pair(file != kOriginFile, file == "result.json");
     });

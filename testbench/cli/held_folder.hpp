@@ -18,7 +18,7 @@ inline constexpr const char* kOriginFile = ".origin.json";
 /// Makes the folder. Throws std::system_error if it cannot be written to.
 void make_out_folder(const std::filesystem::path& folder);
 
-/// The names in `folder` that match one of `patterns`, in which * stands for any text.
+/// The names in `folder` that match one of `patterns`, which are the shell's extended ones.
 std::set<std::string> files_like(const std::filesystem::path& folder,
                                  const std::vector<std::string>& patterns);
 
@@ -45,6 +45,8 @@ public:
 
     /// Where new files are written.
     const std::filesystem::path& draft() const;
+    /// Those that are there, by their paths within it.
+    std::set<std::string> drafted() const;
     /// Moves them into place. The origin goes first, so that cubenoc knows its own files wherever
     /// it is killed, and result.json goes last.
     void publish() const;

@@ -1,6 +1,7 @@
 #include "testbench/cli/out_folder.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <set>
@@ -14,14 +15,24 @@
 namespace cubenoc {
 namespace {
 
-/// Only plain names count, so that no edit of the origin reaches outside the folder.
+/// Only names below the folder count, so that no edit of the origin reaches outside it.
 std::set<std::string> listed_results(const std::filesystem::path& folder) {
     std::set<std::string> names;
-    try {
-        for (const Json& name : read_stored(folder / kOriginFile).value("files", Json::array())) {
-            if (name.is_string() && name.get<std::string>().find('/') == std::string::npos) {
-                names.insert(name.get<std::string>());
+    const auto add = [&names](const Json& stored) {
+        for (const Json& name : stored.value("files", Json::array())) {
+            const std::filesystem::path path = name.is_string() ? name.get<std::string>() : "..";
+            if (path.is_relative() && std::find(path.begin(), path.end(), "..") == path.end()) {
+                names.insert(path);
             }
+        }
+    };
+    try {
+        const Json origin = read_stored(folder / kOriginFile);
+        add(origin);
+        // That version listed an export's folder sv/ only in its result.
+        if (origin.value("version", Json()) == "0.1.0" &&
+            origin.value("command", Json()) == "export") {
+            add(read_stored(folder / "result.json"));
         }
     } catch (const InvalidInput&) {
         // Without a readable origin, nothing in the folder is known to be cubenoc's.
@@ -40,6 +51,9 @@ bool is_input(const Invocation& invocation, const std::string& name) {
             }
         }
     }
+    for (const auto& read : invocation.config.state().input_hashes) {
+        inputs.emplace_back(read.first);
+    }
     const auto same = [&](const std::filesystem::path& input) {
         std::error_code missing;
         return std::filesystem::equivalent(input, invocation.out / name, missing);
@@ -48,6 +62,13 @@ bool is_input(const Invocation& invocation, const std::string& name) {
         return fmt::format("{}", fmt::join(flag.second, " ")).find(name) != std::string::npos;
     };
     return std::ranges::any_of(inputs, same) || std::ranges::any_of(invocation.flags, mentions);
+}
+
+[[noreturn]] void refuse_unknown_file(const std::filesystem::path& file) {
+    refuse(
+        "{} is not known to be a result, and one would replace it. Choose another --out, or add "
+        "--overwrite",
+        file.string());
 }
 
 /// A command sees a configuration only through the values that it reads and the keys whose presence
@@ -89,10 +110,7 @@ void protect_users_files(const Invocation& invocation, const std::vector<std::st
             refuse("{} is an input, and a result would replace it. Choose another --out", file);
         }
         if (!own.contains(name) && !invocation.flag("--overwrite")) {
-            refuse(
-                "{} is not known to be a result, and one would replace it. Choose another --out, "
-                "or add --overwrite",
-                file);
+            refuse_unknown_file(file);
         }
     }
 }
@@ -102,6 +120,11 @@ void remove_earlier_results(const Invocation& invocation) {
         if (!is_input(invocation, name)) {
             std::error_code ignored;
             std::filesystem::remove(invocation.out / name, ignored);
+            // A folder goes with its last file.
+            for (auto inner = std::filesystem::path(name).parent_path(); !inner.empty();
+                 inner = inner.parent_path()) {
+                rmdir((invocation.out / inner).c_str());
+            }
         }
     }
 }
@@ -207,11 +230,21 @@ void ResultFolder::store(const Json& result) const {
 }
 
 void ResultFolder::publish() const {
-    std::set<std::string> files = files_like(draft(), outputs_);
+    std::set<std::string> files = held_.drafted();
     if (files.empty()) {
         return;
     }
-    for (const std::string& name : listed_results(invocation_.out)) {
+    const std::set<std::string> own = listed_results(invocation_.out);
+    // The files in folders of their own are known only now. The others were checked at the start.
+    for (const std::string& name : files) {
+        const std::filesystem::path file = invocation_.out / name;
+        if (name.find('/') != std::string::npos && !own.contains(name) &&
+            !invocation_.flag("--overwrite") && std::filesystem::exists(file) &&
+            read_file(file) != read_file(draft() / name)) {
+            refuse_unknown_file(file);
+        }
+    }
+    for (const std::string& name : own) {
         if (!replacing_ && std::filesystem::exists(invocation_.out / name)) {
             files.insert(name);
         }

@@ -70,9 +70,8 @@ private:
 
     [[noreturn]] void fail(std::string_view expected) const {
         refuse(
-            "{}: expected {}. A file whose name has another ending than .toml is read as "
-            "BookSim's, with "
-            "lines such as `k = 8; // comment`",
+            "{}: expected {}. The file is read as BookSim's, with lines such as `k = 8; // "
+            "comment`; a TOML file's name ends in .toml",
             place(), expected);
     }
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <set>
 
@@ -71,8 +72,27 @@ private:
         warn_about(name, fmt::format("is not modelled: {}. {}", instead, advice));
     }
 
-    /// A setting may list a value for each class, and there is one class.
-    std::string first_class(std::string_view name) const { return booksim_first(text(name)); }
+    /// Some settings may list a value for each class, and there is one class.
+    std::string first_class(std::string_view name) const {
+        constexpr std::array kByClass{"traffic", "injection_process", "injection_rate",
+                                      "packet_size", "use_read_write"};
+        std::vector<std::string> items;
+        try {
+            items = booksim_items(text(name));
+        } catch (const InvalidInput& error) {
+            fail(name, error.what());
+        }
+        if (items.size() > 1) {
+            if (std::ranges::count(kByClass, name) == 0) {
+                fail(name, "it takes one value, and no list");
+            }
+            warn_about(name,
+                       fmt::format("lists a value for each class, and there is one class, so as "
+                                   "in BookSim only {} counts. Remove the others",
+                                   typed::shown(items[0])));
+        }
+        return items.empty() ? "" : items.front();
+    }
 
     double number(std::string_view name) const {
         // A packet's size is a list once more, of the sizes in its class.
@@ -107,8 +127,9 @@ private:
     }
 
     BookSimCall call(std::string_view name) const {
+        const std::string first = first_class(name);
         try {
-            return booksim_call(first_class(name));
+            return booksim_call(first);
         } catch (const InvalidInput& error) {
             fail(name, error.what());
         }

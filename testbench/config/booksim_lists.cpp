@@ -1,5 +1,7 @@
 #include "testbench/config/booksim_lists.hpp"
 
+#include <algorithm>
+
 #include "hw/base/require.hpp"
 #include "traffic/formats/typed.hpp"
 
@@ -7,17 +9,15 @@ namespace cubenoc {
 
 std::vector<std::string> booksim_items(std::string_view text) {
     std::vector<std::string> items{std::string(text)};
+    if (std::ranges::count(text, '{') != std::ranges::count(text, '}')) {
+        refuse("its braces do not pair up");
+    }
     if (text.starts_with('{')) {
         const std::string list = typed::split(text, ',').front();
         items = typed::split(list.substr(1, list.rfind('}') - 1), ',');
     }
     std::erase(items, "");
     return items;
-}
-
-std::string booksim_first(std::string_view text) {
-    const std::vector<std::string> items = booksim_items(text);
-    return items.empty() ? "" : items.front();
 }
 
 BookSimCall booksim_call(std::string_view text) {

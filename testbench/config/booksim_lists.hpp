@@ -9,11 +9,8 @@
 namespace cubenoc {
 
 /// The items between the braces that open `text`. Text that opens otherwise is one item, whatever
-/// commas it has.
+/// commas it has. Throws InvalidInput for braces that do not pair up.
 std::vector<std::string> booksim_items(std::string_view text);
-
-/// The first item, or nothing: the value for class 0 of a setting that has one for each class.
-std::string booksim_first(std::string_view text);
 
 struct BookSimCall {
     std::string name;

@@ -94,26 +94,30 @@ const KeySetting* Config::State::setting(std::string_view key) {
 }
 
 const KeySetting* Config::State::unless_overruled(const Key& key, const KeySetting& setting) {
-    if (key.implied_by.empty() || setting.value.list) {
+    if (key.implied_by.empty() || setting.varied || setting.value.list) {
         return &setting;
     }
-    const auto* const word = std::get_if<std::string>(&setting.value.items.front());
+    // By order, and within one file the implication that is listed first.
+    std::map<std::uint64_t, const Implication*> later;
     for (const Implication& implication : key.implied_by) {
         const auto cause = settings.find(implication.key);
-        if (cause == settings.end() || cause->second.order <= setting.order) {
-            continue;
-        }
         // On one command line, traffic.kind is there to choose among traffic.load and its like.
         const bool chooses =
             setting.place.empty() && declared_key(implication.key).type != KeyType::kPath;
-        if (word == nullptr || *word == "auto" || chooses ||
-            std::ranges::count(implication.values, *word) != 0) {
-            break;
+        if (cause != settings.end() && cause->second.order > setting.order && !chooses) {
+            later.try_emplace(cause->second.order, &implication);
         }
-        return &(overruled[key.name] = {parse_value(key, implication.values.front()),
-                                        cause->second.place, cause->second.order, true});
     }
-    return &setting;
+    const KeySetting* winner = &setting;
+    for (const auto& [order, implication] : later) {
+        const auto* const word = std::get_if<std::string>(&winner->value.items.front());
+        if (word != nullptr && *word != "auto" &&
+            std::ranges::count(implication->values, *word) == 0) {
+            winner = &(overruled[key.name] = {parse_value(key, implication->values.front()),
+                                              settings.at(implication->key).place, order, true});
+        }
+    }
+    return winner;
 }
 
 KeyValue Config::State::given(const Key& key) {

@@ -58,7 +58,7 @@ struct Key {
     std::string help;
     /// For a key that can be without effect, the end of "It applies only ...": "to a torus".
     std::string applies;
-    /// The first of these that is set after this key overrules it, as the later setting.
+    /// Those of these that are set after this key overrule it, as the later settings.
     std::vector<Implication> implied_by;
 
     std::vector<std::string> choices() const;

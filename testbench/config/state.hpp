@@ -20,6 +20,8 @@ struct KeySetting {
     std::uint64_t order = 0;
     /// It follows from a default or from another setting, so the user never set this key.
     bool derived = false;
+    /// A sweep labels its point with this value, so no other key may overrule it.
+    bool varied = false;
 };
 
 struct Config::State {

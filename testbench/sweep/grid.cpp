@@ -128,6 +128,10 @@ Config SweepGrid::config(std::size_t point) const {
             config.load(value);
         } else {
             config.set(key, value);
+            if (const auto own = config.state().settings.find(key);
+                own != config.state().settings.end()) {
+                own->second.varied = true;
+            }
         }
     }
     const std::size_t repeat = point % seeds();

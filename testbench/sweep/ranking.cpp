@@ -81,12 +81,12 @@ Objective parse_objective(std::string_view text) {
 
 Json sample_statistics(const std::vector<double>& samples) {
     const auto count = static_cast<double>(samples.size());
-    const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / count;
-    Json statistics{{"mean", mean},
-                    {"stddev", nullptr},
-                    {"ci95", nullptr},
-                    {"min", std::ranges::min(samples)},
-                    {"max", std::ranges::max(samples)}};
+    // Rounding must not give equal samples a spread.
+    const auto [least, most] = std::ranges::minmax(samples);
+    const double mean =
+        least == most ? least : std::accumulate(samples.begin(), samples.end(), 0.0) / count;
+    Json statistics{
+        {"mean", mean}, {"stddev", nullptr}, {"ci95", nullptr}, {"min", least}, {"max", most}};
     if (samples.size() > 1) {
         double squares = 0;
         for (const double sample : samples) {

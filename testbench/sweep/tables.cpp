@@ -93,8 +93,8 @@ std::string seeds_note(const Json& sweep, std::size_t seeds) {
             seeds);
     }
     return fmt::format(
-        "All {} seeds gave the same run, so there is no interval: nothing in this workload or its "
-        "routing is drawn at random.\n",
+        "All {} seeds gave the same run, so there is no interval: this run draws nothing at random "
+        "that moves a flit.\n",
         seeds);
 }
 

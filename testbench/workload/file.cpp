@@ -6,6 +6,7 @@
 
 #include "hw/base/require.hpp"
 #include "hw/base/words.hpp"
+#include "testbench/config/state.hpp"
 #include "testbench/workload/settings.hpp"
 #include "testbench/workload/sources.hpp"
 #include "traffic/collectives/builder.hpp"
@@ -117,6 +118,27 @@ Mapping file_mapping(const Config& config, const Topology& topology, const Sched
                        config.integer("seed"));
 }
 
+/// The file has taken the place of another workload, as in `run rec/config.toml
+/// traffic.file=rec/trace.csv`, and some keys of that workload still apply.
+void warn_of_inherited_keys(const Config& config, const Schedule& schedule,
+                            const Mapping& mapping) {
+    const KeySetting* const kind = config.state().setting("traffic.kind");
+    const auto inherited = [&](const char* key) {
+        const KeySetting* const setting = config.state().setting(key);
+        return setting != nullptr && setting->order < kind->order;
+    };
+    if (kind != nullptr && kind->derived && schedule.collectives.empty() &&
+        ((inherited("traffic.mapping") && mapping != linear_mapping(mapping.size())) ||
+         (inherited("traffic.start_cycles") && schedule.costs.start_cycles > 0))) {
+        config.warn(
+            fmt::format("traffic.mapping and traffic.start_cycles were set for another workload, "
+                        "and also apply "
+                        "to {}. A recorded trace already includes both, so to replay one, add "
+                        "traffic.mapping=linear traffic.start_cycles=0",
+                        schedule.file));
+    }
+}
+
 /// Worked out for this network, whatever the file claims.
 void add_step_bound(FiniteWorkload& workload, const Design& design) {
     const Plan plan = workload.plan;
@@ -156,6 +178,7 @@ FiniteWorkload file_workload(const Config& config, const Design& design) {
     const bool sums = std::ranges::count(schedule.transfers, Op::reduce, &Transfer::op) > 0;
     schedule.costs = costs_from(config, sums, schedule.costs);
     Mapping mapping = file_mapping(config, *design.topology, schedule);
+    warn_of_inherited_keys(config, schedule, mapping);
 
     const Plan plan(std::move(schedule), design, std::move(mapping));
     FiniteWorkload workload{

@@ -42,14 +42,23 @@ TEST_F(BookSimFiles, ACallWithoutBracesHasOneArgument) {
     const std::string bare = "burst_beta = 0.1; injection_process = on_off(0.01,0.04,-1);";
     EXPECT_EQ(traffic_of(bare)["on_cycles"], 1 / 0.1);
     EXPECT_THAT(run_with(bare).err, HasSubstr("on_off({0.01,0.04,-1})"));
+    // With the default burst_beta the load cannot be met, and the warning explains the refusal.
+    const Ending refused = run_with("injection_process = on_off(0.01,0.04,-1);");
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, HasSubstr("on_off({0.01,0.04,-1})"));
 }
 
 TEST_F(BookSimFiles, AListHasAValueForEachClass) {
     const Ending listed = run_with(
-        "traffic = {uniform}; injection_process = {bernoulli}; injection_rate = {0.05,0.2}; "
+        "traffic = {uniform}; injection_process = {bernoulli}; injection_rate = {0.05}; "
         "packet_size = {{4}}; use_read_write = {0};");
     EXPECT_EQ(listed.err, "");
     EXPECT_EQ(listed.json()["digest"], run_with("").json()["digest"]);
+    const Ending two = run_with("injection_rate = {0.05,0.2};");
+    EXPECT_EQ(two.json()["digest"], listed.json()["digest"]);
+    EXPECT_THAT(two.err, HasSubstr("only 0.05 counts"));
+    EXPECT_THAT(run_with("num_vcs = {2,4};").out, HasSubstr("no list"));
+    EXPECT_THAT(run_with("traffic = hotspot({{3,5);").out, HasSubstr("braces do not pair"));
 }
 
 TEST_F(BookSimFiles, ABatchHasBookSimsPacketLatency) {

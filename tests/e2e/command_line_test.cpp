@@ -170,6 +170,19 @@ TEST_F(CommandLine, OutNeverReplacesAnInputAndAUsersFileOnlyIfAsked) {
     EXPECT_FALSE(exists("rec/steps.csv"));
 }
 
+TEST_F(CommandLine, OutGuardsAndTidiesTheFoldersWithinIt) {
+    folder.write("out/sv/cubenoc_router.sv", "mine");
+    const std::string fat = "export topology.k=2 node.cores=2 node.shared=true --out out";
+    EXPECT_THAT(cubenoc(fat).err, HasSubstr("sv/cubenoc_router.sv is not known"));
+    EXPECT_EQ(folder.read("out/sv/cubenoc_router.sv"), "mine");
+    result(fat + " --overwrite");
+    EXPECT_TRUE(exists("out/sv/cubenoc_fat_node.sv"));
+    result("export topology.k=2 --out out --overwrite");
+    EXPECT_FALSE(exists("out/sv/cubenoc_fat_node.sv"));
+    result(kSmallRun + "--out out --overwrite");
+    EXPECT_FALSE(exists("out/sv"));
+}
+
 TEST_F(CommandLine, NothingIsWrittenWithoutOutOrForBadInput) {
     result(kSmallRun);
     result("run router.vcs=1 --out out", 2);

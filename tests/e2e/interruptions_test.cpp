@@ -86,13 +86,29 @@ TEST_F(Interruptions, AKilledRunClaimsNoFileThatTheUserWritesLater) {
     kill(run, SIGKILL);
     finish(run);
     folder.write("out/links.csv", "mine");
-    folder.write("out/film.1.part", "mine");
+    folder.write("out/links.csv.1_old.part", "mine");
+    folder.write("out/cubenoc.notes.part/today", "mine");
     EXPECT_THAT(cubenoc(kLoggedRun).err, HasSubstr("links.csv is not known"));
     EXPECT_EQ(folder.read("out/links.csv"), "mine");
     result(kLoggedRun + " --overwrite");
     Words drafts = listing("out");
     std::erase_if(drafts, [](const std::string& name) { return !name.ends_with(".part"); });
-    EXPECT_EQ(drafts, Words{"film.1.part"});
+    EXPECT_EQ(drafts, (Words{"cubenoc.notes.part", "links.csv.1_old.part"}));
+}
+
+TEST_F(Interruptions, AnInterruptedWaveformIsKeptButNotInPlaceOfResults) {
+    const auto interrupt = [this] {
+        const pid_t run = start(program_words("run --wave --overwrite" + kLongLoad));
+        await([this] { return !listing("out/cubenoc.part").empty(); });
+        kill(run, SIGINT);
+        EXPECT_EQ(finish(run).status, 130);
+    };
+    interrupt();
+    EXPECT_EQ(listing("out"), (Words{".origin.json", "pins.vcd"}));
+    result(kLoggedRun + " --overwrite");
+    const auto files = contents();
+    interrupt();
+    EXPECT_EQ(contents(), files);
 }
 
 TEST_F(Interruptions, ASecondCommandInOneFolderIsRefused) {

@@ -49,6 +49,8 @@ TEST_F(Settings, ATableOrAWorkloadWinsOverAnEarlierChoice) {
               "table");
     for (const auto& [later, kind] : {std::pair("traffic.file=examples/pipeline.csv", "file"),
                                       {"traffic.load=0.1", "synthetic"},
+                                      {"traffic.packets=2 traffic.load=0.1", "synthetic"},
+                                      {"traffic.load=0.1 traffic.algorithm=ring", "collective"},
                                       {"traffic.packets=2 traffic.pattern=tornado", "burst"}}) {
         EXPECT_EQ(setting(fmt::format("mesh.toml {}", later), "traffic.kind"), kind);
     }
@@ -60,6 +62,22 @@ TEST_F(Settings, WithinOneFileOrAmongWorkloadsTheNamedKindStays) {
     EXPECT_EQ(setting("traffic.kind=burst traffic.load=0.1", "traffic.kind"), "burst");
     folder.write("burst.toml", "traffic.kind = 'burst'\n");
     EXPECT_EQ(setting("burst.toml traffic.pattern=tornado", "traffic.kind"), "burst");
+}
+
+TEST_F(Settings, AVariedKeyIsWhatItsRowSays) {
+    const Json sweep = result(
+        "sweep traffic.bytes=96 --vary topology.kind=mesh,file --vary topology.file=line.csv");
+    EXPECT_EQ(sweep["points"][0]["network"]["kind"], "mesh");
+    EXPECT_EQ(sweep["points"][1]["network"]["kind"], "file");
+}
+
+TEST_F(Settings, ATraceUnderItsRunsConfigurationNamesWhatWouldCountTwice) {
+    const Json run = result("run traffic.algorithm=ring traffic.bytes=1KiB --record --out rec");
+    const std::string replay = "run rec/config.toml traffic.file=rec/trace.csv ";
+    const std::string remedy = "traffic.mapping=linear traffic.start_cycles=0";
+    EXPECT_THAT(cubenoc(replay).err, HasSubstr(remedy));
+    EXPECT_THAT(cubenoc(replay + remedy).err, Not(HasSubstr(remedy)));
+    EXPECT_EQ(result(replay + remedy)["cycles"], run["cycles"]);
 }
 
 TEST_F(Settings, ASweepDoesNotTakeOneOrderOfSettingsForTheOther) {

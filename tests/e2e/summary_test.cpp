@@ -71,8 +71,8 @@ TEST_F(Summary, NeitherAnEstimateNorAFormulaPassesForTheAnswer) {
 }
 
 TEST_F(Summary, SeedsThatChangeNothingAreExplained) {
-    EXPECT_THAT(cubenoc("sweep traffic.algorithm=ring traffic.bytes=64 --seeds 3").out,
-                HasSubstr("All 3 seeds gave the same run"));
+    EXPECT_THAT(cubenoc("sweep topology.k=2 traffic.algorithm=ring traffic.bytes=64 --seeds 3").out,
+                testing::AllOf(HasSubstr("All 3 seeds gave the same run"), Not(HasSubstr("+-"))));
     EXPECT_THAT(cubenoc("sweep --seeds 3" + kBriefLoad).out, HasSubstr("95% confidence interval"));
 }
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <csignal>
+#include <regex>
 
 #include "tests/e2e/program.hpp"
 
@@ -118,6 +119,11 @@ TEST_F(UserFiles, ANameWithAHashIsDataIfOtherRowsUseItOrAllRowsResembleIt) {
                         "layer,backward_cycles,gradient_bytes\n#1,1,4\n#2,x,4", "f.csv"),
                 HasSubstr("f.csv:3: backward_cycles is 'x'"));
 
+    const UserFile star{"traffic.packets=2 topology.file=", "router,peer\na,hub\nb,hub\nhub,io\n"};
+    EXPECT_THAT(as_clean(star, "router,peer\n#1,hub\n#2,hub\nhub,io\n"), HasSubstr("read as data"));
+    const UserFile ring{"traffic.packets=2 topology.file=", "router,peer\n0,1\n1,2\n2,0\n"};
+    EXPECT_THAT(as_clean(ring, ring.clean + "#3,0\n#4,0\n"), HasSubstr("skipped as a comment"));
+
     folder.write("g.csv", "router,peer\n#1,#2\n");
     EXPECT_EQ(run_file("topology.file=g.csv router.table=",
                        "router,destination,next\n#1,*,#2\n#2,*,#1\n#old,*,#1\n")
@@ -131,6 +137,13 @@ TEST_F(UserFiles, ARowThatStartsWithASpreadsheetsErrorValueIsNoComment) {
                             "cycle,src,dst,bytes\n0,0,1,4\n" + error + ",1,0,4", "f.csv"),
                     HasSubstr("f.csv:3: cycle is '" + error));
     }
+}
+
+TEST_F(UserFiles, ASkippedMscclElementThatHoldsStepsGetsAWarning) {
+    const std::string renamed =
+        std::regex_replace(folder.read("msccl_custom.xml"), std::regex("(</?)tb"), "$1threadblock");
+    EXPECT_THAT(run_file("topology.k=2x1 traffic.bytes=64 traffic.file=", renamed, "f.xml").err,
+                HasSubstr("<threadblock> is skipped"));
 }
 
 TEST_F(UserFiles, ANameThatIsNearlyAnotherGetsAWarning) {

@@ -54,7 +54,8 @@ bool CsvComments::reads_as_data(const CsvCells& cells) const {
 
 void CsvComments::survey(const CsvCells& cells, bool marked) {
     if (marked) {
-        ++leading_[typed::lower(cells[0])];
+        const bool fresh = ++leading_[typed::lower(cells[0])] == 1;
+        leading_numbers_ += fresh && is_hash_number(cells[0]) ? 1 : 0;
     }
     all_marked_ = all_marked_ && marked;
     for (std::size_t column = marked ? 1 : 0; column < cells.size(); ++column) {
@@ -65,6 +66,7 @@ void CsvComments::survey(const CsvCells& cells, bool marked) {
         std::istringstream words(*used_.insert(typed::lower(cells[column])).first);
         for (std::string word; words >> word;) {
             numbers_used_ = numbers_used_ || is_hash_number(word);
+            plain_numbers_used_ = plain_numbers_used_ || is_hash_number("#" + word);
             used_.insert(word);
         }
     }
@@ -107,7 +109,10 @@ bool CsvComments::is_comment(std::uint32_t line, const CsvCells& cells) {
     if (!reads_as_data(cells)) {
         return true;
     }
-    const bool repeated = !spaced && leading_[name] > 1 && !used_.contains(name.substr(1));
+    // Without their marks, `#1` and `#2` would be no names of a file that has no such numbers.
+    const bool series = is_hash_number(name) && leading_numbers_ > 1 && !plain_numbers_used_;
+    const bool repeated =
+        series || (!spaced && leading_[name] > 1 && !used_.contains(name.substr(1)));
     (repeated ? read_ : skipped_).add(line, cells[0]);
     return !repeated;
 }
@@ -134,7 +139,7 @@ void CsvComments::warn_of_doubts(const std::string& file, const WarningSink& war
     }
     if (read_.rows > 0) {
         warn(read_.subject(file) +
-             " is read as data, because several rows use that name, but it could be a comment. " +
+             " is read as data, because several rows use such a name, but it could be a comment. " +
              remedy);
     }
 }

@@ -50,6 +50,10 @@ private:
     bool all_marked_ = true;
     /// Some name in `used_` is like `#1`.
     bool numbers_used_ = false;
+    /// Some name in `used_` is like `1`.
+    bool plain_numbers_used_ = false;
+    /// How many names in `leading_` are like `#1`.
+    std::uint32_t leading_numbers_ = 0;
     Doubt skipped_;
     Doubt read_;
 };

@@ -120,8 +120,12 @@ private:
 
     /// MSCCL skips an element that it does not expect. One that looks like a slip gets a warning.
     void skip(pugi::xml_node node, std::string_view expected) {
+        const auto is_step = [](pugi::xml_node inner) {
+            return std::string_view(inner.name()) == "step";
+        };
         if (node.type() == pugi::node_element &&
-            !typed::suggestion(node.name(), {"gpu", "tb", "step"}).empty() &&
+            (!typed::suggestion(node.name(), {"gpu", "tb", "step"}).empty() ||
+             !node.find_node(is_step).empty()) &&
             warned_of_.insert(node.name()).second) {
             warnings_.push_back(fmt::format(
                 "{}:{}: <{}> is skipped, as it is by MSCCL, because only <{}> has a meaning inside "
