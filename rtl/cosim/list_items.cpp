@@ -74,11 +74,10 @@ const Patterns kIgnoredFlags{"-W*",
                              "-autoflush",
                              "-MMD",
                              "-MP"};
-const Patterns kIgnoredWithOperand{
-    "-Mdir",          "-prefix",      "-o",           "-j",
-    "-build-jobs",    "-threads",     "-error-limit", "-output-split*",
-    "-trace-depth",   "-trace-max-*", "-language",    "-default-language",
-    "-trace-threads", "-CFLAGS",      "-LDFLAGS"};
+const Patterns kIgnoredWithOperand{"-Mdir",        "-prefix",        "-o",
+                                   "-j",           "-build-jobs",    "-threads",
+                                   "-error-limit", "-output-split*", "-trace-depth",
+                                   "-trace-max-*", "-language",      "-default-language"};
 /// A simulator's own testbench, whose place cubenoc takes.
 const Patterns kHarnessFiles{"*.cpp", "*.cc", "*.cxx", "*.c"};
 

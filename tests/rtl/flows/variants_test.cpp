@@ -28,7 +28,7 @@ const std::vector<Variant> kVariants{
      "node.cores=2 node.shared=true link.duplex=half link.flit_bytes=4",
      "traffic.algorithm=direct"},
     {"BothLinksOfRadixTwo",
-     "topology.k=2x4 router.ties=both router.vcs=2 node.ports=2 link.flit_bytes=4",
+     "topology.k=2x4 router.ties=both router.vcs=2 node.cores=2 link.flit_bytes=4",
      "traffic.collective=alltoall traffic.algorithm=direct"},
     {"TableLanesVirtualNetworks",
      "topology.kind=hypercube topology.n=2 router.routing=table router.vcs=1 router.vnets=2 "

@@ -10,7 +10,8 @@ class ScheduleFile : public testing::Test {
 protected:
     /// Runs `cubenoc schedule --out`, and returns the setting that loads what it wrote.
     std::string written(const Settings& settings) {
-        Invocation invocation{.config = config_of(settings), .out = scratch.path()};
+        Invocation invocation{
+            .config = config_of(settings), .out = scratch.path(), .draft = scratch.path()};
         report = Registry<Command>::get("schedule").run(invocation);
         return "traffic.file=" + (scratch.path() / "schedule.json").string();
     }
