@@ -61,7 +61,7 @@ module cubenoc_router #(
   localparam int FLIT_BITS = HEADER_BITS + PAYLOAD_BITS;
   localparam int ESCAPE_VCS = ADAPTIVE && CLASSES < VCS ? CLASSES : VCS;
   localparam int ROOM_BITS = cubenoc_pkg::index_bits((VCS - ESCAPE_VCS) * BUFFER_FLITS + 1);
-  localparam bit PORT_CHOICE = LANES > 1 || CORE_PORTS > 1 || ADAPTIVE ||
+  localparam bit PORT_CHOICE = LANES > 1 || CORE_PORTS > 1 || ADAPTIVE || BOTH_LINKS ||
       ROUTING == cubenoc_pkg::ROUTING_TABLE;
 
   // Virtual networks share no VC, so each has its own VC allocator. These vectors are ordered by
