@@ -19,6 +19,7 @@ include(cmake/Targets.cmake)
 find_package(fmt REQUIRED)
 
 add_subdirectory(hw)
+add_subdirectory(io)
 add_subdirectory(traffic)
 add_subdirectory(rtl)
 add_subdirectory(tlm)

@@ -23,11 +23,15 @@ function(cubenoc_compile target)
     endforeach()
 endfunction()
 
-# The library cubenoc::NAME, from every source below this folder but those in EXCLUDE folders, with
-# the headers of include/ installed. It is shared, so that no linker drops a registration.
+# The library cubenoc::NAME, with the headers of include/ installed. It has every source below this
+# folder, or below the folder ONLY, but those in EXCLUDE folders. It is shared, so that no linker
+# drops a registration.
 function(cubenoc_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXCLUDE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "ONLY" "EXCLUDE")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+    if(arg_ONLY)
+        list(FILTER sources INCLUDE REGEX "^${arg_ONLY}/")
+    endif()
     foreach(folder IN LISTS arg_EXCLUDE)
         list(FILTER sources EXCLUDE REGEX "^${folder}/")
     endforeach()

@@ -9,7 +9,7 @@ include(GoogleTest)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 cubenoc_compile(test_support)
-target_link_libraries(test_support PUBLIC cubenoc::hw GTest::gtest GTest::gmock rapidcheck)
+target_link_libraries(test_support PUBLIC cubenoc::hw cubenoc::io GTest::gtest GTest::gmock rapidcheck)
 target_compile_definitions(test_support PUBLIC
     CUBENOC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CUBENOC_BINARY_DIR="${PROJECT_BINARY_DIR}")
 # The tests spend their time in the libraries, so optimising them would only slow the build.

@@ -7,5 +7,5 @@ find_library(CADICAL_LIBRARY cadical REQUIRED)
 cubenoc_library(traffic)
 target_link_libraries(cubenoc_traffic
     PUBLIC cubenoc::hw
-    PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml Threads::Threads ${CSV_LIBRARY}
-            ${CADICAL_LIBRARY})
+    PRIVATE cubenoc::io nlohmann_json::nlohmann_json pugixml::pugixml Threads::Threads
+            ${CSV_LIBRARY} ${CADICAL_LIBRARY})

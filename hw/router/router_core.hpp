@@ -9,8 +9,8 @@
 #include <memory>
 #include <optional>
 
+#include "hw/flit/fifo.hpp"
 #include "hw/router/arbiters.hpp"
-#include "hw/router/flit_buffers.hpp"
 
 namespace cubenoc {
 

@@ -1,7 +1,6 @@
 // The k-ary n-cubes: torus, mesh and hypercube.
 #include <cubenoc/registry.hpp>
 
-#include "hw/base/words.hpp"
 #include "hw/topology/shapes.hpp"
 
 #include <algorithm>
@@ -39,10 +38,10 @@ Graph build_cube(const std::string& kind, const Cube& cube, unsigned wrap_latenc
     }
     const auto dimensions = static_cast<unsigned>(cube.radix.size());
     Graph graph{.kind = kind, .cube = cube, .host_radix = cube.radix};
-    graph.description = cube.hypercube ? fmt::format("hypercube of {} routers", routers)
-                        : dimensions == 1
-                            ? fmt::format("1-D {} of {}", kind, counted(routers, "router"))
-                            : fmt::format("{} {}", size, kind);
+    graph.description = cube.hypercube    ? fmt::format("hypercube of {} routers", routers)
+                        : dimensions == 1 ? fmt::format("1-D {} of {} router{}", kind, routers,
+                                                        routers == 1 ? "" : "s")
+                                          : fmt::format("{} {}", size, kind);
     graph.routers.assign(routers, {.edges = std::vector<Edge>(cube_edge(cube, dimensions, false))});
     std::uint32_t stride = 1;
     for (unsigned dimension = 0; dimension < dimensions; ++dimension) {

@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "io/files.hpp"
 #include "rtl/cosim/verilator_output.hpp"
 #include "rtl/tools/cache.hpp"
 #include "rtl/tools/process.hpp"

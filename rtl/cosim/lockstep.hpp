@@ -2,7 +2,7 @@
 // that differs stops the run. A bundle's fields count only while it is valid.
 #pragma once
 
-#include "rtl/cosim/header_fields.hpp"
+#include "hw/flit/header_fields.hpp"
 #include "rtl/cosim/rtl_devices.hpp"
 
 namespace cubenoc {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "io/files.hpp"
 #include "rtl/cosim/verilator_output.hpp"
 #include "rtl/tools/shipped.hpp"
 

@@ -1,7 +1,7 @@
 #include "rtl/cosim/pins.hpp"
 
 #include "hw/base/require.hpp"
-#include "hw/base/words.hpp"
+#include "io/words.hpp"
 
 namespace cubenoc {
 namespace {

@@ -6,7 +6,7 @@
 #include <deque>
 #include <map>
 
-#include "rtl/cosim/header_fields.hpp"
+#include "hw/flit/header_fields.hpp"
 
 namespace cubenoc {
 namespace {

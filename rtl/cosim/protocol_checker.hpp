@@ -1,7 +1,7 @@
 // Holds a router to the contract's rules for any router, from what is on its pins alone.
 #pragma once
 
-#include "hw/base/devices.hpp"
+#include "hw/pins/device.hpp"
 
 namespace cubenoc {
 

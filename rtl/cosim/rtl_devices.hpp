@@ -1,13 +1,10 @@
 // Verilated instances behind the interfaces that the model's devices have.
 #pragma once
 
-#include "hw/base/devices.hpp"
+#include "hw/pins/device.hpp"
 #include "rtl/cosim/bundles.hpp"
 
 namespace cubenoc {
-
-/// The cycle being simulated, for interfaces, whose `clock` is not told.
-using SharedCycle = std::shared_ptr<const Cycle>;
 
 /// A router or a link. It throws ProtocolError if an output is valid after the reset, or follows
 /// an input within a cycle.

@@ -6,8 +6,8 @@
 #include <cctype>
 #include <set>
 
-#include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "io/files.hpp"
 
 namespace cubenoc {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 
 namespace cubenoc {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "rtl/cosim/header_fields.hpp"
+#include "hw/flit/header_fields.hpp"
 
 namespace cubenoc {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 
 namespace cubenoc {
 

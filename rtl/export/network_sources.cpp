@@ -1,6 +1,6 @@
 #include "rtl/export/network_sources.hpp"
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "rtl/tools/shipped.hpp"
 
 namespace cubenoc {

@@ -9,8 +9,8 @@
 
 #include "hw/base/arithmetic.hpp"
 #include "hw/base/require.hpp"
-#include "hw/network/datapath.hpp"
-#include "hw/network/terminals.hpp"
+#include "hw/kernel/datapath.hpp"
+#include "hw/node/terminals.hpp"
 #include "rtl/export/parameters.hpp"
 
 namespace cubenoc {

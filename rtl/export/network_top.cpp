@@ -7,7 +7,7 @@
 #include <map>
 
 #include "hw/base/require.hpp"
-#include "hw/network/sites.hpp"
+#include "hw/node/sites.hpp"
 #include "rtl/export/parameters.hpp"
 
 namespace cubenoc {

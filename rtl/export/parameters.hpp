@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "hw/base/devices.hpp"
+#include "hw/pins/device.hpp"
 #include "rtl/export/header_layout.hpp"
 
 namespace cubenoc {

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <optional>
 
-#include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "io/files.hpp"
 #include "rtl/tools/process.hpp"
 
 namespace cubenoc {

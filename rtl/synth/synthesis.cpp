@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "io/files.hpp"
 #include "rtl/synth/reports.hpp"
 #include "rtl/tools/cache.hpp"
 #include "rtl/tools/process.hpp"

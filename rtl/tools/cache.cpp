@@ -12,7 +12,7 @@
 #include <system_error>
 #include <thread>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "rtl/tools/descriptor.hpp"
 
 namespace cubenoc {

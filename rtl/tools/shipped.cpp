@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 
 namespace cubenoc {
 

@@ -6,7 +6,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "hw/base/require.hpp"
-#include "traffic/formats/typed.hpp"
+#include "io/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -1,9 +1,9 @@
 #include "testbench/cli/command.hpp"
 
 #include "hw/base/require.hpp"
+#include "io/typed.hpp"
 #include "testbench/cli/failure.hpp"
 #include "testbench/config/value.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 

@@ -7,9 +7,9 @@
 #include <array>
 
 #include "hw/base/require.hpp"
+#include "io/typed.hpp"
 #include "testbench/cli/failure.hpp"
 #include "testbench/config/value.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -7,11 +7,11 @@
 #include <cstdio>
 #include <set>
 
+#include "io/typed.hpp"
 #include "rtl/cosim/module.hpp"
 #include "testbench/cli/held_folder.hpp"
 #include "testbench/cli/progress.hpp"
 #include "testbench/config/state.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "hw/base/require.hpp"
+#include "io/typed.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/config/value.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

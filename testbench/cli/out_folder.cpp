@@ -7,10 +7,10 @@
 #include <set>
 #include <system_error>
 
-#include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "io/files.hpp"
+#include "io/typed.hpp"
 #include "testbench/config/state.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <cmath>
 
+#include "io/typed.hpp"
 #include "testbench/workload/workload.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

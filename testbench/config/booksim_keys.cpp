@@ -7,10 +7,10 @@
 #include <set>
 
 #include "hw/base/require.hpp"
+#include "io/typed.hpp"
 #include "testbench/config/booksim.hpp"
 #include "testbench/config/booksim_lists.hpp"
 #include "testbench/config/state.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

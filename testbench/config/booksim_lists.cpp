@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "hw/base/require.hpp"
-#include "traffic/formats/typed.hpp"
+#include "io/typed.hpp"
 
 namespace cubenoc {
 

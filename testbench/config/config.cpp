@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "io/files.hpp"
+#include "io/typed.hpp"
 #include "testbench/config/state.hpp"
 #include "testbench/config/toml_file.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

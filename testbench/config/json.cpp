@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
-#include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "io/files.hpp"
+#include "io/typed.hpp"
 #include "testbench/config/state.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

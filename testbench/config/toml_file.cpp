@@ -7,8 +7,8 @@
 #include <algorithm>
 
 #include "hw/base/require.hpp"
+#include "io/typed.hpp"
 #include "testbench/config/state.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -7,7 +7,7 @@
 #include <array>
 
 #include "hw/base/require.hpp"
-#include "traffic/formats/typed.hpp"
+#include "io/typed.hpp"
 
 namespace cubenoc {
 namespace {

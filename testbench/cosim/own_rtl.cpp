@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "hw/base/files.hpp"
-#include "hw/base/words.hpp"
+#include "io/files.hpp"
+#include "io/words.hpp"
 #include "testbench/cosim/cosim_keys.hpp"
 
 namespace cubenoc {

@@ -1,7 +1,7 @@
 // `cubenoc check`: everything that can be known about a set-up without simulating it.
 #include "hw/base/bits.hpp"
-#include "hw/base/files.hpp"
 #include "hw/routing/tables.hpp"
+#include "io/files.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/cosim/own_rtl.hpp"
 #include "testbench/design/design.hpp"

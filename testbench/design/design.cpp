@@ -3,7 +3,7 @@
 #include <cubenoc/registry.hpp>
 
 #include "hw/base/require.hpp"
-#include "hw/network/sites.hpp"
+#include "hw/node/sites.hpp"
 #include "testbench/design/files.hpp"
 
 namespace cubenoc {

@@ -1,6 +1,6 @@
 #include "hw/base/require.hpp"
+#include "io/typed.hpp"
 #include "testbench/design/files.hpp"
-#include "traffic/formats/typed.hpp"
 
 #include <algorithm>
 #include <filesystem>

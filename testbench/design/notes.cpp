@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "hw/analysis/credit_loop.hpp"
-#include "hw/base/words.hpp"
+#include "hw/design/credit_loop.hpp"
 #include "hw/routing/stock.hpp"
+#include "io/words.hpp"
 
 namespace cubenoc {
 namespace {

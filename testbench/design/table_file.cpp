@@ -2,8 +2,8 @@
 #include "hw/base/bits.hpp"
 #include "hw/base/require.hpp"
 #include "hw/routing/tables.hpp"
+#include "io/typed.hpp"
 #include "testbench/design/files.hpp"
-#include "traffic/formats/typed.hpp"
 
 #include <map>
 

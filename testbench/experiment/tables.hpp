@@ -3,7 +3,7 @@
 
 #include <cubenoc/player.hpp>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "testbench/monitors/monitor.hpp"
 #include "traffic/formats/csv.hpp"
 

@@ -9,9 +9,9 @@
 #include <sstream>
 
 #include "hw/base/require.hpp"
+#include "io/typed.hpp"
 #include "testbench/config/value.hpp"
 #include "testbench/design/design.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

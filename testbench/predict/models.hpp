@@ -1,8 +1,8 @@
 // The queueing models of `cubenoc predict`. docs/predict.md gives their equations and errors.
 #pragma once
 
-#include "hw/analysis/credit_loop.hpp"
 #include "hw/analysis/paths.hpp"
+#include "hw/design/credit_loop.hpp"
 
 #include <functional>
 #include <optional>

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/report/pages.hpp"
 

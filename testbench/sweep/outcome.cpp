@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <set>
 
-#include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "io/files.hpp"
+#include "io/typed.hpp"
 #include "testbench/cli/failure.hpp"
 #include "testbench/report/report.hpp"
 #include "testbench/sweep/curves.hpp"
 #include "testbench/sweep/tables.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

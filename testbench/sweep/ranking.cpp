@@ -9,7 +9,7 @@
 #include <numeric>
 
 #include "hw/base/require.hpp"
-#include "traffic/formats/typed.hpp"
+#include "io/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -7,11 +7,11 @@
 #include <chrono>
 #include <thread>
 
-#include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "io/files.hpp"
+#include "io/typed.hpp"
 #include "rtl/tools/process.hpp"
 #include "testbench/cli/held_folder.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <set>
 
-#include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "io/files.hpp"
+#include "io/typed.hpp"
 #include "testbench/cli/failure.hpp"
 #include "testbench/cli/out_folder.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -4,8 +4,9 @@
 
 #include <cstdio>
 
-#include "hw/base/files.hpp"
 #include "hw/base/require.hpp"
+#include "io/files.hpp"
+#include "io/typed.hpp"
 #include "rtl/tools/process.hpp"
 #include "testbench/cosim/own_rtl.hpp"
 #include "testbench/sweep/outcome.hpp"
@@ -13,7 +14,6 @@
 #include "testbench/sweep/slurm.hpp"
 #include "testbench/sweep/store.hpp"
 #include "testbench/sweep/workers.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <set>
 
+#include "io/typed.hpp"
 #include "testbench/cli/summary.hpp"
 #include "testbench/report/ranked_groups.hpp"
 #include "traffic/formats/csv.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "hw/base/require.hpp"
+#include "io/typed.hpp"
 #include "testbench/cli/failure.hpp"
 #include "testbench/config/value.hpp"
 #include "testbench/sweep/grid.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "rtl/synth/synthesis.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/config/key.hpp"

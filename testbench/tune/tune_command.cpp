@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/cli/failure.hpp"
 #include "testbench/cli/out_folder.hpp"

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "hw/base/words.hpp"
+#include "io/words.hpp"
 #include "testbench/cli/progress.hpp"
 #include "testbench/design/files.hpp"
 #include "testbench/workload/layers_file.hpp"

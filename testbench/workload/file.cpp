@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "hw/base/require.hpp"
-#include "hw/base/words.hpp"
+#include "io/words.hpp"
 #include "testbench/config/state.hpp"
 #include "testbench/workload/settings.hpp"
 #include "testbench/workload/sources.hpp"

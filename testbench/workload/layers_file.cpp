@@ -1,8 +1,8 @@
 #include "testbench/workload/layers_file.hpp"
 
 #include "hw/base/require.hpp"
+#include "io/typed.hpp"
 #include "traffic/formats/csv.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "hw/base/files.hpp"
-#include "hw/base/words.hpp"
+#include "io/files.hpp"
+#include "io/words.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/cli/summary.hpp"
 #include "testbench/design/design.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "hw/base/words.hpp"
+#include "io/words.hpp"
 #include "traffic/schedule/placement.hpp"
 
 namespace cubenoc {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "hw/base/words.hpp"
+#include "io/words.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/experiment/synthetic_keys.hpp"
 #include "testbench/workload/settings.hpp"

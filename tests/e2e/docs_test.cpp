@@ -1,7 +1,7 @@
 // The manual's commands run, and its generated pages are current.
 #include <sstream>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "tests/e2e/program.hpp"
 
 namespace cubenoc::test {

@@ -2,7 +2,7 @@
 // which a reader once failed.
 #include <gtest/gtest.h>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "tests/fuzz/readers.hpp"
 
 namespace cubenoc::test {

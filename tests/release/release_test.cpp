@@ -5,9 +5,9 @@
 #include <regex>
 #include <sstream>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
+#include "io/typed.hpp"
 #include "tests/e2e/program.hpp"
-#include "traffic/formats/typed.hpp"
 
 namespace cubenoc::test {
 namespace {

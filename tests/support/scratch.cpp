@@ -4,7 +4,7 @@
 #include <fstream>
 #include <system_error>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 
 namespace cubenoc::test {
 

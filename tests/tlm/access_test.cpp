@@ -1,7 +1,7 @@
 // Single transactions: their latency, their errors, debug transport and DMI.
 #include <cubenoc/configured_interconnect.hpp>
 
-#include "hw/network/datapath.hpp"
+#include "hw/kernel/datapath.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/tlm/platform.hpp"
 

@@ -1,5 +1,5 @@
 // Many transactions at once: their data, their order and their flow control.
-#include "hw/network/datapath.hpp"
+#include "hw/kernel/datapath.hpp"
 #include "tests/tlm/platform.hpp"
 
 namespace cubenoc::test {

@@ -2,8 +2,8 @@
 
 #include <cubenoc/message.hpp>
 
-#include "hw/analysis/credit_loop.hpp"
 #include "hw/analysis/paths.hpp"
+#include "hw/design/credit_loop.hpp"
 
 #include <algorithm>
 #include <unordered_map>

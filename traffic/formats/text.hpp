@@ -1,7 +1,7 @@
 // Small helpers for reading text that people wrote.
 #pragma once
 
-#include "traffic/formats/typed.hpp"
+#include "io/typed.hpp"
 
 #include <cstdint>
 #include <functional>

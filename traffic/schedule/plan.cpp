@@ -1,6 +1,6 @@
 #include "traffic/schedule/plan.hpp"
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "traffic/schedule/blame.hpp"
 #include "traffic/schedule/placement.hpp"
 #include "traffic/schedule/structure.hpp"

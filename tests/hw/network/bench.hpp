@@ -8,7 +8,7 @@
 
 #include <map>
 
-#include "hw/network/datapath.hpp"
+#include "hw/kernel/datapath.hpp"
 
 namespace cubenoc::test {
 

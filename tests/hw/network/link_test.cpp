@@ -1,4 +1,4 @@
-#include "hw/network/half_duplex.hpp"
+#include "hw/link/duplex_arbiter.hpp"
 #include "tests/hw/network/bench.hpp"
 
 namespace cubenoc::test {

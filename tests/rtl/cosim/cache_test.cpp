@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace cubenoc::test {

@@ -1,4 +1,4 @@
-#include "rtl/cosim/device_network.hpp"
+#include "hw/pins/device_network.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>

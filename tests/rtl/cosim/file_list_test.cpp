@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "rtl/cosim/sources.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/scratch.hpp"

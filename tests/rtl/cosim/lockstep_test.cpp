@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "rtl/cosim/device_network.hpp"
+#include "hw/pins/device_network.hpp"
 #include "tests/rtl/cosim/random_load.hpp"
 
 namespace cubenoc::test {

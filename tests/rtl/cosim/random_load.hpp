@@ -4,7 +4,7 @@
 #include <cubenoc/fabric.hpp>
 #include <cubenoc/random.hpp>
 
-#include "hw/network/datapath.hpp"
+#include "hw/kernel/datapath.hpp"
 
 namespace cubenoc::test {
 

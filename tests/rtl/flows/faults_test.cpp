@@ -1,7 +1,7 @@
 // The proofs, and five bugs planted in copies of the RTL.
 #include <fmt/format.h>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "rtl/tools/process.hpp"
 #include "rtl/tools/shipped.hpp"
 #include "tests/rtl/flows/rings.hpp"

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 
 namespace cubenoc::test {
 namespace {

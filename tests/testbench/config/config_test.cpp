@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "testbench/config/json.hpp"
 #include "testbench/config/key.hpp"
 #include "tests/support/refusal.hpp"

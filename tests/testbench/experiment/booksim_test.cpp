@@ -1,5 +1,5 @@
 // Mean packet latency against BookSim 2, in the setting of docs/validation.md.
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "tests/testbench/experiment/runs.hpp"
 
 namespace cubenoc::test {

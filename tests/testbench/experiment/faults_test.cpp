@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "hw/network/datapath.hpp"
+#include "hw/kernel/datapath.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/monitors/scoreboard.hpp"
 #include "tests/support/refusal.hpp"

@@ -1,5 +1,5 @@
 // The import of MSCCL algorithms.
-#include "hw/base/files.hpp"
+#include "io/files.hpp"
 #include "tests/traffic/schedule/play.hpp"
 
 namespace cubenoc::test {

@@ -1,5 +1,5 @@
 // The schedule file, its checker and its player.
-#include "hw/network/datapath.hpp"
+#include "hw/kernel/datapath.hpp"
 #include "tests/traffic/schedule/play.hpp"
 
 namespace cubenoc::test {

@@ -1,0 +1,19 @@
+#include "hw/kernel/datapath.hpp"
+
+namespace cubenoc {
+
+// NOLINTBEGIN(performance-unnecessary-value-param): overrides keep these arguments.
+void Datapath::replace_router(RouterId /*router*/, std::unique_ptr<Device> /*device*/) {
+    throw std::logic_error("this datapath cannot replace a router");
+}
+
+void Datapath::tamper(Tamper /*fault*/) {
+    throw std::logic_error("this datapath cannot plant a fault");
+}
+
+void Datapath::probe(RouterId /*router*/, Probe /*watcher*/) {
+    throw std::logic_error("this datapath cannot show a router's pins");
+}
+// NOLINTEND(performance-unnecessary-value-param)
+
+}  // namespace cubenoc

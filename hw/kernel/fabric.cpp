@@ -1,0 +1,113 @@
+#include <cubenoc/fabric.hpp>
+
+#include <utility>
+
+#include "hw/base/require.hpp"
+#include "hw/kernel/model_datapath.hpp"
+
+namespace cubenoc {
+
+struct Fabric::State {
+    explicit State(Design of)
+        : design(std::move(of)),
+          terminals(design),
+          datapath(std::make_unique<ModelDatapath>(design, terminals)) {}
+
+    Design design;
+    Terminals terminals;
+    std::unique_ptr<Datapath> datapath;
+    std::function<void()> wake;
+    Cycle now = 0;
+    bool stopping = false;
+};
+
+Fabric::Fabric(Design design) {
+    validate(design);
+    state_ = std::make_unique<State>(std::move(design));
+}
+
+Fabric::~Fabric() = default;
+
+const Design& Fabric::design() const { return state_->design; }
+void Fabric::attach(Observer& observer) { state_->terminals.observers().push_back(&observer); }
+void Fabric::detach(Observer& observer) { std::erase(state_->terminals.observers(), &observer); }
+void Fabric::stall_sinks(SinkStall stall) { state_->terminals.stall_sinks(std::move(stall)); }
+void Fabric::on_wake(std::function<void()> wake) { state_->wake = std::move(wake); }
+
+void Fabric::send(const Message& message) {
+    // Waking brings `now` up to date.
+    if (state_->wake) {
+        state_->wake();
+    }
+    state_->terminals.send(message, state_->now);
+}
+
+Cycle Fabric::now() const { return state_->now; }
+
+Cycle Fabric::step() {
+    State& state = *state_;
+    state.datapath->arrive(state.now);
+    Cycle wanted = kNever;
+    for (Observer* observer : state.terminals.observers()) {
+        wanted = std::min(wanted, observer->on_cycle(state.now));
+    }
+    state.datapath->advance(state.now);
+    state.terminals.report_injected(state.now);
+    ++state.now;
+    if (std::exchange(state.stopping, false)) {
+        return kNever;
+    }
+    return idle() ? std::max(wanted, state.now) : state.now;
+}
+
+void Fabric::skip_to(Cycle cycle) {
+    if (cycle > state_->now && !idle()) {
+        throw std::logic_error("cycles cannot be skipped while flits or credits are under way");
+    }
+    state_->now = std::max(state_->now, cycle);
+}
+
+void Fabric::run() {
+    for (Cycle next = step(); next != kNever; next = step()) {
+        skip_to(next);
+    }
+}
+
+void Fabric::stop() { state_->stopping = true; }
+
+void Fabric::reset() {
+    state_->terminals.reset();
+    state_->datapath->reset();
+    state_->now = 0;
+    state_->stopping = false;
+}
+
+std::uint64_t Fabric::messages_in_flight() const { return state_->terminals.messages_in_flight(); }
+
+bool Fabric::idle() const {
+    return state_->datapath->idle() && state_->terminals.sending().empty();
+}
+
+FlitCounts Fabric::flits() const {
+    return {state_->terminals.injected_flits(), state_->terminals.delivered_flits(),
+            state_->datapath->switched_flits()};
+}
+
+PortCounters Fabric::counters(PortId port) const {
+    const Topology& topology = *state_->design.topology;
+    require_range("a router's number", index(port.router), 0, topology.routers() - 1);
+    require_range("a port's number", port.port, 0, topology.ports(port.router) - 1);
+    return state_->datapath->counters(port, state_->now);
+}
+
+std::vector<WaitingVc> Fabric::waiting_vcs() const { return state_->datapath->waiting_vcs(); }
+std::uint64_t Fabric::credits_out() const { return state_->datapath->credits_out(); }
+double Fabric::mobility() const { return state_->datapath->mobility(); }
+
+Datapath& Fabric::datapath() { return *state_->datapath; }
+
+void Fabric::replace_datapath(std::unique_ptr<Datapath> datapath) {
+    state_->datapath = std::move(datapath);
+}
+
+}  // namespace cubenoc

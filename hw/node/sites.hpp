@@ -1,0 +1,36 @@
+// Which network interfaces a node has, and which of them takes a message.
+#pragma once
+
+#include <cubenoc/message.hpp>
+
+#include "hw/pins/device.hpp"
+
+namespace cubenoc {
+
+/// Where one network interface sits.
+struct InterfaceSite {
+    InterfaceParameters parameters;
+    /// Nothing for a bypass, whose outputs are wired to its own inputs.
+    std::optional<PortId> port;
+    /// The first of the `parameters.cores` cores that it serves.
+    CoreId first_core{};
+    /// The queue of its core c for virtual network n is first_queue + c * vnets + n.
+    std::uint32_t first_queue = 0;
+};
+
+/// Those on the router's ports, in the order of the ports; then each core's bypass, if the node
+/// shares a port. `first_queue` is left 0.
+std::vector<InterfaceSite> node_sites(const Design& design, RouterId router);
+
+/// The place in `node_sites` of the interface that takes `message`. It names the message's
+/// injection port if that is unset, from `turn`, which belongs to the source and moves on.
+unsigned choose_site(const Topology& topology, Message& message, std::uint8_t& turn);
+
+/// The header of the message's first flit, but for `head`, `tail` and `last`. Throws InvalidInput
+/// for a field that is out of range.
+Header first_header(const Design& design, const Message& message);
+
+/// Throws InvalidInput for a design that is incomplete or past the limits.
+void validate(const Design& design);
+
+}  // namespace cubenoc

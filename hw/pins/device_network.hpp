@@ -1,0 +1,91 @@
+// A whole network wired from devices, pin to pin. Every device is clocked in every simulated cycle.
+#pragma once
+
+#include <deque>
+
+#include "hw/kernel/datapath.hpp"
+#include "hw/node/terminals.hpp"
+#include "hw/pins/pin_boundary.hpp"
+#include "hw/pins/pin_meter.hpp"
+
+namespace cubenoc {
+
+using Interfaces = std::vector<std::unique_ptr<InterfaceDevice>>;
+
+struct DeviceMakers {
+    std::function<std::unique_ptr<Device>(RouterId)> router;
+    std::function<std::unique_ptr<Device>(PortId end_a)> link;
+    /// For one port of a router: its interface, and then the bypasses of a node that shares it.
+    std::function<Interfaces(std::span<const InterfaceSite>, const SharedCycle&)> interfaces;
+};
+
+/// The model's interfaces for those sites. A bypass has its router side wired to itself.
+Interfaces model_interfaces(std::span<const InterfaceSite> sites);
+
+class DeviceNetwork final : public Datapath {
+public:
+    DeviceNetwork(const Design& design, Terminals& terminals, const DeviceMakers& make);
+
+    void reset() override;
+    void arrive(Cycle now) override;
+    void advance(Cycle now) override;
+    bool idle() const override { return boundary_.empty() && credits_out() == 0; }
+
+    std::uint64_t switched_flits() const override { return switched_flits_; }
+    PortCounters counters(PortId port, Cycle now) const override;
+    std::vector<WaitingVc> waiting_vcs() const override;
+    std::uint64_t credits_out() const override;
+    double mobility() const override { return activity_.mobility(); }
+
+    void probe(RouterId router, Probe watcher) override;
+
+private:
+    /// Each device has a run of `in_` and `out_`. Those of the routers are their channels' numbers.
+    struct Part {
+        std::unique_ptr<Device> device;
+        std::uint32_t first_pins;
+        unsigned ports;
+    };
+    struct Site {
+        std::unique_ptr<InterfaceDevice> device;
+        std::uint32_t pins;
+        CorePins cores;
+        /// By virtual network: the flits so far of the packet being injected.
+        std::vector<unsigned> packet_flits;
+    };
+
+    std::uint32_t add_pins(unsigned ports);
+    void join(std::uint32_t a, std::uint32_t b);
+    void add_links(const DeviceMakers& make);
+    void add_sites(const DeviceMakers& make);
+
+    std::span<PortPins> in(const Part& part) { return {&in_[part.first_pins], part.ports}; }
+    std::span<PortPins> out(const Part& part) { return {&out_[part.first_pins], part.ports}; }
+    void clock_routers(Cycle now);
+    void drive_wires();
+    void eject(std::uint32_t number, Cycle now);
+    void inject(std::uint32_t number, Cycle now);
+
+    const Design& design_;
+    std::shared_ptr<Cycle> now_ = std::make_shared<Cycle>();
+    std::vector<Part> routers_;
+    std::vector<Part> links_;
+    std::vector<Site> sites_;
+    std::vector<PortPins> in_;
+    std::vector<PortPins> out_;
+    /// From a place in `out_` to one in `in_`.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> wires_;
+    std::vector<std::pair<RouterId, Probe>> probes_;
+
+    PinBoundary boundary_;
+    FlitPins entering_;
+    std::vector<PinMeter> meters_;
+    std::uint64_t interface_credits_out_ = 0;
+    /// When each credit that is on its way within a bypass will be back. No pin shows these.
+    std::deque<Cycle> bypass_credits_;
+    std::uint64_t switched_flits_ = 0;
+    Activity activity_;
+    Activity next_activity_;
+};
+
+}  // namespace cubenoc

@@ -1,0 +1,48 @@
+// What can be measured of a router from its pins alone.
+#pragma once
+
+#include <cubenoc/fabric.hpp>
+
+#include "hw/pins/device.hpp"
+
+namespace cubenoc {
+
+/// A flit counts as buffered until its credit leaves. For the stock router that gives the same
+/// figures as the model's own counters.
+class PinMeter {
+public:
+    PinMeter(const Design& design, RouterId router);
+
+    /// With the arguments of Device::clock, after that call. The pins show what the switch did
+    /// `traversal_cycles` ago, and the result is of that cycle. Throws ProtocolError for a VC that
+    /// does not exist, or a credit for no flit.
+    Activity observe(Cycle now, std::span<const PortPins> in, std::span<const PortPins> out);
+
+    /// The router holds no flit and owes no credit.
+    bool idle() const { return occupied_vcs_ == 0; }
+    PortCounters counters(unsigned port, Cycle now) const;
+    /// Those that hold flits. What they wait for does not show at the pins.
+    void list_waiting(std::vector<WaitingVc>& waiting) const;
+    std::uint64_t credits_out() const { return credits_out_; }
+
+private:
+    struct InputVc {
+        std::uint32_t flits = 0;
+        /// Of the flit that came last.
+        CoreId source{};
+        RouterId destination{};
+    };
+
+    void count_inputs(Cycle now, std::span<const PortPins> in);
+    Activity count_outputs(Cycle now, std::span<const PortPins> out);
+
+    RouterId router_;
+    unsigned vcs_;
+    unsigned traversal_cycles_;
+    std::vector<PortCounters> counters_;
+    std::vector<InputVc> inputs_;
+    std::uint64_t occupied_vcs_ = 0;
+    std::uint64_t credits_out_ = 0;
+};
+
+}  // namespace cubenoc

@@ -1,0 +1,2 @@
+cubenoc_library(io)
+target_link_libraries(cubenoc_io PUBLIC cubenoc::kernel)
