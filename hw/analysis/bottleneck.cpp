@@ -1,6 +1,6 @@
 // Finds what limits a demand, from its channel loads.
 #include "hw/analysis/paths.hpp"
-#include "hw/routing/stock.hpp"
+#include "hw/routing/properties.hpp"
 
 #include <fmt/core.h>
 
@@ -73,7 +73,7 @@ Bottleneck bottleneck(const Design& design, const ChannelLoads& loads) {
     Busiest busiest;
     if (!loads.routers_choose) {
         offer_links(topology, loads, busiest);
-    } else if (routing_kind(*design.routing) == RoutingKind::duato) {
+    } else if (topology.graph().cube && properties_of(*design.routing).minimal) {
         for (unsigned dimension = 0; dimension < topology.graph().cube->radix.size(); ++dimension) {
             offer_planes(topology, loads, dimension, busiest);
         }

@@ -1,7 +1,7 @@
 #include "hw/analysis/cube_loads.hpp"
 
 #include "hw/base/bits.hpp"
-#include "hw/routing/stock.hpp"
+#include "hw/routing/properties.hpp"
 
 #include <algorithm>
 
@@ -49,6 +49,10 @@ std::vector<double> line_loads(const Line& line, bool wraps) {
     return loads;
 }
 
+bool splits_ties_evenly(Ties ties, unsigned radix) {
+    return ties == Ties::random || (ties == Ties::both && radix == 2);
+}
+
 /// A packet crosses dimension d where the lower coordinates are its destination's and the higher
 /// ones its source's. So each line sees the sums of `sends` over the lower coordinates, and of
 /// `shares` over the higher ones.
@@ -58,8 +62,8 @@ public:
                    const std::vector<double>& sends, const std::vector<double>& shares)
         : topology_(*design.topology),
           cube_(*topology_.graph().cube),
-          even_ties_(tie_rule(*design.routing) == Ties::random ||
-                     (tie_rule(*design.routing) == Ties::both && cube_.radix[dimension] == 2)),
+          even_ties_(
+              splits_ties_evenly(properties_of(*design.routing).ties, cube_.radix[dimension])),
           dimension_(dimension),
           k_(cube_.radix[dimension]),
           stride_(stride),

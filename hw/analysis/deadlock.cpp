@@ -3,7 +3,8 @@
 #include "hw/analysis/channel_nodes.hpp"
 #include "hw/analysis/route_graph.hpp"
 #include "hw/base/bits.hpp"
-#include "hw/routing/tables.hpp"
+#include "hw/routing/lookup.hpp"
+#include "hw/routing/properties.hpp"
 
 #include <fmt/format.h>
 
@@ -99,8 +100,7 @@ struct SourceGroup {
 
 std::vector<SourceGroup> source_groups(const Design& design) {
     const Topology& topology = *design.topology;
-    const RoutingKind kind = routing_kind(*design.routing);
-    const bool apart = kind == RoutingKind::other;
+    const bool apart = properties_of(*design.routing).reads.source;
     std::vector<SourceGroup> groups(apart ? 0 : 1);
     for (std::uint32_t number = 0; number < topology.cores(); ++number) {
         const CoreId core{number};
@@ -121,7 +121,7 @@ std::vector<SourceGroup> source_groups(const Design& design) {
 
 std::vector<CoreId> distinct_destinations(const Design& design) {
     const Topology& topology = *design.topology;
-    const bool by_core = routes_by_core(*design.routing);
+    const bool by_core = properties_of(*design.routing).reads.core;
     std::vector<CoreId> cores;
     for (std::uint32_t number = 0; number < topology.cores(); ++number) {
         if (by_core || CoreId{number} == topology.first_core(topology.router_of(CoreId{number}))) {
@@ -207,24 +207,6 @@ DeadlockVerdict follow_axes(const Design& design) {
     return graph.verdict();
 }
 
-/// Why a stock function has no cycle while each class has VCs of its own; else empty.
-std::string argument(const Design& design) {
-    if (const auto* table = dynamic_cast<const TableRouting*>(design.routing.get())) {
-        return table->proof();
-    }
-    const RoutingKind kind = routing_kind(*design.routing);
-    if (kind == RoutingKind::other) {
-        return {};
-    }
-    return fmt::format("{}dimensions are taken in rising order, and {}",
-                       kind == RoutingKind::duato     ? "on the escape VCs "
-                       : kind == RoutingKind::valiant ? "each phase has its own VCs, on which "
-                                                      : "",
-                       design.topology->graph().cube->wraps
-                           ? "in each ring each class leaves one link unused"
-                           : "each in one direction");
-}
-
 }  // namespace
 
 std::string name(const Topology& topology, const ChannelVcs& channel) {
@@ -247,7 +229,7 @@ DeadlockVerdict check_dependency_graph(const Design& design) {
 
 DeadlockVerdict narrow_to_demand(DeadlockVerdict whole, const Design& design,
                                  const std::function<Demand()>& demand) {
-    if (whole.deadlock_free || !whole.cycle.empty() || !is_listed_table(*design.routing)) {
+    if (whole.deadlock_free || !whole.cycle.empty() || !properties_of(*design.routing).partial) {
         return whole;
     }
     const Demand used = demand();
@@ -262,14 +244,14 @@ DeadlockVerdict check_deadlock(const Design& design, std::uint64_t graph_journey
     const RoutingNeeds needs = design.routing->needs();
     const double routers = design.topology->routers();
     const double journeys = routers * design.topology->cores() * (needs.intermediate ? routers : 1);
-    std::string proof = argument(design);
-    if (proof.empty() || journeys <= static_cast<double>(graph_journeys)) {
+    const RoutingProperties properties = properties_of(*design.routing);
+    if (properties.deadlock_proof.empty() || journeys <= static_cast<double>(graph_journeys)) {
         return check_dependency_graph(design);
     }
     if (design.router.vcs >= needs.classes) {
-        return {true, std::move(proof)};
+        return {true, properties.deadlock_proof};
     }
-    if (routing_kind(*design.routing) == RoutingKind::table) {
+    if (!properties.dimension_order) {
         return check_dependency_graph(design);
     }
     // In dimension order a cycle lies within one ring, and all rings of a dimension are alike.

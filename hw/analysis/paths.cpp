@@ -3,7 +3,8 @@
 #include "hw/analysis/cube_loads.hpp"
 #include "hw/analysis/turns.hpp"
 #include "hw/base/bits.hpp"
-#include "hw/routing/tables.hpp"
+#include "hw/routing/lookup.hpp"
+#include "hw/routing/properties.hpp"
 
 #include <fmt/core.h>
 
@@ -58,14 +59,13 @@ std::vector<double> router_totals(const Topology& topology, const std::vector<do
 bool add_uniform_loads(const Design& design, double each, std::vector<double>& out) {
     const Topology& topology = *design.topology;
     const double each_host = each * topology.node().cores;
-    const RoutingKind kind = routing_kind(*design.routing);
-    if (kind == RoutingKind::dor || kind == RoutingKind::duato) {
+    const RoutingProperties properties = properties_of(*design.routing);
+    if (properties.dimension_order) {
         add_cube_loads(design, std::vector<double>(topology.routers(), each_host),
                        std::vector<double>(topology.routers(), 1.0 / topology.routers()), out);
         return true;
     }
-    const auto* table = dynamic_cast<const TableRouting*>(design.routing.get());
-    if (table == nullptr || !table->uniform_load(RouterId{0}, 0)) {
+    if (!properties.uniform_load) {
         return false;
     }
     const unsigned lanes = topology.link().lanes;
@@ -73,7 +73,7 @@ bool add_uniform_loads(const Design& design, double each, std::vector<double>& o
         const RouterId router{number};
         for (unsigned port = 0; port < topology.link_ports(router); ++port) {
             out[topology.channel({router, port})] +=
-                each_host * table->uniform_load(router, port / lanes).value_or(0) / lanes;
+                each_host * properties.uniform_load(router, port / lanes) / lanes;
         }
     }
     return true;
@@ -113,7 +113,7 @@ std::vector<PortId> path(const Design& design, CoreId source, CoreId destination
             return ports;
         }
         if (route.ports == 0) {
-            blame_listed_table(topology, *design.routing, *input, head);
+            refuse_missing_route(topology, *design.routing, *input, head);
         }
         ports.push_back({input->router, lowest(route.ports)});
         input = topology.peer(ports.back());
@@ -128,7 +128,7 @@ std::vector<PortId> path(const Design& design, CoreId source, CoreId destination
 ChannelLoads channel_loads(const Design& design, const Demand& demand) {
     const Topology& topology = *design.topology;
     ChannelLoads loads = port_loads(topology, demand);
-    if (routing_kind(*design.routing) == RoutingKind::valiant) {
+    if (design.routing->needs().intermediate && properties_of(*design.routing).dimension_order) {
         const std::vector<double> anywhere(topology.routers(), 1.0 / topology.routers());
         add_cube_loads(design, router_totals(topology, loads.injected), anywhere, loads.out);
         add_cube_loads(design, anywhere, router_totals(topology, loads.out), loads.out);

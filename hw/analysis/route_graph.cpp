@@ -1,24 +1,18 @@
 #include "hw/analysis/route_graph.hpp"
 
 #include "hw/base/bits.hpp"
-#include "hw/routing/tables.hpp"
+#include "hw/routing/lookup.hpp"
+#include "hw/routing/properties.hpp"
 
 #include <fmt/core.h>
 
 namespace cubenoc {
 
-bool routes_by_core(const Routing& routing) {
-    if (const auto* table = dynamic_cast<const TableRouting*>(&routing)) {
-        return table->index_fields().core;
-    }
-    return routing_kind(routing) == RoutingKind::other;
-}
-
 RouteGraph::RouteGraph(const Design& design)
     : topology_(*design.topology),
       routing_(*design.routing),
       needs_(routing_.needs()),
-      stock_(routing_kind(routing_) != RoutingKind::other),
+      independent_ties_(properties_of(routing_).independent_ties),
       known_(std::size_t{topology_.channels()} * needs_.classes * 2) {
     peers_.reserve(topology_.channels());
     for (std::uint32_t router = 0; router < topology_.routers(); ++router) {
@@ -29,7 +23,7 @@ RouteGraph::RouteGraph(const Design& design)
 }
 
 std::uint32_t RouteGraph::tie_draws() const {
-    if (stock_ || !needs_.random_ties) {
+    if (independent_ties_ || !needs_.random_ties) {
         return 1;
     }
     const std::optional<Cube>& cube = topology_.graph().cube;
@@ -84,7 +78,7 @@ void RouteGraph::expand(std::uint32_t place, Header head) {
     head.phase = places_[place].phase;
     const Route route = routing_.route(input, head);
     Route other = route;
-    if (stock_ && needs_.random_ties) {
+    if (independent_ties_ && needs_.random_ties) {
         head.ties = static_cast<std::uint16_t>(~head.ties);
         other = routing_.route(input, head);
     }
@@ -101,7 +95,7 @@ void RouteGraph::expand(std::uint32_t place, Header head) {
 void RouteGraph::add_steps(PortId input, const Header& head, const Route& route, double share) {
     if (route.ports == 0) {
         if (input.router != head.destination) {
-            blame_listed_table(topology_, routing_, input, head);
+            refuse_missing_route(topology_, routing_, input, head);
             fail(input.router, head,
                  fmt::format("has no port (input port {}, class {})", input.port, head.vc_class));
         }

@@ -2,7 +2,7 @@
 // places. The deadlock check and the channel loads are both read from it.
 #pragma once
 
-#include "hw/routing/stock.hpp"
+#include <cubenoc/routing.hpp>
 
 #include <span>
 #include <vector>
@@ -46,10 +46,8 @@ public:
     /// All places, each before those that it leads to.
     const std::vector<std::uint32_t>& order() const { return order_; }
 
-    /// Whether the routing function is known to ignore a packet's source and virtual network, and
-    /// to read each tie bit on its own. `explore` then takes both sides of every tie.
-    bool is_stock() const { return stock_; }
     /// The values of Header::ties, and of Header::intermediate, that a caller has to go through.
+    /// Where ties are independent, `explore` itself takes both sides of each.
     std::uint32_t tie_draws() const;
     std::uint32_t intermediate_draws() const;
     /// `head` with draw number `draw`, which is below the product of those two.
@@ -66,7 +64,7 @@ private:
     const Topology& topology_;
     const Routing& routing_;
     RoutingNeeds needs_;
-    bool stock_;
+    bool independent_ties_;
     /// By channel: the other end of its link, or port kMaxPorts.
     std::vector<PortId> peers_;
     /// By `slot`: 1 + the index of that place, or 0.
@@ -75,8 +73,5 @@ private:
     std::vector<Step> steps_;
     std::vector<std::uint32_t> order_;
 };
-
-/// Whether two cores of one router can be reached by different links.
-bool routes_by_core(const Routing& routing);
 
 }  // namespace cubenoc

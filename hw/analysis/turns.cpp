@@ -1,6 +1,8 @@
 #include "hw/analysis/turns.hpp"
 
 #include "hw/analysis/route_graph.hpp"
+#include "hw/routing/lookup.hpp"
+#include "hw/routing/properties.hpp"
 
 #include <algorithm>
 
@@ -13,6 +15,7 @@ public:
         : topology_(*design.topology),
           visit_(visit),
           routes_(design),
+          by_source_(properties_of(*design.routing).reads.source),
           draws_(std::uint64_t{routes_.tie_draws()} * routes_.intermediate_draws()),
           entering_(topology_.channels()) {}
 
@@ -22,7 +25,7 @@ public:
             if (flow.weight > 0 && !share_port(topology_, flow.source, flow.destination)) {
                 enter(flow);
             }
-            if (!routes_.is_stock() || &flow == &flows.back()) {
+            if (by_source_ || &flow == &flows.back()) {
                 follow(flow, cores);
             }
         }
@@ -88,6 +91,8 @@ private:
     const Topology& topology_;
     const std::function<void(const Turn&)>& visit_;
     RouteGraph routes_;
+    /// Otherwise all sources are followed together.
+    bool by_source_;
     std::uint64_t draws_;
     /// By channel; not 0 at `entries_`.
     std::vector<double> entering_;
@@ -98,7 +103,7 @@ private:
 
 void walk_uniform(const Design& design, double each, TurnWalker& walker) {
     const Topology& topology = *design.topology;
-    const bool by_core = routes_by_core(*design.routing);
+    const bool by_core = properties_of(*design.routing).reads.core;
     std::vector<CoreFlow> flows(topology.cores());
     for (std::uint32_t destination = 0; destination < topology.cores();) {
         const unsigned cores =
@@ -128,8 +133,7 @@ bool for_each_turn(const Design& design, const Demand& demand,
         first = end;
     }
     // A tie that the source draws is no choice of a router's.
-    const RoutingKind kind = routing_kind(*design.routing);
-    return walker.has_choice() && kind != RoutingKind::dor && kind != RoutingKind::valiant;
+    return walker.has_choice() && !properties_of(*design.routing).oblivious;
 }
 
 }  // namespace cubenoc

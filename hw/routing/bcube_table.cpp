@@ -4,14 +4,20 @@
 namespace cubenoc {
 namespace {
 
-class BcubeTable final : public TableRouting {
+class BcubeTable final : public DeclaredRouting {
 public:
     explicit BcubeTable(const Topology& topology)
         : topology_(topology), servers_(topology.cores() / topology.node().cores) {}
 
     RoutingNeeds needs() const override { return {}; }
-    Index index_fields() const override { return {}; }
-    std::string proof() const override { return "every route takes the levels in rising order"; }
+
+    RoutingProperties properties() const override {
+        const double load = 1 - 1.0 / topology_.graph().host_radix.front();
+        return {.reads = {.source = false, .core = false, .input = false},
+                .deadlock_proof = "every route takes the levels in rising order",
+                .table = true,
+                .uniform_load = [load](RouterId /*router*/, unsigned /*edge*/) { return load; }};
+    }
 
     Route route(PortId input, const Header& header) const override {
         if (input.router == header.destination) {
@@ -30,10 +36,6 @@ public:
         return {.ports = topology_.edge_ports(level)};
     }
 
-    std::optional<double> uniform_load(RouterId /*router*/, unsigned /*edge*/) const override {
-        return 1 - 1.0 / topology_.graph().host_radix.front();
-    }
-
 private:
     const Topology& topology_;
     std::uint32_t servers_;
@@ -41,7 +43,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<TableRouting> bcube_table(const Topology& topology) {
+std::unique_ptr<Routing> bcube_table(const Topology& topology) {
     return std::make_unique<BcubeTable>(topology);
 }
 

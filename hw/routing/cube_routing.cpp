@@ -6,9 +6,9 @@
 
 namespace cubenoc {
 
-CubeRouting::CubeRouting(RoutingKind kind, std::string_view name, const Topology& topology,
+CubeRouting::CubeRouting(std::string_view name, const Topology& topology,
                          const RoutingOptions& options)
-    : kind_(kind), places_(topology.routers()) {
+    : places_(topology.routers()) {
     if (!topology.graph().cube) {
         refuse("router.routing={} needs a torus, mesh or hypercube; on a {} use table", name,
                topology.graph().description);
@@ -42,9 +42,14 @@ CubeRouting::CubeRouting(RoutingKind kind, std::string_view name, const Topology
     }
 }
 
-Ties tie_rule(const Routing& routing) {
-    const auto* const cube = dynamic_cast<const CubeRouting*>(&routing);
-    return cube == nullptr ? Ties::parity : cube->tie_rule();
+RoutingProperties CubeRouting::dimension_order_properties(std::string_view where) const {
+    return {.reads = {.source = false, .core = false},
+            .deadlock_proof = fmt::format("{}dimensions are taken in rising order, and {}", where,
+                                          wraps_ ? "in each ring each class leaves one link unused"
+                                                 : "each in one direction"),
+            .dimension_order = true,
+            .ties = ties_,
+            .independent_ties = true};
 }
 
 }  // namespace cubenoc

@@ -3,22 +3,25 @@
 #pragma once
 
 #include "hw/base/bits.hpp"
-#include "hw/routing/stock.hpp"
+#include "hw/routing/properties.hpp"
 
 #include <array>
 #include <string_view>
 
 namespace cubenoc {
 
-class CubeRouting : public Routing {
+class CubeRouting : public DeclaredRouting {
 public:
-    RoutingKind kind() const { return kind_; }
-    Ties tie_rule() const { return ties_; }
+    /// Only the tie rule. Whatever else holds for a function, it has to declare itself.
+    RoutingProperties properties() const override { return {.ties = ties_}; }
 
 protected:
     /// Refuses a topology that is no cube, naming the function as `name`.
-    CubeRouting(RoutingKind kind, std::string_view name, const Topology& topology,
-                const RoutingOptions& options);
+    CubeRouting(std::string_view name, const Topology& topology, const RoutingOptions& options);
+
+    /// For a function that goes by `way` in dimension order, with a dateline in each ring. `where`
+    /// opens the deadlock proof, and names the VCs on which that holds.
+    RoutingProperties dimension_order_properties(std::string_view where) const;
 
     struct Dimension {
         unsigned number = 0;
@@ -75,7 +78,6 @@ protected:
     bool random_ties() const { return ties_ == Ties::random; }
 
 private:
-    RoutingKind kind_;
     bool wraps_ = false;
     Ties ties_ = Ties::parity;
     std::vector<std::uint64_t> places_;

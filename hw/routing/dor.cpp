@@ -9,10 +9,18 @@ namespace {
 class DimensionOrder final : public CubeRouting {
 public:
     DimensionOrder(const Topology& topology, const RoutingOptions& options)
-        : CubeRouting(RoutingKind::dor, "dor", topology, options) {}
+        : CubeRouting("dor", topology, options) {}
 
     RoutingNeeds needs() const override {
         return {.classes = dateline_classes(), .random_ties = random_ties()};
+    }
+
+    RoutingProperties properties() const override {
+        RoutingProperties declared = dimension_order_properties("");
+        declared.minimal = true;
+        declared.oblivious = true;
+        declared.rtl_logic = 0;  // ROUTING_DOR
+        return declared;
     }
 
     Route route(PortId input, const Header& header) const override {

@@ -9,10 +9,17 @@ namespace {
 class Duato final : public CubeRouting {
 public:
     Duato(const Topology& topology, const RoutingOptions& options)
-        : CubeRouting(RoutingKind::duato, "duato", topology, options) {}
+        : CubeRouting("duato", topology, options) {}
 
     RoutingNeeds needs() const override {
         return {.classes = dateline_classes(), .adaptive = true, .random_ties = random_ties()};
+    }
+
+    RoutingProperties properties() const override {
+        RoutingProperties declared = dimension_order_properties("on the escape VCs ");
+        declared.minimal = true;
+        declared.rtl_logic = 1;  // ROUTING_DUATO
+        return declared;
     }
 
     Route route(PortId input, const Header& header) const override {

@@ -5,7 +5,7 @@
 namespace cubenoc {
 namespace {
 
-class FatTreeTable final : public TableRouting {
+class FatTreeTable final : public DeclaredRouting {
 public:
     explicit FatTreeTable(const Topology& topology)
         : topology_(topology),
@@ -20,8 +20,13 @@ public:
     }
 
     RoutingNeeds needs() const override { return {}; }
-    Index index_fields() const override { return {.core = true}; }
-    std::string proof() const override { return "every route climbs the tree and then descends"; }
+
+    RoutingProperties properties() const override {
+        return {.reads = {.source = false, .input = false},
+                .deadlock_proof = "every route climbs the tree and then descends",
+                .table = true,
+                .uniform_load = std::bind_front(&FatTreeTable::uniform_load, this)};
+    }
 
     Route route(PortId input, const Header& header) const override {
         if (input.router == header.destination) {
@@ -30,17 +35,17 @@ public:
         return {.ports = topology_.edge_ports(edge(index(input.router), header))};
     }
 
-    std::optional<double> uniform_load(RouterId router, unsigned edge) const override {
-        const bool lower = index(router) < tier_ || (index(router) < 2 * tier_ && edge < half_);
-        // The share of hosts outside an edge switch, or outside a pod.
-        return 1 - 1.0 / (lower ? tier_ : 2 * half_);
-    }
-
 private:
     struct Place {
         unsigned pod;
         unsigned position;
     };
+
+    double uniform_load(RouterId router, unsigned edge) const {
+        const bool lower = index(router) < tier_ || (index(router) < 2 * tier_ && edge < half_);
+        // The share of hosts outside an edge switch, or outside a pod.
+        return 1 - 1.0 / (lower ? tier_ : 2 * half_);
+    }
 
     unsigned edge(std::uint32_t router, const Header& header) const {
         if (router < tier_) {
@@ -63,7 +68,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<TableRouting> fat_tree_table(const Topology& topology) {
+std::unique_ptr<Routing> fat_tree_table(const Topology& topology) {
     return std::make_unique<FatTreeTable>(topology);
 }
 

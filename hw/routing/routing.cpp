@@ -2,7 +2,7 @@
 #include <cubenoc/routing.hpp>
 
 #include "hw/base/bits.hpp"
-#include "hw/routing/cube_routing.hpp"
+#include "hw/routing/properties.hpp"
 
 namespace cubenoc {
 
@@ -28,27 +28,9 @@ Design make_design(Topology topology, const std::string& routing, RouterParamete
     return design;
 }
 
-RoutingKind routing_kind(const Routing& routing) {
-    if (const auto* cube = dynamic_cast<const CubeRouting*>(&routing)) {
-        return cube->kind();
-    }
-    return dynamic_cast<const TableRouting*>(&routing) != nullptr ? RoutingKind::table
-                                                                  : RoutingKind::other;
-}
-
-Header head_for(const Topology& topology, CoreId destination) {
-    const RouterId router = topology.router_of(destination);
-    return {
-        .destination = router,
-        .intermediate = router,
-        .core = static_cast<std::uint8_t>(index(destination) - index(topology.first_core(router))),
-        .head = true};
-}
-
-Route table_entry(const Design& design, PortId input, CoreId destination, unsigned vc_class) {
-    Header header = head_for(*design.topology, destination);
-    header.vc_class = static_cast<std::uint8_t>(vc_class);
-    return design.routing->route(input, header);
+RoutingProperties properties_of(const Routing& routing) {
+    const auto* const declared = dynamic_cast<const DeclaredRouting*>(&routing);
+    return declared == nullptr ? RoutingProperties{} : declared->properties();
 }
 
 }  // namespace cubenoc

@@ -1,7 +1,7 @@
 // The tables that `router.routing=table` stands for.
 #pragma once
 
-#include "hw/routing/stock.hpp"
+#include "hw/routing/properties.hpp"
 
 #include <tuple>
 
@@ -14,11 +14,11 @@ inline constexpr std::uint64_t kMaxTableEntries = std::uint64_t{1} << 24U;
 void require_table_fits(const Topology& topology);
 
 /// For the graphs of `fat_tree` and `bcube`. These are computed from digits, and have no limit.
-std::unique_ptr<TableRouting> fat_tree_table(const Topology& topology);
-std::unique_ptr<TableRouting> bcube_table(const Topology& topology);
+std::unique_ptr<Routing> fat_tree_table(const Topology& topology);
+std::unique_ptr<Routing> bcube_table(const Topology& topology);
 
 /// For any graph: deadlock-free with at most `max_classes`, and minimal if those allow it.
-std::unique_ptr<TableRouting> up_down_table(const Topology& topology, unsigned max_classes);
+std::unique_ptr<Routing> up_down_table(const Topology& topology, unsigned max_classes);
 
 /// One row of a user's table: what it applies to, then the answer.
 struct TableRule {
@@ -36,21 +36,8 @@ struct TableRule {
 };
 
 /// Of the rules that fit a head, the one counts that names the earliest fields of the key.
-std::unique_ptr<TableRouting> listed_table(const Topology& topology,
-                                           const std::vector<TableRule>& rules);
-
-bool is_listed_table(const Routing& routing);
-
-/// A user's table has no rule for a packet that it was asked about.
-class MissingRoute : public InvalidInput {
-public:
-    using InvalidInput::InvalidInput;
-};
-
-/// For a head that `routing` has given no port at `input`, short of its destination. Throws
-/// MissingRoute if that is a user's table.
-void blame_listed_table(const Topology& topology, const Routing& routing, PortId input,
-                        const Header& head);
+std::unique_ptr<Routing> listed_table(const Topology& topology,
+                                      const std::vector<TableRule>& rules);
 
 /// The edges of `router` that lead to `neighbour`, as ports.
 PortMask ports_towards(const Topology& topology, RouterId router, RouterId neighbour);

@@ -11,7 +11,7 @@ namespace {
 /// Each class makes the table larger and leaves the others fewer VCs.
 constexpr unsigned kMaxTableClasses = 8;
 
-class UpDownTable final : public TableRouting {
+class UpDownTable final : public DeclaredRouting {
 public:
     UpDownTable(const Topology& topology, UpDownPlan plan)
         : topology_(topology), plan_(std::move(plan)), routers_(topology.routers()) {
@@ -31,16 +31,15 @@ public:
 
     RoutingNeeds needs() const override { return {.classes = plan_.classes}; }
 
-    Index index_fields() const override {
+    RoutingProperties properties() const override {
         const auto several_cores = [&](const GraphRouter& router) {
             return router.hosts * topology_.node().cores > 1;
         };
-        return {.core = std::ranges::any_of(topology_.graph().routers, several_cores),
-                .input = true};
-    }
-
-    std::string proof() const override {
-        return "within a class, every route first nears one root router and then leaves it";
+        return {.reads = {.source = false,
+                          .core = std::ranges::any_of(topology_.graph().routers, several_cores)},
+                .deadlock_proof =
+                    "within a class, every route first nears one root router and then leaves it",
+                .table = true};
     }
 
     Route route(PortId input, const Header& header) const override {
@@ -71,7 +70,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<TableRouting> up_down_table(const Topology& topology, unsigned max_classes) {
+std::unique_ptr<Routing> up_down_table(const Topology& topology, unsigned max_classes) {
     require_table_fits(topology);
     UpDownPlan plan = plan_up_down(topology, 1);
     for (unsigned classes = 2; classes <= std::min(max_classes, kMaxTableClasses); ++classes) {

@@ -9,11 +9,19 @@ namespace {
 class Valiant final : public CubeRouting {
 public:
     Valiant(const Topology& topology, const RoutingOptions& options)
-        : CubeRouting(RoutingKind::valiant, "valiant", topology, options) {}
+        : CubeRouting("valiant", topology, options) {}
 
     RoutingNeeds needs() const override {
         return {
             .classes = 2 * dateline_classes(), .random_ties = random_ties(), .intermediate = true};
+    }
+
+    RoutingProperties properties() const override {
+        RoutingProperties declared =
+            dimension_order_properties("each phase has its own VCs, on which ");
+        declared.oblivious = true;
+        declared.rtl_logic = 2;  // ROUTING_VALIANT
+        return declared;
     }
 
     Route route(PortId input, const Header& header) const override {

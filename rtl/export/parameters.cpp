@@ -6,13 +6,14 @@
 
 #include "hw/base/arithmetic.hpp"
 #include "hw/base/require.hpp"
-#include "hw/routing/stock.hpp"
+#include "hw/routing/lookup.hpp"
+#include "hw/routing/properties.hpp"
 
 namespace cubenoc {
 namespace {
 
 // The numbers of cubenoc_pkg.
-enum class SvRouting : std::uint8_t { dor, duato, valiant, table };
+constexpr unsigned kRoutingTable = 3;
 enum class SvCube : std::uint8_t { mesh, torus, hypercube };
 
 template <class Number>
@@ -24,17 +25,8 @@ SvParameter flag_parameter(std::string name, bool value) {
     return {std::move(name), value ? "1'b1" : "1'b0"};
 }
 
-SvRouting sv_routing(const Routing& routing) {
-    switch (routing_kind(routing)) {
-        case RoutingKind::dor:
-            return SvRouting::dor;
-        case RoutingKind::duato:
-            return SvRouting::duato;
-        case RoutingKind::valiant:
-            return SvRouting::valiant;
-        default:
-            return SvRouting::table;
-    }
+unsigned sv_routing(const Routing& routing) {
+    return properties_of(routing).rtl_logic.value_or(kRoutingTable);
 }
 
 SvCube sv_cube(const Cube& cube) {
@@ -46,7 +38,7 @@ SvCube sv_cube(const Cube& cube) {
 
 /// The layout of one router's `table_i`.
 struct TableShape {
-    TableRouting::Index by;
+    RoutingInputs by{.source = false, .core = false, .input = false};
     unsigned pages = 1;
     std::uint64_t rows = 1;
     unsigned mask_bits = 1;
@@ -58,7 +50,7 @@ std::uint64_t table_bits(const TableShape& shape) {
 }
 
 TableShape table_shape(const Design& design, const HeaderLayout& layout, RouterId router) {
-    if (sv_routing(*design.routing) != SvRouting::table) {
+    if (sv_routing(*design.routing) != kRoutingTable) {
         return {};
     }
     const RoutingNeeds needs = design.routing->needs();
@@ -69,9 +61,8 @@ TableShape table_shape(const Design& design, const HeaderLayout& layout, RouterI
             "class");
     }
     const Topology& topology = *design.topology;
-    const auto* table = dynamic_cast<const TableRouting*>(design.routing.get());
     TableShape shape;
-    shape.by = table != nullptr ? table->index_fields() : TableRouting::Index{true, true};
+    shape.by = properties_of(*design.routing).reads;
     shape.pages = shape.by.input ? topology.ports(router) * needs.classes : 1;
     shape.rows = (layout.address(RouterId{topology.routers() - 1}) + std::uint64_t{1})
                  << (shape.by.core ? layout.fields().core.bits : 0);
@@ -136,10 +127,10 @@ void extend(SvModule& module, std::initializer_list<SvParameter> parameters) {
 }
 
 void add_routing(SvModule& module, const Design& design, const TableShape& table) {
-    const SvRouting routing = sv_routing(*design.routing);
+    const unsigned routing = sv_routing(*design.routing);
     const RoutingNeeds needs = design.routing->needs();
     const auto& shape = design.topology->graph().cube;
-    const Cube cube = shape && routing != SvRouting::table ? *shape : Cube{{1}};
+    const Cube cube = shape && routing != kRoutingTable ? *shape : Cube{{1}};
     std::string radix;
     for (const unsigned k : cube.radix) {
         radix.insert(0, fmt::format("{:08x}", k));
@@ -178,7 +169,7 @@ SvModule router_module(const Design& design, const HeaderLayout& layout, RouterI
                     number_parameter("TIE_BITS", fields.ties.bits),
                     number_parameter("INTERMEDIATE_BITS", fields.intermediate.bits),
                     number_parameter("HOP_PORT_BITS", fields.hop_port_bits)});
-    if (tie_rule(*design.routing) == Ties::both) {
+    if (properties_of(*design.routing).ties == Ties::both) {
         extend(module, {flag_parameter("BOTH_LINKS", true)});
     }
     return module;
@@ -208,7 +199,7 @@ RouterStraps router_straps(const Design& design, const HeaderLayout& layout, Rou
     const TableShape shape = table_shape(design, layout, router);
     RouterStraps straps{layout.address(router), static_cast<unsigned>(table_bits(shape)), {}};
     straps.table.resize(ceil_div(straps.table_bits, 32));
-    if (sv_routing(*design.routing) == SvRouting::table) {
+    if (sv_routing(*design.routing) == kRoutingTable) {
         for (unsigned page = 0; page < shape.pages; ++page) {
             fill_page(design, layout, shape, router, page, straps.table);
         }

@@ -1,5 +1,6 @@
 // `cubenoc check`: everything that can be known about a set-up without simulating it.
 #include "hw/base/bits.hpp"
+#include "hw/routing/properties.hpp"
 #include "hw/routing/tables.hpp"
 #include "io/files.hpp"
 #include "testbench/cli/command.hpp"
@@ -69,7 +70,7 @@ void describe_verdict(const Design& design, const DeadlockVerdict& verdict, Repo
 }
 
 void store_table(const Invocation& call, const Design& design) {
-    if (routing_kind(*design.routing) != RoutingKind::table) {
+    if (!properties_of(*design.routing).table) {
         call.config.refuse("router.routing", "--table needs router.routing=table");
     }
     require_table_fits(*design.topology);

@@ -24,7 +24,7 @@ std::unique_ptr<Routing> read_table(std::string_view text, const std::string& na
                                     const Topology& topology,
                                     const WarningSink& warn = drop_warning);
 
-/// The entries that some packet meets, as `read_table` reads them. `design` has a TableRouting.
+/// The entries that some packet meets, as `read_table` reads them. `design` routes by a table.
 void write_table(const Design& design, const CsvWriter::Sink& sink);
 
 }  // namespace cubenoc

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "hw/design/credit_loop.hpp"
-#include "hw/routing/stock.hpp"
+#include "hw/routing/properties.hpp"
 #include "io/words.hpp"
 
 namespace cubenoc {
@@ -11,10 +11,10 @@ namespace {
 
 bool leaves_parallel_links_idle(const Design& design) {
     const std::optional<Cube>& cube = design.topology->graph().cube;
-    const RoutingKind kind = routing_kind(*design.routing);
+    const RoutingProperties routing = properties_of(*design.routing);
     return cube && cube->wraps && std::ranges::count(cube->radix, 2) > 0 &&
-           (kind == RoutingKind::dor || kind == RoutingKind::valiant) &&
-           tie_rule(*design.routing) == Ties::parity && design.router.route_hops == 0;
+           routing.dimension_order && routing.oblivious && routing.ties == Ties::parity &&
+           design.router.route_hops == 0;
 }
 
 unsigned longest_credit_loop(const Design& design) {

@@ -1,6 +1,7 @@
 #include "hw/analysis/route_graph.hpp"
 #include "hw/base/bits.hpp"
 #include "hw/base/require.hpp"
+#include "hw/routing/lookup.hpp"
 #include "hw/routing/tables.hpp"
 #include "io/typed.hpp"
 #include "testbench/design/files.hpp"
@@ -181,7 +182,7 @@ std::vector<PortId> core_ports(const Topology& topology) {
 /// One row for each place on the way to `head`'s destination, or for each router if inputs are
 /// alike.
 void write_rows(const Design& design, const RouterNames& names, const RouteGraph& routes,
-                Header head, TableRouting::Index fields, CsvWriter& csv) {
+                Header head, RoutingInputs fields, CsvWriter& csv) {
     const auto cell = [](bool counts, unsigned value) {
         return counts ? std::to_string(value) : "";
     };
@@ -227,7 +228,7 @@ std::unique_ptr<Routing> read_table(std::string_view text, const std::string& na
 
 void write_table(const Design& design, const CsvWriter::Sink& sink) {
     const Topology& topology = *design.topology;
-    const auto fields = dynamic_cast<const TableRouting&>(*design.routing).index_fields();
+    const RoutingInputs fields = properties_of(*design.routing).reads;
     const std::vector<PortId> entries = core_ports(topology);
     CsvWriter csv(
         sink, {"router", "destination", "core", "input", "class", "ports", "next_class", "format"});

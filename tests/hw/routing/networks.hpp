@@ -29,7 +29,8 @@ inline Graph random_graph(std::uint64_t seed, unsigned routers, unsigned extra) 
     return graph;
 }
 
-/// Hides a function's kind, so that the analyses can take no short cut; may change its answers.
+/// Hides a function's properties, so that the analyses can take no short cut; may change its
+/// answers.
 class Disguised final : public Routing {
 public:
     using Change = std::function<void(PortId, const Header&, Route&)>;

@@ -1,6 +1,6 @@
 #include "hw/analysis/deadlock.hpp"
 #include "hw/analysis/paths.hpp"
-#include "hw/routing/tables.hpp"
+#include "hw/routing/lookup.hpp"
 #include "tests/hw/routing/networks.hpp"
 #include "tests/support/refusal.hpp"
 
