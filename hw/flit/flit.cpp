@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <tuple>
 
 namespace cubenoc {
 namespace {
@@ -13,20 +12,11 @@ namespace {
 constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15ULL;
 constexpr std::size_t kWordBytes = sizeof(std::uint32_t);
 
-auto plain_fields(const Header& h) {
-    return std::tie(h.destination, h.intermediate, h.ties, h.core, h.eject, h.vnet, h.vc_class,
-                    h.phase, h.head, h.tail, h.last, h.source, h.message, h.offset);
-}
-
 std::uint64_t identity_hash(CoreId source, std::uint32_t message, std::uint32_t offset) {
     return mix((std::uint64_t{index(source)} << 32U | message) * kOdd + offset);
 }
 
 }  // namespace
-
-bool operator==(const Header& a, const Header& b) {
-    return plain_fields(a) == plain_fields(b) && std::ranges::equal(a.route, b.route);
-}
 
 std::uint64_t flit_digest(const Header& header, std::span<const std::byte> payload, Cycle arrival) {
     std::uint64_t hash = identity_hash(header.source, header.message, header.offset) + arrival;

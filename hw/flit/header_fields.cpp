@@ -7,7 +7,46 @@
 namespace cubenoc {
 namespace {
 
-std::string route_text(std::span<const Hop> route) {
+/// Stands for any member in an aggregate's initialiser.
+struct AnyMember {
+    template <class Value>
+    operator Value() const;  // NOLINT(google-explicit-constructor)
+};
+
+/// An aggregate takes as many initialisers as it has members.
+template <class... Members>
+constexpr std::size_t count_header_members() {
+    if constexpr (requires { Header{Members{}..., AnyMember{}}; }) {
+        return count_header_members<Members..., AnyMember>();
+    } else {
+        return sizeof...(Members);
+    }
+}
+
+constexpr bool rows_are_distinct() {
+    std::size_t position = 0;
+    bool distinct = true;
+    for_each_row(
+        [&]<class Row>(const Row&) { distinct &= kHeaderRow<Row::kMember> == position++; });
+    return distinct;
+}
+
+static_assert(count_header_members() == kHeaderFieldCount && rows_are_distinct(),
+              "each member of Header needs exactly one row in kHeaderFields");
+
+template <class Value>
+bool same_value(Value a, Value b) {
+    return a == b;
+}
+
+bool same_value(std::span<const Hop> a, std::span<const Hop> b) { return std::ranges::equal(a, b); }
+
+template <class Value>
+std::string value_text(Value value) {
+    return std::to_string(static_cast<std::uint32_t>(value));
+}
+
+std::string value_text(std::span<const Hop> route) {
     std::string text;
     for (const Hop& hop : route) {
         text += fmt::format("{}port {} class {}{}", text.empty() ? "" : ", ", hop.port,
@@ -18,36 +57,26 @@ std::string route_text(std::span<const Hop> route) {
 
 }  // namespace
 
-std::array<NamedField, 14> named_fields(const Header& header) {
-    return {{{"source", 20, index(header.source)},
-             {"message", 32, header.message},
-             {"offset", 32, header.offset},
-             {"head", 1, header.head ? 1U : 0U},
-             {"tail", 1, header.tail ? 1U : 0U},
-             {"last", 1, header.last ? 1U : 0U},
-             {"destination", 20, index(header.destination)},
-             {"core", 8, header.core},
-             {"eject", 8, header.eject},
-             {"vnet", 8, header.vnet},
-             {"vc_class", 8, header.vc_class},
-             {"ties", 16, header.ties},
-             {"intermediate", 20, index(header.intermediate)},
-             {"phase", 1, header.phase}}};
+bool operator==(const Header& a, const Header& b) {
+    return std::apply(
+        [&]<class... Row>(const Row&...) {
+            return (same_value(a.*Row::kMember, b.*Row::kMember) && ...);
+        },
+        kHeaderFields);
 }
 
 std::optional<Difference> header_difference(const Header& expected, const Header& actual) {
-    const auto wanted = named_fields(expected);
-    const auto found = named_fields(actual);
-    for (std::size_t field = 0; field < wanted.size(); ++field) {
-        if (wanted[field].value != found[field].value) {
-            return Difference{wanted[field].name, std::to_string(wanted[field].value),
-                              std::to_string(found[field].value)};
-        }
+    std::optional<Difference> difference;
+    for (const bool identity : {true, false}) {
+        for_each_row([&]<class Row>(const Row& row) {
+            const auto& wanted = expected.*Row::kMember;
+            const auto& found = actual.*Row::kMember;
+            if (!difference && row.identity == identity && !same_value(wanted, found)) {
+                difference = {row.name, value_text(wanted), value_text(found)};
+            }
+        });
     }
-    if (!std::ranges::equal(expected.route, actual.route)) {
-        return Difference{"route", route_text(expected.route), route_text(actual.route)};
-    }
-    return std::nullopt;
+    return difference;
 }
 
 std::string payload_text(std::span<const std::byte> payload) {

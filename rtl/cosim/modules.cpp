@@ -25,7 +25,7 @@ Recipe router_recipe(const Design& design, const FlitShape& shape, const RouterC
                               PortVectors::declare(design.topology->ports(router), shape));
     recipe.top = choice.top;
     recipe.sources = choice.sources;
-    recipe.pins.push_back({"address_i", true, layout.fields().destination.bits, true});
+    recipe.pins.push_back({"address_i", true, layout.field<&Header::destination>().bits, true});
     recipe.pins.push_back(
         {"table_i", true, router_straps(design, layout, router).table_bits, true});
     return recipe;

@@ -73,9 +73,8 @@ void PinWave::declare_bundles(const char* direction, unsigned payload_bits) {
     declare("credit_vc", kShownVcBits);
     declare("flit_vc", kShownVcBits);
     declare("payload", payload_bits);
-    for (const NamedField& field : named_fields({})) {
-        declare(field.name, field.bits);
-    }
+    const Header any;
+    for_each_field(any, [&](const auto& row, const auto&) { declare(row.name, row.max_bits); });
     text_ += "$upscope $end\n";
 }
 
@@ -85,9 +84,10 @@ void PinWave::record_bundles(std::size_t& signal, const PortPins& pins) {
     change(signal++, wave_value(pins.credit.valid, pins.credit.vc, kShownVcBits));
     change(signal++, wave_value(pins.flit.valid, pins.flit.vc, kShownVcBits));
     change(signal++, payload_value(pins.flit));
-    for (const NamedField& field : named_fields(pins.flit.header)) {
-        change(signal++, wave_value(pins.flit.valid, field.value, field.bits));
-    }
+    for_each_field(pins.flit.header, [&](const auto& row, const auto& value) {
+        change(signal++,
+               wave_value(pins.flit.valid, static_cast<std::uint32_t>(value), row.max_bits));
+    });
 }
 
 void PinWave::change(std::size_t signal, const std::string& bits) {

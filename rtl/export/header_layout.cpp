@@ -9,7 +9,6 @@
 namespace cubenoc {
 namespace {
 
-enum Flag : std::uint8_t { kHead, kTail, kLast, kPhase, kFlags };
 enum HopBit : std::uint8_t { kHopValid, kHopAnyLane, kHopPort };
 
 std::uint32_t flag(bool set, unsigned position) { return set ? bit<std::uint32_t>(position) : 0; }
@@ -24,9 +23,9 @@ public:
     FieldWriter(std::span<std::uint32_t> words, unsigned lsb)
         : word_(&words[lsb / 32]), filled_(lsb % 32), pending_(*word_ & mask()) {}
 
-    void put(BitField field, std::uint32_t value) {
-        pending_ |= (value & ((std::uint64_t{1} << field.bits) - 1)) << filled_;
-        filled_ += field.bits;
+    void put(unsigned bits, std::uint32_t value) {
+        pending_ |= (value & ((std::uint64_t{1} << bits) - 1)) << filled_;
+        filled_ += bits;
         if (filled_ >= 32) {
             *word_++ = static_cast<std::uint32_t>(pending_);
             pending_ >>= 32U;
@@ -52,14 +51,14 @@ public:
     FieldReader(std::span<const std::uint32_t> words, unsigned lsb)
         : word_(&words[lsb / 32]), left_(32 - lsb % 32), pending_(*word_ >> lsb % 32) {}
 
-    std::uint32_t get(BitField field) {
-        if (left_ < field.bits) {
+    std::uint32_t get(unsigned bits) {
+        if (left_ < bits) {
             pending_ |= std::uint64_t{*++word_} << left_;
             left_ += 32;
         }
-        const std::uint64_t value = pending_ & ((std::uint64_t{1} << field.bits) - 1);
-        pending_ >>= field.bits;
-        left_ -= field.bits;
+        const std::uint64_t value = pending_ & ((std::uint64_t{1} << bits) - 1);
+        pending_ >>= bits;
+        left_ -= bits;
         return static_cast<std::uint32_t>(value);
     }
 
@@ -84,46 +83,83 @@ std::uint32_t address_of(const Graph& graph, RouterId router) {
     return static_cast<std::uint32_t>(address);
 }
 
-}  // namespace
+std::vector<std::uint32_t> addresses_of(const Topology& topology) {
+    std::vector<std::uint32_t> addresses(topology.routers());
+    for (std::uint32_t number = 0; number < addresses.size(); ++number) {
+        addresses[number] = address_of(topology.graph(), RouterId{number});
+    }
+    return addresses;
+}
 
-HeaderLayout::HeaderLayout(const Design& design, IdentityBits identity) {
+HeaderSizes sizes_of(const Design& design, IdentityBits identity, std::uint32_t last_address) {
     require_range("rtl.message_bits", identity.message, 1, 32);
     require_range("rtl.offset_bits", identity.offset, 1, 32);
     const Topology& topology = *design.topology;
-    unsigned cores = 1;
+    unsigned router_cores = 1;
     unsigned link_ports = 2;
     for (std::uint32_t number = 0; number < topology.routers(); ++number) {
-        const RouterId router{number};
-        addresses_.push_back(address_of(topology.graph(), router));
-        cores = std::max(cores, topology.cores(router));
-        link_ports = std::max(link_ports, topology.link_ports(router));
+        router_cores = std::max(router_cores, topology.cores(RouterId{number}));
+        link_ports = std::max(link_ports, topology.link_ports(RouterId{number}));
     }
     const RoutingNeeds needs = design.routing->needs();
-    const unsigned address_bits = std::max(1U, ceil_log(2, addresses_.back() + std::uint64_t{1}));
     const auto& cube = topology.graph().cube;
     const unsigned dimensions = cube ? static_cast<unsigned>(cube->radix.size()) : kMaxDimensions;
+    const unsigned address_bits = std::max(1U, ceil_log(2, last_address + std::uint64_t{1}));
+    return {.cores = topology.cores(),
+            .router_cores = router_cores,
+            .core_ports = topology.node().ports,
+            .classes = std::max(needs.classes, design.router.route_classes),
+            .vnets = design.router.vnets,
+            .address_bits = address_bits,
+            .tie_dimensions = needs.random_ties ? dimensions : 0,
+            .intermediate_bits = needs.intermediate ? address_bits : 0,
+            .route_hops = design.router.route_hops,
+            .hop_port_bits = ceil_log(2, link_ports),
+            .message_bits = identity.message,
+            .offset_bits = identity.offset};
+}
 
+void put_route(FieldWriter& writer, const HeaderSizes& sizes, std::span<const Hop> route) {
+    const unsigned hop_bits = sizes.hop_bits();
+    for (unsigned number = 0; number < sizes.route_hops; ++number) {
+        std::uint32_t value = 0;
+        if (number < route.size()) {
+            const Hop& hop = route[number];
+            value = flag(true, kHopValid) | flag(hop.any_lane, kHopAnyLane) |
+                    std::uint32_t{hop.port} << kHopPort |
+                    std::uint32_t{hop.vc_class} << (kHopPort + sizes.hop_port_bits);
+        }
+        writer.put(hop_bits, value);
+    }
+}
+
+/// A route ends at its first hop that is not valid.
+void get_route(FieldReader& reader, const HeaderSizes& sizes, std::vector<Hop>& hops) {
+    const unsigned hop_bits = sizes.hop_bits();
+    hops.clear();
+    for (unsigned number = 0; number < sizes.route_hops; ++number) {
+        const std::uint32_t value = reader.get(hop_bits);
+        if (!has_flag(value, kHopValid) || hops.size() != number) {
+            continue;
+        }
+        const std::uint32_t port = value >> kHopPort;
+        hops.push_back(
+            {static_cast<std::uint8_t>(port & low_bits<std::uint32_t>(sizes.hop_port_bits)),
+             static_cast<std::uint8_t>(port >> sizes.hop_port_bits), has_flag(value, kHopAnyLane)});
+    }
+}
+
+}  // namespace
+
+HeaderLayout::HeaderLayout(const Design& design, IdentityBits identity)
+    : addresses_(addresses_of(*design.topology)),
+      sizes_(sizes_of(design, identity, addresses_.back())) {
     unsigned lsb = 0;
-    const auto next = [&lsb](unsigned bits, unsigned times = 1) {
-        const BitField field{lsb, bits};
-        lsb += bits * times;
-        return field;
-    };
-    fields_.route_hops = design.router.route_hops;
-    fields_.hop_port_bits = ceil_log(2, link_ports);
-    fields_.flags = next(kFlags);
-    fields_.core = next(ceil_log(2, cores));
-    fields_.eject = next(ceil_log(2, topology.node().ports + 1));
-    fields_.vc_class = next(ceil_log(2, std::max(needs.classes, design.router.route_classes)));
-    fields_.destination = next(address_bits);
-    fields_.ties = next(needs.random_ties ? dimensions : 0);
-    fields_.intermediate = next(needs.intermediate ? address_bits : 0);
-    fields_.hop =
-        next(kHopPort + fields_.hop_port_bits + fields_.vc_class.bits, fields_.route_hops);
-    fields_.vnet = next(ceil_log(2, design.router.vnets));
-    fields_.source = next(ceil_log(2, topology.cores()));
-    fields_.message = next(identity.message);
-    fields_.offset = next(identity.offset);
+    for_each_row([&]<class Row>(const Row& row) {
+        const unsigned bits = row.bits(sizes_);
+        fields_[kHeaderRow<Row::kMember>] = {lsb, bits};
+        lsb += bits;
+    });
 }
 
 RouterId HeaderLayout::router_at(std::uint32_t address) const {
@@ -137,32 +173,21 @@ RouterId HeaderLayout::router_at(std::uint32_t address) const {
     return RouterId{static_cast<std::uint32_t>(found - addresses_.begin())};
 }
 
+// The pins carry a router's address, and not its number.
+
 void HeaderLayout::pack(const Header& header, std::span<std::uint32_t> words, unsigned lsb) const {
     FieldWriter writer(words, lsb);
-    writer.put(fields_.flags, flag(header.head, kHead) | flag(header.tail, kTail) |
-                                  flag(header.last, kLast) | flag(header.phase != 0, kPhase));
-    writer.put(fields_.core, header.core);
-    writer.put(fields_.eject, header.eject);
-    writer.put(fields_.vc_class, header.vc_class);
-    writer.put(fields_.destination, address(header.destination));
-    writer.put(fields_.ties, header.ties);
-    if (fields_.intermediate.bits != 0) {
-        writer.put(fields_.intermediate, address(header.intermediate));
-    }
-    for (unsigned number = 0; number < fields_.route_hops; ++number) {
-        std::uint32_t value = 0;
-        if (number < header.route.size()) {
-            const Hop& hop = header.route[number];
-            value = flag(true, kHopValid) | flag(hop.any_lane, kHopAnyLane) |
-                    std::uint32_t{hop.port} << kHopPort |
-                    std::uint32_t{hop.vc_class} << (kHopPort + fields_.hop_port_bits);
+    for_each_row([&]<class Row>(const Row& row) {
+        const auto& value = header.*Row::kMember;
+        const unsigned bits = field(row).bits;
+        if constexpr (!Row::kScalar) {
+            put_route(writer, sizes_, value);
+        } else if constexpr (std::is_same_v<typename Row::Value, RouterId>) {
+            writer.put(bits, bits == 0 ? 0 : address(value));
+        } else {
+            writer.put(bits, static_cast<std::uint32_t>(value));
         }
-        writer.put(fields_.hop, value);
-    }
-    writer.put(fields_.vnet, header.vnet);
-    writer.put(fields_.source, index(header.source));
-    writer.put(fields_.message, header.message);
-    writer.put(fields_.offset, header.offset);
+    });
     writer.finish();
 }
 
@@ -170,38 +195,20 @@ Header HeaderLayout::unpack(std::span<const std::uint32_t> words, unsigned lsb,
                             std::vector<Hop>& hops) const {
     FieldReader reader(words, lsb);
     Header header;
-    const std::uint32_t flags = reader.get(fields_.flags);
-    header.head = has_flag(flags, kHead);
-    header.tail = has_flag(flags, kTail);
-    header.last = has_flag(flags, kLast);
-    header.phase = has_flag(flags, kPhase) ? 1 : 0;
-    header.core = static_cast<std::uint8_t>(reader.get(fields_.core));
-    header.eject = static_cast<std::uint8_t>(reader.get(fields_.eject));
-    header.vc_class = static_cast<std::uint8_t>(reader.get(fields_.vc_class));
-    header.destination = router_at(reader.get(fields_.destination));
-    header.ties = static_cast<std::uint16_t>(reader.get(fields_.ties));
-    if (fields_.intermediate.bits != 0) {
-        header.intermediate = router_at(reader.get(fields_.intermediate));
-    } else if (fields_.route_hops != 0) {
+    for_each_row([&]<class Row>(const Row& row) {
+        auto& value = header.*Row::kMember;
+        if constexpr (!Row::kScalar) {
+            get_route(reader, sizes_, hops);
+            value = hops;
+        } else if constexpr (std::is_same_v<typename Row::Value, RouterId>) {
+            value = router_at(reader.get(field(row).bits));
+        } else {
+            value = static_cast<typename Row::Value>(reader.get(field(row).bits));
+        }
+    });
+    if (sizes_.intermediate_bits == 0 && sizes_.route_hops != 0) {
         header.intermediate = header.destination;
     }
-    hops.clear();
-    for (unsigned number = 0; number < fields_.route_hops; ++number) {
-        const std::uint32_t value = reader.get(fields_.hop);
-        if (!has_flag(value, kHopValid) || hops.size() != number) {
-            continue;
-        }
-        const std::uint32_t port = value >> kHopPort;
-        hops.push_back(
-            {static_cast<std::uint8_t>(port & low_bits<std::uint32_t>(fields_.hop_port_bits)),
-             static_cast<std::uint8_t>(port >> fields_.hop_port_bits),
-             has_flag(value, kHopAnyLane)});
-    }
-    header.route = hops;
-    header.vnet = static_cast<std::uint8_t>(reader.get(fields_.vnet));
-    header.source = CoreId{reader.get(fields_.source)};
-    header.message = reader.get(fields_.message);
-    header.offset = reader.get(fields_.offset);
     return header;
 }
 

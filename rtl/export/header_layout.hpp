@@ -3,9 +3,12 @@
 
 #include <cubenoc/routing.hpp>
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
+
+#include "hw/flit/header_fields.hpp"
 
 namespace cubenoc {
 
@@ -48,31 +51,22 @@ inline void write_field(std::span<std::uint32_t> words, BitField field, std::uin
     }
 }
 
-struct HeaderFields {
-    /// head, tail, last and phase.
-    BitField flags;
-    BitField core;
-    BitField eject;
-    BitField vc_class;
-    BitField destination;
-    BitField ties;
-    BitField intermediate;
-    /// The next hop of a source route; `route_hops` of them follow each other.
-    BitField hop;
-    BitField vnet;
-    BitField source;
-    BitField message;
-    BitField offset;
-    unsigned route_hops = 0;
-    unsigned hop_port_bits = 0;
-};
-
 class HeaderLayout {
 public:
     explicit HeaderLayout(const Design& design, IdentityBits identity = {});
 
-    const HeaderFields& fields() const { return fields_; }
-    unsigned bits() const { return fields_.offset.lsb + fields_.offset.bits; }
+    const HeaderSizes& sizes() const { return sizes_; }
+    /// As in `field<&Header::core>()`.
+    template <auto Member>
+    BitField field() const {
+        return std::get<kHeaderRow<Member>>(fields_);
+    }
+    /// Of a row of kHeaderFields.
+    template <auto Member>
+    BitField field(const HeaderField<Member>& /*row*/) const {
+        return field<Member>();
+    }
+    unsigned bits() const { return fields_.back().lsb + fields_.back().bits; }
 
     std::uint32_t address(RouterId router) const { return addresses_[index(router)]; }
     /// One past the last router, for an address that none has.
@@ -85,9 +79,11 @@ public:
     Header unpack(std::span<const std::uint32_t> words, unsigned lsb, std::vector<Hop>& hops) const;
 
 private:
-    HeaderFields fields_;
     /// By router, and so ascending.
     std::vector<std::uint32_t> addresses_;
+    HeaderSizes sizes_;
+    /// By row of kHeaderFields.
+    std::array<BitField, kHeaderFieldCount> fields_;
 };
 
 }  // namespace cubenoc

@@ -210,12 +210,13 @@ endmodule
 NetworkTestbench network_testbench(const Design& design, const HeaderLayout& layout,
                                    const TestbenchOptions& options) {
     const Topology& topology = *design.topology;
-    const HeaderFields& fields = layout.fields();
+    const BitField message_field = layout.field<&Header::message>();
+    const BitField offset_field = layout.field<&Header::offset>();
     const unsigned vnets = design.router.vnets;
     const std::uint32_t rounds =
-        within_bits(std::clamp(kTestMessages / topology.cores(), 1U, kMostRounds), fields.message);
+        within_bits(std::clamp(kTestMessages / topology.cores(), 1U, kMostRounds), message_field);
     const std::uint32_t most_flits =
-        within_bits(std::min(2 * design.packet_flits + 1, kMostTestFlits), fields.offset);
+        within_bits(std::min(2 * design.packet_flits + 1, kMostTestFlits), offset_field);
 
     Rehearsal rehearsal(design, rounds);
     const std::vector<TestMessage> messages = rehearsal.run(most_flits, options.seed);
@@ -233,8 +234,9 @@ NetworkTestbench network_testbench(const Design& design, const HeaderLayout& lay
         arg("sinks", rehearsal.sites().size()), arg("stalls", topology.cores() * vnets),
         arg("messages", messages.size()), arg("records", message_records(messages, layout)),
         arg("vc_bits", vc_bits(design.router.vcs, vnets)), arg("cores", topology.cores()),
-        arg("core_ports", topology.node().ports), arg("source_bits", fields.source.bits),
-        arg("message_bits", fields.message.bits), arg("offset_bits", fields.offset.bits),
+        arg("core_ports", topology.node().ports),
+        arg("source_bits", layout.field<&Header::source>().bits),
+        arg("message_bits", message_field.bits), arg("offset_bits", offset_field.bits),
         arg("rounds", rounds), arg("last_cycle", testbench.last_cycle),
         arg("timed", options.timed));
     return testbench;

@@ -143,8 +143,8 @@ private:
         }
         std::string pins;
         if (std::ranges::count(module.straps, "address_i") != 0) {
-            pins += connection("address_i",
-                               sv_literal(layout_.fields().destination.bits, {&straps.address, 1}));
+            pins += connection("address_i", sv_literal(layout_.field<&Header::destination>().bits,
+                                                       {&straps.address, 1}));
         }
         if (std::ranges::count(module.straps, "table_i") != 0) {
             pins += connection("table_i", sv_literal(straps.table_bits, straps.table));

@@ -65,9 +65,10 @@ TableShape table_shape(const Design& design, const HeaderLayout& layout, RouterI
     shape.by = properties_of(*design.routing).reads;
     shape.pages = shape.by.input ? topology.ports(router) * needs.classes : 1;
     shape.rows = (layout.address(RouterId{topology.routers() - 1}) + std::uint64_t{1})
-                 << (shape.by.core ? layout.fields().core.bits : 0);
+                 << (shape.by.core ? layout.field<&Header::core>().bits : 0);
     shape.mask_bits = std::max(1U, topology.link_ports(router));
-    shape.entry_bits = (needs.adaptive ? 2 : 1) * shape.mask_bits + layout.fields().vc_class.bits;
+    shape.entry_bits =
+        (needs.adaptive ? 2 : 1) * shape.mask_bits + layout.field<&Header::vc_class>().bits;
     if (table_bits(shape) > kMaxTableBits) {
         refuse("the routing table of router {} has {} bits, and the RTL takes at most {}",
                topology.name(router), table_bits(shape), kMaxTableBits);
@@ -86,7 +87,8 @@ void fill_page(const Design& design, const HeaderLayout& layout, const TableShap
                RouterId router, unsigned page, std::span<std::uint32_t> words) {
     const Topology& topology = *design.topology;
     const RoutingNeeds needs = design.routing->needs();
-    const HeaderFields& fields = layout.fields();
+    const unsigned core_bits = layout.field<&Header::core>().bits;
+    const unsigned class_bits = layout.field<&Header::vc_class>().bits;
     for (std::uint32_t number = 0; number < topology.cores(); ++number) {
         const CoreId core{number};
         const RouterId destination = topology.router_of(core);
@@ -97,12 +99,12 @@ void fill_page(const Design& design, const HeaderLayout& layout, const TableShap
         const Route route =
             table_entry(design, {router, page / needs.classes}, core, page % needs.classes);
         const std::uint32_t row =
-            (layout.address(destination) << (shape.by.core ? fields.core.bits : 0)) + local;
+            (layout.address(destination) << (shape.by.core ? core_bits : 0)) + local;
         const auto lsb = static_cast<unsigned>((page * shape.rows + row) * shape.entry_bits);
         write_mask(words, {lsb, shape.mask_bits}, route.ports);
-        write_field(words, {lsb + shape.mask_bits, fields.vc_class.bits}, route.vc_class);
+        write_field(words, {lsb + shape.mask_bits, class_bits}, route.vc_class);
         if (needs.adaptive) {
-            write_mask(words, {lsb + shape.mask_bits + fields.vc_class.bits, shape.mask_bits},
+            write_mask(words, {lsb + shape.mask_bits + class_bits, shape.mask_bits},
                        route.adaptive_ports);
         }
     }
@@ -124,6 +126,16 @@ std::vector<SvParameter> pin_parameters(const Design& design, const HeaderLayout
 
 void extend(SvModule& module, std::initializer_list<SvParameter> parameters) {
     module.parameters.insert(module.parameters.end(), parameters);
+}
+
+/// The router finds each field's offset by adding up these widths.
+void add_header_widths(SvModule& module, const HeaderLayout& layout) {
+    for_each_row([&](const auto& row) {
+        if (row.parameter != nullptr) {
+            extend(module, {number_parameter(row.parameter, layout.field(row).bits)});
+        }
+    });
+    extend(module, {number_parameter("HOP_PORT_BITS", layout.sizes().hop_port_bits)});
 }
 
 void add_routing(SvModule& module, const Design& design, const TableShape& table) {
@@ -152,7 +164,6 @@ void add_routing(SvModule& module, const Design& design, const TableShape& table
 
 SvModule router_module(const Design& design, const HeaderLayout& layout, RouterId router) {
     const Topology& topology = *design.topology;
-    const HeaderFields& fields = layout.fields();
     SvModule module{"cubenoc_router", pin_parameters(design, layout)};
     extend(module, {number_parameter("PORTS", topology.ports(router)),
                     number_parameter("LINK_PORTS", topology.link_ports(router)),
@@ -162,13 +173,7 @@ SvModule router_module(const Design& design, const HeaderLayout& layout, RouterI
                     number_parameter("STAGES", design.router.stages),
                     number_parameter("ARBITER", design.router.arbiter)});
     add_routing(module, design, table_shape(design, layout, router));
-    extend(module, {number_parameter("CORE_BITS", fields.core.bits),
-                    number_parameter("EJECT_BITS", fields.eject.bits),
-                    number_parameter("CLASS_BITS", fields.vc_class.bits),
-                    number_parameter("ADDRESS_BITS", fields.destination.bits),
-                    number_parameter("TIE_BITS", fields.ties.bits),
-                    number_parameter("INTERMEDIATE_BITS", fields.intermediate.bits),
-                    number_parameter("HOP_PORT_BITS", fields.hop_port_bits)});
+    add_header_widths(module, layout);
     if (properties_of(*design.routing).ties == Ties::both) {
         extend(module, {flag_parameter("BOTH_LINKS", true)});
     }
@@ -191,7 +196,7 @@ SvModule interface_module(const InterfaceParameters& interface, const HeaderLayo
                                    interface.flit_bytes, layout)};
     extend(module, {number_parameter("CORES", interface.cores),
                     number_parameter("PACKET_FLITS", interface.packet_flits),
-                    number_parameter("OFFSET_BITS", layout.fields().offset.bits)});
+                    number_parameter("OFFSET_BITS", layout.field<&Header::offset>().bits)});
     return module;
 }
 

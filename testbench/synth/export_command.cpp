@@ -12,28 +12,10 @@ namespace {
 
 /// Where each field lies, for whoever drives the offers.
 Json header_json(const HeaderLayout& layout) {
-    const HeaderFields& fields = layout.fields();
-    const auto flag = [&](unsigned bit) { return BitField{fields.flags.lsb + bit, 1}; };
-    const BitField route{fields.hop.lsb, fields.hop.bits * fields.route_hops};
     Json json = Json::object();
-    for (const auto& [name, field] : std::initializer_list<std::pair<const char*, BitField>>{
-             {"head", flag(0)},
-             {"tail", flag(1)},
-             {"last", flag(2)},
-             {"phase", flag(3)},
-             {"core", fields.core},
-             {"eject", fields.eject},
-             {"vc_class", fields.vc_class},
-             {"destination", fields.destination},
-             {"ties", fields.ties},
-             {"intermediate", fields.intermediate},
-             {"route", route},
-             {"vnet", fields.vnet},
-             {"source", fields.source},
-             {"message", fields.message},
-             {"offset", fields.offset}}) {
-        json[name] = {{"lsb", field.lsb}, {"bits", field.bits}};
-    }
+    for_each_row([&](const auto& row) {
+        json[row.name] = {{"lsb", layout.field(row).lsb}, {"bits", layout.field(row).bits}};
+    });
     return json;
 }
 
