@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "testbench/monitors/knot.hpp"
+#include "testbench/monitors/wait_for_graph.hpp"
 
 namespace cubenoc {
 namespace {
@@ -61,15 +61,16 @@ Watchdog::Watchdog(const Fabric& fabric, Cycle sink_patience)
       next_search_(kSearchCycles) {}
 
 std::optional<Failure> Watchdog::inspect(Cycle now) {
-    if (knot_persists(now)) {
+    if (deadlock_persists(now)) {
         return deadlock(suspects_, now);
     }
     if (frozen(now)) {
         // An adaptive head lists more ways than it has. Where nothing moves, any circle is one.
-        for (const Ways ways : {Ways::kAll, Ways::kSome}) {
-            const auto knot = knot_of(fabric_.design(), fabric_.waiting_vcs(), ways);
-            if (!knot.empty()) {
-                return deadlock(knot, now);
+        for (const BlockedOutputs required : {BlockedOutputs::kAll, BlockedOutputs::kSome}) {
+            const auto deadlocked =
+                deadlocked_vcs(fabric_.design(), fabric_.waiting_vcs(), required);
+            if (!deadlocked.empty()) {
+                return deadlock(deadlocked, now);
             }
         }
         return standstill(now);
@@ -93,29 +94,29 @@ bool Watchdog::frozen(Cycle now) {
     return now - unchanged_since_ >= (fabric_.idle() ? transit_cycles_ : patience_cycles_);
 }
 
-bool Watchdog::knot_persists(Cycle now) {
+bool Watchdog::deadlock_persists(Cycle now) {
     const Design& design = fabric_.design();
     if (!suspects_.empty()) {
-        suspects_ = knot_of(design, still_waiting(design, fabric_.waiting_vcs(), suspects_));
+        suspects_ = deadlocked_vcs(design, still_waiting(design, fabric_.waiting_vcs(), suspects_));
     } else if (now >= next_search_) {
-        suspects_ = knot_of(design, fabric_.waiting_vcs());
+        suspects_ = deadlocked_vcs(design, fabric_.waiting_vcs());
         suspected_since_ = now;
         next_search_ = now + kSearchCycles;
     }
     return !suspects_.empty() && now - suspected_since_ >= transit_cycles_;
 }
 
-Failure Watchdog::deadlock(const std::vector<WaitingVc>& knot, Cycle now) const {
+Failure Watchdog::deadlock(const std::vector<WaitingVc>& deadlocked, Cycle now) const {
     const Design& design = fabric_.design();
     Failure failure{.status = Status::kDeadlock};
-    name_waiting(design, knot, failure);
-    for (const ChannelVcs& channel : cycle_in(design, knot)) {
+    name_waiting(design, deadlocked, failure);
+    for (const ChannelVcs& channel : cycle_in(design, deadlocked)) {
         failure.cycle.push_back(name(*design.topology, channel));
     }
     failure.message = fmt::format(
         "by cycle {}, {} VCs are deadlocked. The packet in each of these waits for the next, and "
         "the last for the first:\n  {}",
-        now, knot.size(), fmt::join(failure.cycle, "\n  "));
+        now, deadlocked.size(), fmt::join(failure.cycle, "\n  "));
     return failure;
 }
 

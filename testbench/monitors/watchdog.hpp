@@ -25,8 +25,8 @@ public:
 
 private:
     bool frozen(Cycle now);
-    bool knot_persists(Cycle now);
-    Failure deadlock(const std::vector<WaitingVc>& knot, Cycle now) const;
+    bool deadlock_persists(Cycle now);
+    Failure deadlock(const std::vector<WaitingVc>& deadlocked, Cycle now) const;
     Failure standstill(Cycle now) const;
 
     const Fabric& fabric_;

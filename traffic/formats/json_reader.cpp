@@ -360,8 +360,8 @@ private:
         head.read("steps", steps, kMaxSteps);
         for (TransferId id = 0; id < schedule_.transfers.size(); ++id) {
             if (schedule_.transfers[id].step >= steps) {
-                blame(schedule_, id, "the file says that it has {} steps, and they count from 0",
-                      steps);
+                refuse_transfer(schedule_, id,
+                                "the file says that it has {} steps, and they count from 0", steps);
             }
         }
     }

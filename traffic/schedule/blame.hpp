@@ -31,15 +31,15 @@ std::string chunk_name(const Schedule& schedule, std::uint32_t number);
 
 /// Throws "ring.json:40: step 3, transfer 17 (rank 2 -> 5): " and the formatted reason.
 template <class... Args>
-[[noreturn]] void blame(const Schedule& schedule, TransferId transfer,
-                        fmt::format_string<Args...> format, Args&&... args) {
+[[noreturn]] void refuse_transfer(const Schedule& schedule, TransferId transfer,
+                                  fmt::format_string<Args...> format, Args&&... args) {
     refuse_transfer(schedule, transfer, fmt::format(format, std::forward<Args>(args)...));
 }
 
 /// The same for a fault of the whole schedule.
 template <class... Args>
-[[noreturn]] void blame(const Schedule& schedule, fmt::format_string<Args...> format,
-                        Args&&... args) {
+[[noreturn]] void refuse_schedule(const Schedule& schedule, fmt::format_string<Args...> format,
+                                  Args&&... args) {
     refuse_schedule(schedule, fmt::format(format, std::forward<Args>(args)...));
 }
 

@@ -45,10 +45,11 @@ Buffers::Buffers(const Plan::Parts& plan) : plan_(plan), flow_(plan.flow) {
         inputs += value.adds_input ? value.bytes : 0;
         results += value.result ? value.bytes : 0;
         if (std::max(inputs, results) > kMaxDataBytes) {
-            blame(plan.schedule,
-                  "the buffers of all {} ranks together pass the limit of {} GiB for a run; lower "
-                  "traffic.bytes",
-                  plan.schedule.ranks, kMaxDataBytes >> 30U);
+            refuse_schedule(
+                plan.schedule,
+                "the buffers of all {} ranks together pass the limit of {} GiB for a run; lower "
+                "traffic.bytes",
+                plan.schedule.ranks, kMaxDataBytes >> 30U);
         }
     }
     for (const Definition& definition : flow_.definitions) {

@@ -71,11 +71,12 @@ private:
         each_move(id, [&](ChunkMove& move, const ChunkPlace& from, const ChunkPlace& /*to*/) {
             move.from = held(from);
             if (move.from == kNoIndex) {
-                blame(schedule_, id, "rank {} {} {} {}", from.rank,
-                      schedule_.terms ? "has nothing at" : "does not hold",
-                      place_name(schedule_, from.rank, from.number),
-                      schedule_.ordering == Ordering::steps ? "before this step"
-                                                            : "when its dependencies are met");
+                refuse_transfer(schedule_, id, "rank {} {} {} {}", from.rank,
+                                schedule_.terms ? "has nothing at" : "does not hold",
+                                place_name(schedule_, from.rank, from.number),
+                                schedule_.ordering == Ordering::steps
+                                    ? "before this step"
+                                    : "when its dependencies are met");
             }
             history_[move.from].read = true;
         });
@@ -112,17 +113,18 @@ private:
         const bool same_data =
             sums_[from] == sums_[old] && flow_.values[from].chunk == flow_.values[old].chunk;
         if (adds(id) != adds(other) || (!adds(id) && !same_data)) {
-            blame(schedule_, id, "data race: it and {} both write chunk {} of rank {} in one step",
-                  describe(schedule_, other), place.number, place.rank);
+            refuse_transfer(schedule_, id,
+                            "data race: it and {} both write chunk {} of rank {} in one step",
+                            describe(schedule_, other), place.number, place.rank);
         }
     }
 
     /// The value that a reduction adds to: the old one itself, unless somebody has read it.
     ValueId accumulator(TransferId id, ValueId from, ValueId old, const ChunkPlace& place) {
         if (flow_.values[from].chunk != flow_.values[old].chunk) {
-            blame(schedule_, id, "it adds {} to {}",
-                  chunk_name(schedule_, flow_.values[from].chunk),
-                  chunk_name(schedule_, flow_.values[old].chunk));
+            refuse_transfer(schedule_, id, "it adds {} to {}",
+                            chunk_name(schedule_, flow_.values[from].chunk),
+                            chunk_name(schedule_, flow_.values[old].chunk));
         }
         if (!history_[old].read) {
             return old;

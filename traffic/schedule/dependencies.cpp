@@ -42,8 +42,8 @@ namespace {
     if (cycle.size() > kShown) {
         chain += fmt::format("{} more, of which the last waits for ", cycle.size() - kShown);
     }
-    blame(schedule, cycle.front(), "dependency cycle: it waits for {}{}", chain,
-          cycle.size() == 1 ? "itself" : "it");
+    refuse_transfer(schedule, cycle.front(), "dependency cycle: it waits for {}{}", chain,
+                    cycle.size() == 1 ? "itself" : "it");
 }
 
 }  // namespace

@@ -13,17 +13,17 @@ void check_rank_count(const Schedule& schedule, const Topology& topology, const 
     for (TransferId id = 0; plain && id < schedule.transfers.size(); ++id) {
         const Rank highest = std::max(schedule.transfers[id].src, schedule.transfers[id].dst);
         if (index(highest) >= room) {
-            blame(schedule, id, "there is no rank {}: the {} runs {} ranks, 0 to {}", highest,
-                  topology.graph().description, room, room - 1);
+            refuse_transfer(schedule, id, "there is no rank {}: the {} runs {} ranks, 0 to {}",
+                            highest, topology.graph().description, room, room - 1);
         }
     }
     if (schedule.ranks > topology.cores()) {
-        blame(schedule, "the schedule is for {} ranks, but the {} has {} cores", schedule.ranks,
-              topology.graph().description, topology.cores());
+        refuse_schedule(schedule, "the schedule is for {} ranks, but the {} has {} cores",
+                        schedule.ranks, topology.graph().description, topology.cores());
     }
     if (plain ? schedule.ranks > mapping.size() : schedule.ranks != mapping.size()) {
-        blame(schedule, "the schedule is for {} ranks, but the mapping places {}", schedule.ranks,
-              mapping.size());
+        refuse_schedule(schedule, "the schedule is for {} ranks, but the mapping places {}",
+                        schedule.ranks, mapping.size());
     }
 }
 
@@ -32,38 +32,41 @@ void check_path(const Schedule& schedule, const Topology& topology, const Mappin
     const Transfer& transfer = schedule.transfers[id];
     const std::span<const Waypoint> way = path(schedule, transfer);
     if (way.size() > kMaxRouteHops + 1) {
-        blame(schedule, id, "its path has {} links; the limit is {}", way.size() - 1,
-              kMaxRouteHops);
+        refuse_transfer(schedule, id, "its path has {} links; the limit is {}", way.size() - 1,
+                        kMaxRouteHops);
     }
     for (const Waypoint& point : way) {
         if (index(point.router) >= topology.routers()) {
-            blame(schedule, id, "its path has router {}; the {} has routers 0 to {}", point.router,
-                  topology.graph().description, topology.routers() - 1);
+            refuse_transfer(schedule, id, "its path has router {}; the {} has routers 0 to {}",
+                            point.router, topology.graph().description, topology.routers() - 1);
         }
     }
     const RouterId from = topology.router_of(mapping[index(transfer.src)]);
     const RouterId to = topology.router_of(mapping[index(transfer.dst)]);
     if (way.front().router != from || way.back().router != to) {
-        blame(schedule, id, "its path leads from router {} to {}, but its ranks are on {} and {}",
-              way.front().router, way.back().router, from, to);
+        refuse_transfer(schedule, id,
+                        "its path leads from router {} to {}, but its ranks are on {} and {}",
+                        way.front().router, way.back().router, from, to);
     }
     if (way.size() > 1 && from == to) {
-        blame(schedule, id, "its path leaves router {}, on which both ranks are", from);
+        refuse_transfer(schedule, id, "its path leaves router {}, on which both ranks are", from);
     }
     for (std::size_t hop = 0; hop + 1 < way.size(); ++hop) {
         const RouterId next = way[hop + 1].router;
         const int links = std::popcount(links_between(topology, way[hop].router, next));
         if (links == 0) {
-            blame(schedule, id, "its path goes from router {} to {}, but the {} has no such link",
-                  way[hop].router, next, topology.graph().description);
+            refuse_transfer(schedule, id,
+                            "its path goes from router {} to {}, but the {} has no such link",
+                            way[hop].router, next, topology.graph().description);
         }
         if (way[hop].lane != kAny && way[hop].lane >= links) {
-            blame(schedule, id, "it takes lane {} from router {} to {}, which has lanes 0 to {}",
-                  way[hop].lane, way[hop].router, next, links - 1);
+            refuse_transfer(schedule, id,
+                            "it takes lane {} from router {} to {}, which has lanes 0 to {}",
+                            way[hop].lane, way[hop].router, next, links - 1);
         }
         if (way[hop].vc_class != kAny && way[hop].vc_class >= kMaxVcs) {
-            blame(schedule, id, "its path has class {}; it must be from 0 to {}", way[hop].vc_class,
-                  kMaxVcs - 1);
+            refuse_transfer(schedule, id, "its path has class {}; it must be from 0 to {}",
+                            way[hop].vc_class, kMaxVcs - 1);
         }
     }
 }
@@ -106,14 +109,14 @@ std::string mapping_fault(const Topology& topology, const Mapping& mapping) {
 void check_placement(const Schedule& schedule, const Topology& topology, const Mapping& mapping) {
     check_rank_count(schedule, topology, mapping);
     if (const std::string fault = mapping_fault(topology, mapping); !fault.empty()) {
-        blame(schedule, "the mapping {}", fault);
+        refuse_schedule(schedule, "the mapping {}", fault);
     }
     for (TransferId id = 0; id < schedule.transfers.size(); ++id) {
         const Transfer& transfer = schedule.transfers[id];
         for (const std::uint8_t port : {transfer.src_port, transfer.dst_port}) {
             if (port != kAny && port >= topology.node().ports) {
-                blame(schedule, id, "it uses port {}, but node.ports is {}", port,
-                      topology.node().ports);
+                refuse_transfer(schedule, id, "it uses port {}, but node.ports is {}", port,
+                                topology.node().ports);
             }
         }
         if (transfer.path.size > 0) {
@@ -123,8 +126,8 @@ void check_placement(const Schedule& schedule, const Topology& topology, const M
                                           ? RouterId{}
                                           : schedule.draws[id].intermediate.value_or(RouterId{});
         if (index(intermediate) >= topology.routers()) {
-            blame(schedule, id, "intermediate is {}; the {} has routers 0 to {}", intermediate,
-                  topology.graph().description, topology.routers() - 1);
+            refuse_transfer(schedule, id, "intermediate is {}; the {} has routers 0 to {}",
+                            intermediate, topology.graph().description, topology.routers() - 1);
         }
     }
 }

@@ -43,20 +43,21 @@ std::string topology_text(const Topology& topology) {
 void check_made_for(const Schedule& schedule, const MadeFor& actual) {
     const MadeFor& recorded = *schedule.made_for;
     if (!recorded.topology_hash.empty() && recorded.topology_hash != actual.topology_hash) {
-        blame(schedule, "the schedule was made for the topology '{}', but this is '{}'{}",
-              recorded.topology, actual.topology,
-              recorded.topology == actual.topology ? " with other links" : "");
+        refuse_schedule(schedule, "the schedule was made for the topology '{}', but this is '{}'{}",
+                        recorded.topology, actual.topology,
+                        recorded.topology == actual.topology ? " with other links" : "");
     }
     const auto same = [&](std::string_view key, unsigned was, unsigned is) {
         if (was != 0 && was != is) {
-            blame(schedule, "the schedule was made for {0}={1}, but {0} is {2}", key, was, is);
+            refuse_schedule(schedule, "the schedule was made for {0}={1}, but {0} is {2}", key, was,
+                            is);
         }
     };
     same("link.flit_bytes", recorded.flit_bytes, actual.flit_bytes);
     same("traffic.packet_flits", recorded.packet_flits, actual.packet_flits);
     const auto [was, is] = std::ranges::mismatch(recorded.mapping, actual.mapping);
     if (was != recorded.mapping.end() && is != actual.mapping.end()) {
-        blame(
+        refuse_schedule(
             schedule,
             "the schedule was made for rank {} on core {}, but traffic.mapping puts it on core {}",
             was - recorded.mapping.begin(), *was, *is);
@@ -87,14 +88,15 @@ void size_messages(Plan::Parts& plan) {
             bytes = std::min(bytes + plan.flow.values[move.from].bytes, kMaxBytes * kMaxFlitBytes);
         }
         if (is_message(transfer) && flits_for(bytes, flit_bytes) > kNoIndex) {
-            blame(schedule, id,
-                  "it has {} flits; the limit for one message is {}. Lower {}, or raise "
-                  "link.flit_bytes",
-                  flits_for(bytes, flit_bytes), kNoIndex, size_setting(schedule, transfer));
+            refuse_transfer(schedule, id,
+                            "it has {} flits; the limit for one message is {}. Lower {}, or raise "
+                            "link.flit_bytes",
+                            flits_for(bytes, flit_bytes), kNoIndex,
+                            size_setting(schedule, transfer));
         }
         if (transfer.vnet >= plan.design.router.vnets) {
-            blame(schedule, id, "it uses vnet {}, but router.vnets is {}", transfer.vnet,
-                  plan.design.router.vnets);
+            refuse_transfer(schedule, id, "it uses vnet {}, but router.vnets is {}", transfer.vnet,
+                            plan.design.router.vnets);
         }
         plan.bytes.push_back(bytes);
     }

@@ -165,11 +165,12 @@ private:
             const Pair& pair = pairs[at];
             if ((reached_[pair.later] & bits[at]) == 0) {
                 const ChunkValue& value = *pair.value;
-                blame(schedule_, pair.later,
-                      "data race: no dependency orders it and {}, and one writes {} on rank {}, "
-                      "which the other uses",
-                      describe(schedule_, pair.earlier),
-                      place_name(schedule_, value.rank, value.place), value.rank);
+                refuse_transfer(
+                    schedule_, pair.later,
+                    "data race: no dependency orders it and {}, and one writes {} on rank {}, "
+                    "which the other uses",
+                    describe(schedule_, pair.earlier),
+                    place_name(schedule_, value.rank, value.place), value.rank);
             }
         }
         std::ranges::for_each(window, [&](TransferId id) { reached_[id] = 0; });

@@ -61,7 +61,7 @@ LastWrite last_write(const Schedule& schedule, const DataFlow& flow, ValueId val
     return last;
 }
 
-/// Blames the last transfer that wrote `value`, if one did.
+/// Names the last transfer that wrote `value`, if one did.
 [[noreturn]] void refuse_result(const Schedule& schedule, const DataFlow& flow, ValueId value,
                                 const ChunkPlace& place, std::string_view fault) {
     LastWrite last = last_write(schedule, flow, value);
@@ -75,8 +75,8 @@ LastWrite last_write(const Schedule& schedule, const DataFlow& flow, ValueId val
         fmt::format("{} is wrong {}: rank {} {}", collective_title(schedule, place.collective),
                     when, place.rank, fault);
     if (last.transfer != kNoIndex) {
-        blame(schedule, last.transfer, "{}; this {} is the last to write it", why,
-              schedule.terms ? "step" : "transfer");
+        refuse_transfer(schedule, last.transfer, "{}; this {} is the last to write it", why,
+                        schedule.terms ? "step" : "transfer");
     }
     refuse_schedule(schedule, why);
 }

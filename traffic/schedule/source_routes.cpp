@@ -17,8 +17,8 @@ void append_routed_hops(Plan::Parts& plan, TransferId id) {
         path(plan.design, plan.mapping[index(transfer.src)], destination,
              {.intermediate = topology.router_of(destination)});
     if (ports.size() > kMaxRouteHops) {
-        blame(plan.schedule, id, "it needs a source route of {} links; the limit is {}",
-              ports.size(), kMaxRouteHops);
+        refuse_transfer(plan.schedule, id, "it needs a source route of {} links; the limit is {}",
+                        ports.size(), kMaxRouteHops);
     }
     for (const PortId port : ports) {
         plan.hops.push_back(
@@ -45,8 +45,9 @@ unsigned settle_classes(Plan::Parts& plan) {
         return std::ranges::max(plan.hops, {}, &Hop::vc_class).vc_class + 1U;
     }
     if (open < plan.hops.size()) {
-        blame(plan.schedule, "{} of {} hops have a class; give classes for all, or for none",
-              plan.hops.size() - open, plan.hops.size());
+        refuse_schedule(plan.schedule,
+                        "{} of {} hops have a class; give classes for all, or for none",
+                        plan.hops.size() - open, plan.hops.size());
     }
     for (Hop& hop : plan.hops) {
         hop.vc_class = 0;

@@ -68,11 +68,13 @@ private:
     void check_shape(TransferId id) const {
         const Transfer& transfer = schedule_.transfers[id];
         if (transfer.op != Op::send && (transfer.count > 1 || transfer.more_chunks.size > 0)) {
-            blame(schedule_, id,
-                  "it combines several chunks; a conflict_free schedule sends one at a time");
+            refuse_transfer(
+                schedule_, id,
+                "it combines several chunks; a conflict_free schedule sends one at a time");
         }
         if (transfer.path.size == 0 && router_of(transfer.src) != router_of(transfer.dst)) {
-            blame(schedule_, id, "it has no path, which a conflict_free schedule must give");
+            refuse_transfer(schedule_, id,
+                            "it has no path, which a conflict_free schedule must give");
         }
     }
 
@@ -107,20 +109,21 @@ private:
             return side.ports[std::size_t{index(rank)} * ports + number];
         });
         if (other != kNoIndex && port != kAny) {
-            blame(schedule_, id, "rank {} also {} {} on port {}", rank, side.verb,
-                  describe(schedule_, other), port);
+            refuse_transfer(schedule_, id, "rank {} also {} {} on port {}", rank, side.verb,
+                            describe(schedule_, other), port);
         }
         if (other != kNoIndex) {
-            blame(schedule_, id,
-                  "rank {} {} more messages in this step than node.ports={} allows; another is {}",
-                  rank, side.verb, ports, describe(schedule_, other));
+            refuse_transfer(
+                schedule_, id,
+                "rank {} {} more messages in this step than node.ports={} allows; another is {}",
+                rank, side.verb, ports, describe(schedule_, other));
         }
         const Transfer& transfer = schedule_.transfers[id];
         TransferId& user = side.shared_ports[index(router_of(rank))];
         if (topology_.node().shared && router_of(transfer.src) != router_of(transfer.dst) &&
             !take(user, id)) {
-            blame(schedule_, id, "the shared port of router {} also {} {}",
-                  topology_.name(router_of(rank)), side.verb, describe(schedule_, user));
+            refuse_transfer(schedule_, id, "the shared port of router {} also {} {}",
+                            topology_.name(router_of(rank)), side.verb, describe(schedule_, user));
         }
     }
 
@@ -140,11 +143,13 @@ private:
         const std::string link = fmt::format("the {}link {} -> {}", half ? "half-duplex " : "",
                                              topology_.name(from), topology_.name(to));
         if (lane == kAny && lanes > 1) {
-            blame(schedule_, id, "{} is used by more paths than its {} lanes; another is {}", link,
-                  lanes, describe(schedule_, other));
+            refuse_transfer(schedule_, id,
+                            "{} is used by more paths than its {} lanes; another is {}", link,
+                            lanes, describe(schedule_, other));
         }
-        blame(schedule_, id, "{}{} is used twice, also by {}",
-              lanes > 1 ? fmt::format("lane {} of ", lane) : "", link, describe(schedule_, other));
+        refuse_transfer(schedule_, id, "{}{} is used twice, also by {}",
+                        lanes > 1 ? fmt::format("lane {} of ", lane) : "", link,
+                        describe(schedule_, other));
     }
 
     const Schedule& schedule_;

@@ -12,22 +12,24 @@ void check_members(const Schedule& schedule, const Collective& collective) {
     std::vector<Rank> sorted = collective.members;
     std::ranges::sort(sorted);
     if (!sorted.empty() && index(sorted.back()) >= schedule.ranks) {
-        blame(schedule, "members has rank {}; the schedule has ranks 0 to {}", sorted.back(),
-              schedule.ranks - 1);
+        refuse_schedule(schedule, "members has rank {}; the schedule has ranks 0 to {}",
+                        sorted.back(), schedule.ranks - 1);
     }
     if (const auto twice = std::ranges::adjacent_find(sorted); twice != sorted.end()) {
-        blame(schedule, "members has rank {} twice", *twice);
+        refuse_schedule(schedule, "members has rank {} twice", *twice);
     }
     const std::uint32_t members = member_count(collective, schedule.ranks);
     if (collective.root >= members) {
-        blame(schedule, "root is {}; it must be from 0 to {}", collective.root, members - 1);
+        refuse_schedule(schedule, "root is {}; it must be from 0 to {}", collective.root,
+                        members - 1);
     }
     if (collective.servers > 0 && collective.kind != CollectiveKind::allreduce) {
-        blame(schedule, "servers is {}, but only an allreduce has servers", collective.servers);
+        refuse_schedule(schedule, "servers is {}, but only an allreduce has servers",
+                        collective.servers);
     }
     if (collective.servers >= members) {
-        blame(schedule, "servers is {}, which leaves none of the {} ranks to work",
-              collective.servers, members);
+        refuse_schedule(schedule, "servers is {}, which leaves none of the {} ranks to work",
+                        collective.servers, members);
     }
 }
 
@@ -48,46 +50,47 @@ std::uint64_t chunk_unit(CollectiveKind kind, std::uint64_t members) {
 
 void check_sizes(const Schedule& schedule, const Collective& collective) {
     if (collective.bytes % kElementBytes != 0 || collective.bytes > kMaxBytes) {
-        blame(schedule, "bytes is {}; it must be a multiple of {}, up to {}", collective.bytes,
-              kElementBytes, kMaxBytes);
+        refuse_schedule(schedule, "bytes is {}; it must be a multiple of {}, up to {}",
+                        collective.bytes, kElementBytes, kMaxBytes);
     }
     const std::uint32_t members = member_count(collective, schedule.ranks);
     const std::uint64_t unit = chunk_unit(collective.kind, members);
     if (unit > kMaxChunkMoves) {
-        blame(schedule, "{} on {} ranks has {} chunks; the limit is {}", name(collective.kind),
-              members, unit, kMaxChunkMoves);
+        refuse_schedule(schedule, "{} on {} ranks has {} chunks; the limit is {}",
+                        name(collective.kind), members, unit, kMaxChunkMoves);
     }
     if (collective.chunks % unit != 0) {
-        blame(schedule, "chunks is {}; {} on {} ranks needs a multiple of {}", collective.chunks,
-              name(collective.kind), members, unit);
+        refuse_schedule(schedule, "chunks is {}; {} on {} ranks needs a multiple of {}",
+                        collective.chunks, name(collective.kind), members, unit);
     }
     if (collective.kind == CollectiveKind::barrier && collective.chunks > 1) {
-        blame(schedule, "chunks is {}; a barrier has one", collective.chunks);
+        refuse_schedule(schedule, "chunks is {}; a barrier has one", collective.chunks);
     }
 }
 
 void check_chunks(const Schedule& schedule, TransferId id) {
     const Transfer& transfer = schedule.transfers[id];
     if (schedule.collectives.empty()) {
-        blame(schedule, id, "it moves chunks, but the schedule names no collective");
+        refuse_transfer(schedule, id, "it moves chunks, but the schedule names no collective");
     }
     if (transfer.collective >= schedule.collectives.size()) {
-        blame(schedule, id, "collective is {}; it must be from 0 to {}", transfer.collective,
-              schedule.collectives.size() - 1);
+        refuse_transfer(schedule, id, "collective is {}; it must be from 0 to {}",
+                        transfer.collective, schedule.collectives.size() - 1);
     }
     if (transfer.bytes != 0) {
-        blame(schedule, id, "bytes is {}, but a copy or a reduce is as large as its chunks",
-              transfer.bytes);
+        refuse_transfer(schedule, id,
+                        "bytes is {}, but a copy or a reduce is as large as its chunks",
+                        transfer.bytes);
     }
     const auto check_run = [&](const ChunkRun& run) {
         const std::uint32_t highest =
             run.dst_chunk == kSameChunk ? run.chunk : std::max(run.chunk, run.dst_chunk);
         if (run.count == 0) {
-            blame(schedule, id, "count is 0; it must be at least 1");
+            refuse_transfer(schedule, id, "count is 0; it must be at least 1");
         }
         if (std::uint64_t{highest} + run.count > kSameChunk) {
-            blame(schedule, id, "{} chunks from chunk {} on pass the highest number, {}", run.count,
-                  highest, kSameChunk - 1);
+            refuse_transfer(schedule, id, "{} chunks from chunk {} on pass the highest number, {}",
+                            run.count, highest, kSameChunk - 1);
         }
     };
     check_run({transfer.chunk, transfer.count, transfer.dst_chunk});
@@ -98,13 +101,13 @@ void check_transfer(const Schedule& schedule, TransferId id) {
     const Transfer& transfer = schedule.transfers[id];
     const auto at_most = [&](std::string_view field, std::uint64_t value, std::uint64_t limit) {
         if (value > limit) {
-            blame(schedule, id, "{} is {}; it must be from 0 to {}", field, value, limit);
+            refuse_transfer(schedule, id, "{} is {}; it must be from 0 to {}", field, value, limit);
         }
     };
     const std::uint32_t highest = std::max(index(transfer.src), index(transfer.dst));
     if (highest >= schedule.ranks) {
-        blame(schedule, id, "there is no rank {}: the schedule has {} ranks, 0 to {}", highest,
-              schedule.ranks, schedule.ranks - 1);
+        refuse_transfer(schedule, id, "there is no rank {}: the schedule has {} ranks, 0 to {}",
+                        highest, schedule.ranks, schedule.ranks - 1);
     }
     at_most("step", transfer.step, kMaxSteps - 1);
     at_most("bytes", transfer.bytes, kMaxBytes);
@@ -133,14 +136,15 @@ std::uint64_t chunks_moved(const Schedule& schedule, const Transfer& transfer) {
 
 void check_structure(const Schedule& schedule) {
     if (schedule.ranks == 0 || schedule.ranks > kMaxCores) {
-        blame(schedule, "ranks is {}; it must be from 1 to {}", schedule.ranks, kMaxCores);
+        refuse_schedule(schedule, "ranks is {}; it must be from 1 to {}", schedule.ranks,
+                        kMaxCores);
     }
     if (!schedule.draws.empty() && schedule.draws.size() != schedule.transfers.size()) {
-        blame(schedule, "the schedule has routing draws for {} of its {} transfers",
-              schedule.draws.size(), schedule.transfers.size());
+        refuse_schedule(schedule, "the schedule has routing draws for {} of its {} transfers",
+                        schedule.draws.size(), schedule.transfers.size());
     }
     if (schedule.conflict_free && schedule.ordering != Ordering::steps) {
-        blame(schedule, "a conflict_free schedule must be ordered by its steps");
+        refuse_schedule(schedule, "a conflict_free schedule must be ordered by its steps");
     }
     std::uint64_t chunks = 0;
     for (const Collective& collective : schedule.collectives) {
@@ -157,20 +161,22 @@ void check_structure(const Schedule& schedule) {
         moves += chunks_moved(schedule, schedule.transfers[id]);
         delays += schedule.transfers[id].delay_cycles;
         if (delays > kMaxDelaySum) {
-            blame(schedule, id, "the delays so far add up to more than {} cycles", kMaxDelaySum);
+            refuse_transfer(schedule, id, "the delays so far add up to more than {} cycles",
+                            kMaxDelaySum);
         }
     }
     if (std::max(chunks, moves) > kMaxChunkMoves) {
-        blame(schedule, "the schedule has {} chunks and makes {} moves; the limit for each is {}",
-              chunks, moves, kMaxChunkMoves);
+        refuse_schedule(schedule,
+                        "the schedule has {} chunks and makes {} moves; the limit for each is {}",
+                        chunks, moves, kMaxChunkMoves);
     }
 }
 
 void check_step_order(const Schedule& schedule) {
     each_after(schedule, [&](TransferId earlier, TransferId id) {
         if (schedule.transfers[earlier].step > schedule.transfers[id].step) {
-            blame(schedule, id, "it waits for {}, which belongs to a later step",
-                  describe(schedule, earlier));
+            refuse_transfer(schedule, id, "it waits for {}, which belongs to a later step",
+                            describe(schedule, earlier));
         }
     });
 }

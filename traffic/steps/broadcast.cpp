@@ -17,13 +17,13 @@ struct Range {
 };
 
 /// Serves `rank` in `step` from one of the closest holders, if one can.
-std::optional<Choice> from_a_holder(Puzzle& puzzle, Timetable& timetable,
+std::optional<Choice> from_a_holder(FoldedProblem& folded, Timetable& timetable,
                                     const std::vector<std::uint32_t>& holders, std::uint32_t rank,
                                     std::uint32_t step) {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> idle;
     for (const std::uint32_t holder : holders) {
-        if (timetable.has_room(puzzle.sending(holder), step)) {
-            idle.emplace_back(puzzle.distance({rank, holder}), holder);
+        if (timetable.has_room(folded.sending(holder), step)) {
+            idle.emplace_back(folded.distance({rank, holder}), holder);
         }
     }
     const std::size_t asked = std::min(idle.size(), kHoldersAsked);
@@ -39,16 +39,16 @@ std::optional<Choice> from_a_holder(Puzzle& puzzle, Timetable& timetable,
 
 }  // namespace
 
-Choices halving_broadcast(Puzzle& puzzle, Effort& effort) {
-    const Problem& problem = puzzle.problem();
+Choices halving_broadcast(FoldedProblem& folded, Effort& effort) {
+    const Problem& problem = folded.problem();
     std::vector<std::uint32_t> chain;
     for (const auto& ranks : problem.ranks_at) {
         chain.insert(chain.end(), ranks.begin(), ranks.end());
     }
     const auto root = std::ranges::find(chain, problem.root) - chain.begin();
     std::vector<Range> ranges{{0, problem.ranks(), static_cast<std::uint32_t>(root), 0}};
-    Timetable timetable(puzzle, effort);
-    Choices choices(puzzle.needs());
+    Timetable timetable(folded, effort);
+    Choices choices(folded.needs());
     for (std::size_t next = 0; next < ranges.size(); ++next) {
         const Range range = ranges[next];
         if (range.end - range.first < 2) {
@@ -59,7 +59,7 @@ Choices halving_broadcast(Puzzle& puzzle, Effort& effort) {
         const std::uint32_t heir = upward ? middle : middle - 1;
         const Choice choice = timetable.earliest(chain[range.holder], chain[heir], range.step);
         timetable.book(chain[heir], choice);
-        choices[puzzle.number(chain[heir], problem.root)] = choice;
+        choices[folded.number(chain[heir], problem.root)] = choice;
         const Range kept{0, 0, range.holder, range.step};
         const Range given{0, 0, heir, choice.step + 1};
         const Range& low = upward ? kept : given;
@@ -70,17 +70,17 @@ Choices halving_broadcast(Puzzle& puzzle, Effort& effort) {
     return choices;
 }
 
-Choices spreading_broadcast(Puzzle& puzzle, Random& random, Effort& effort) {
-    const Problem& problem = puzzle.problem();
-    Timetable timetable(puzzle, effort);
-    Choices choices(puzzle.needs());
+Choices spreading_broadcast(FoldedProblem& folded, Random& random, Effort& effort) {
+    const Problem& problem = folded.problem();
+    Timetable timetable(folded, effort);
+    Choices choices(folded.needs());
     std::vector<std::uint32_t> holders{problem.root};
     std::vector<std::uint32_t> waiting;
     // From each rank to the closest that has the data or is about to get it.
     std::vector<std::uint32_t> gap(problem.ranks());
-    for (std::uint32_t number = 0; number < puzzle.needs(); ++number) {
-        waiting.push_back(puzzle.need(number).rank);
-        gap[waiting.back()] = puzzle.distance({problem.root, waiting.back()});
+    for (std::uint32_t number = 0; number < folded.needs(); ++number) {
+        waiting.push_back(folded.need(number).rank);
+        gap[waiting.back()] = folded.distance({problem.root, waiting.back()});
     }
     for (std::uint32_t step = 0; !waiting.empty(); ++step) {
         const std::vector<std::uint32_t> senders = holders;
@@ -92,16 +92,16 @@ Choices spreading_broadcast(Puzzle& puzzle, Random& random, Effort& effort) {
             const std::uint32_t rank = *farthest;
             waiting.erase(farthest);
             effort.spend(8 * (waiting.size() + senders.size()));
-            const auto choice = from_a_holder(puzzle, timetable, senders, rank, step);
+            const auto choice = from_a_holder(folded, timetable, senders, rank, step);
             if (!choice) {
                 passed_over.push_back(rank);
                 continue;
             }
             timetable.book(rank, *choice);
-            choices[puzzle.number(rank, problem.root)] = *choice;
+            choices[folded.number(rank, problem.root)] = *choice;
             holders.push_back(rank);
             for (std::uint32_t other = 0; other < problem.ranks(); ++other) {
-                gap[other] = std::min(gap[other], puzzle.distance({rank, other}));
+                gap[other] = std::min(gap[other], folded.distance({rank, other}));
             }
         }
         waiting = std::move(passed_over);

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "traffic/steps/effort.hpp"
-#include "traffic/steps/puzzle.hpp"
+#include "traffic/steps/folded_problem.hpp"
 
 namespace cubenoc::steps {
 
 /// With the ranks in the order of their routers, each holder hands half of its range to the
 /// closest rank of that half. On cubes those paths do not meet, so one port needs log2 P steps.
-Choices halving_broadcast(Puzzle& puzzle, Effort& effort);
+Choices halving_broadcast(FoldedProblem& folded, Effort& effort);
 
 /// In each step the holders reach the ranks farthest from any holder, with all their ports.
-Choices spreading_broadcast(Puzzle& puzzle, Random& random, Effort& effort);
+Choices spreading_broadcast(FoldedProblem& folded, Random& random, Effort& effort);
 
 }  // namespace cubenoc::steps

@@ -11,16 +11,16 @@ namespace {
 
 class CubeExchange {
 public:
-    explicit CubeExchange(Puzzle& puzzle)
-        : puzzle_(puzzle),
-          problem_(puzzle.problem()),
+    explicit CubeExchange(FoldedProblem& folded)
+        : folded_(folded),
+          problem_(folded.problem()),
           cube_(*problem_.cube),
-          seats_(static_cast<std::uint32_t>(problem_.ranks_at[0].size())),
-          choices_(puzzle.needs()) {
+          node_ranks_(static_cast<std::uint32_t>(problem_.ranks_at[0].size())),
+          choices_(folded.needs()) {
         const std::uint32_t lanes = std::ranges::min(problem_.arcs, {}, &Arc::lanes).lanes;
-        seats_at_once_ = problem_.shared ? 1 : std::min(seats_, lanes);
+        ranks_at_once_ = problem_.shared ? 1 : std::min(node_ranks_, lanes);
         for (const unsigned radix : cube_.radix) {
-            lines_.push_back({radix, cube_.wraps, problem_.half_duplex, lanes / seats_at_once_});
+            lines_.push_back({radix, cube_.wraps, problem_.half_duplex, lanes / ranks_at_once_});
             exchanges_.push_back(line_exchange(lines_.back()));
         }
     }
@@ -59,37 +59,37 @@ private:
                 }
                 weight *= lines_[dimension].length;
             }
-            send(from, at, puzzle_.route_along(from, path), slot % slots, slots);
+            send(from, at, folded_.route_along(from, path), slot % slots, slots);
         }
-        step_ += slots * seats_ * groups();
+        step_ += slots * node_ranks_ * groups();
     }
 
     std::uint32_t groups() const {
-        return static_cast<std::uint32_t>(ceil_div(seats_, seats_at_once_));
+        return static_cast<std::uint32_t>(ceil_div(node_ranks_, ranks_at_once_));
     }
 
     /// Between two routers the cores exchange by a Latin square, a group of them at a time.
     void send(std::uint32_t from, std::uint32_t to, std::uint32_t route, std::uint32_t slot,
               std::uint32_t slots) {
-        for (std::uint32_t seat = 0; seat < seats_; ++seat) {
-            const std::uint32_t sender = problem_.ranks_at[from][seat];
-            for (std::uint32_t shift = 0; shift < seats_; ++shift) {
-                const std::uint32_t rank = problem_.ranks_at[to][(seat + shift) % seats_];
-                const std::uint32_t turn = shift * groups() + seat / seats_at_once_;
+        for (std::uint32_t local = 0; local < node_ranks_; ++local) {
+            const std::uint32_t sender = problem_.ranks_at[from][local];
+            for (std::uint32_t shift = 0; shift < node_ranks_; ++shift) {
+                const std::uint32_t rank = problem_.ranks_at[to][(local + shift) % node_ranks_];
+                const std::uint32_t turn = shift * groups() + local / ranks_at_once_;
                 if (rank != sender) {
-                    choices_[puzzle_.number(rank, sender)] = {step_ + turn * slots + slot, sender,
+                    choices_[folded_.number(rank, sender)] = {step_ + turn * slots + slot, sender,
                                                               route};
                 }
             }
         }
     }
 
-    Puzzle& puzzle_;
+    FoldedProblem& folded_;
     const Problem& problem_;
     const Cube& cube_;
     /// The ranks of a router, and how many of them send in one step.
-    std::uint32_t seats_;
-    std::uint32_t seats_at_once_ = 1;
+    std::uint32_t node_ranks_;
+    std::uint32_t ranks_at_once_ = 1;
     std::vector<Line> lines_;
     std::vector<std::vector<LinePermutation>> exchanges_;
     Choices choices_;
@@ -98,8 +98,8 @@ private:
 
 }  // namespace
 
-std::optional<Choices> cube_alltoall(Puzzle& puzzle) {
-    const Problem& problem = puzzle.problem();
+std::optional<Choices> cube_alltoall(FoldedProblem& folded) {
+    const Problem& problem = folded.problem();
     const bool even = std::ranges::all_of(problem.ranks_at, [&](const auto& ranks) {
         return ranks.size() == problem.ranks_at[0].size();
     });
@@ -110,7 +110,7 @@ std::optional<Choices> cube_alltoall(Puzzle& puzzle) {
     if (longest % 2 == 1 || longest < (problem.cube->wraps ? 8 : 4)) {
         return std::nullopt;
     }
-    return CubeExchange(puzzle).build();
+    return CubeExchange(folded).build();
 }
 
 }  // namespace cubenoc::steps

@@ -3,11 +3,12 @@
 // or of 8 on a torus.
 #pragma once
 
-#include "traffic/steps/puzzle.hpp"
+#include "traffic/steps/folded_problem.hpp"
 
 namespace cubenoc::steps {
 
-/// `puzzle` is not folded. Nothing for other networks, or where another method does better.
-std::optional<Choices> cube_alltoall(Puzzle& puzzle);
+/// The symmetry of `folded` is the identity. Nothing for other networks, or where another method
+/// does better.
+std::optional<Choices> cube_alltoall(FoldedProblem& folded);
 
 }  // namespace cubenoc::steps

@@ -11,9 +11,9 @@ namespace cubenoc::steps {
 namespace {
 
 /// The arcs that lead one link closer to a router.
-class Descent {
+class MinimalArcs {
 public:
-    Descent(const Problem& problem, const std::vector<std::uint32_t>& distance)
+    MinimalArcs(const Problem& problem, const std::vector<std::uint32_t>& distance)
         : problem_(problem), distance_(distance) {}
 
     /// Appends all ways on from `router`; false as soon as there are more than `limit`.
@@ -92,14 +92,14 @@ PathSet Paths::between(std::uint32_t from, std::uint32_t to, std::uint32_t limit
     if (distance[from] == kNone) {
         return found;
     }
-    const Descent descent(problem_, distance);
+    const MinimalArcs minimal(problem_, distance);
     Path prefix;
-    found.complete = descent.list(from, prefix, limit, found.paths);
+    found.complete = minimal.list(from, prefix, limit, found.paths);
     if (!found.complete) {
         found.paths.clear();
         Random random(from, to);
         for (std::uint32_t number = 0; number < 2 * limit && found.paths.size() < limit; ++number) {
-            Path path = descent.sample(from, number, random);
+            Path path = minimal.sample(from, number, random);
             if (std::ranges::find(found.paths, path) == found.paths.end()) {
                 found.paths.push_back(std::move(path));
             }

@@ -1,6 +1,6 @@
 #include "traffic/steps/repair.hpp"
 
-#include "traffic/steps/bookings.hpp"
+#include "traffic/steps/assignment.hpp"
 #include "traffic/steps/timetable.hpp"
 
 #include <limits>
@@ -11,32 +11,32 @@ namespace {
 
 /// Resources times steps: what local search may keep in memory.
 constexpr std::uint64_t kMostCells = 1U << 22U;
-/// Moves for each need, after which faults are forgiven.
+/// Moves for each need, after which the weights decay.
 constexpr std::uint64_t kMemory = 4;
 constexpr unsigned kLineagesDrawn = 4;
 
 class Repair {
 public:
-    Repair(Puzzle& puzzle, std::uint32_t steps, Random& random, Effort& effort)
-        : puzzle_(puzzle),
+    Repair(FoldedProblem& folded, std::uint32_t steps, Random& random, Effort& effort)
+        : folded_(folded),
           steps_(steps),
           random_(random),
           effort_(effort),
-          bookings_(puzzle, steps),
+          assignment_(folded, steps),
           for_need_(steps),
           for_sender_(steps),
           for_route_(steps) {
-        effort.spend(32 * bookings_.weights());
+        effort.spend(32 * assignment_.weights());
     }
 
-    const Choices& choices() const { return bookings_.choices(); }
+    const Choices& choices() const { return assignment_.choices(); }
 
     /// False if the deadline came first.
     bool start(const Choices& given, std::uint64_t deadline) {
         // Suppliers should be in place before those whom they supply. Without any, long paths are
         // the hardest to fit.
-        std::vector<std::uint32_t> order = needs_by_distance(puzzle_, random_);
-        if (!puzzle_.problem().forwards()) {
+        std::vector<std::uint32_t> order = needs_by_distance(folded_, random_);
+        if (!folded_.problem().forwards()) {
             std::ranges::reverse(order);
         }
         std::stable_partition(order.begin(), order.end(),
@@ -52,16 +52,16 @@ public:
     }
 
     std::uint32_t run(std::uint64_t deadline) {
-        std::uint32_t fewest = bookings_.faults();
+        std::uint32_t fewest = assignment_.conflicts();
         for (std::uint64_t move = 1; fewest > 0 && effort_.spent() < deadline; ++move) {
-            const std::uint32_t need = bookings_.draw_culprit(random_);
-            bookings_.lift(need);
+            const std::uint32_t need = assignment_.draw_conflicted(random_);
+            assignment_.unplace(need);
             place(need, cheapest(need, choices()[need].sender));
-            bookings_.penalise(need);
-            fewest = std::min(fewest, bookings_.faults());
-            if (move % (kMemory * puzzle_.needs()) == 0) {
-                bookings_.forgive();
-                effort_.spend(2 * bookings_.weights());
+            assignment_.penalise(need);
+            fewest = std::min(fewest, assignment_.conflicts());
+            if (move % (kMemory * folded_.needs()) == 0) {
+                assignment_.decay_weights();
+                effort_.spend(2 * assignment_.weights());
             }
         }
         return fewest;
@@ -69,21 +69,21 @@ public:
 
 private:
     void place(std::uint32_t need, const Choice& choice) {
-        bookings_.place(need, choice);
-        effort_.spend(64 * (puzzle_.uses(choice.route).size() + 4));
+        assignment_.place(need, choice);
+        effort_.spend(64 * (folded_.uses(choice.route).size() + 4));
     }
 
     /// `known_sender` has a route, so there is always a choice.
     Choice cheapest(std::uint32_t number, std::uint32_t known_sender) {
-        const Need need = puzzle_.need(number);
+        const Need need = folded_.need(number);
         std::ranges::fill(for_need_, 0);
-        bookings_.charge_use(puzzle_.receiving(need.rank), for_need_);
-        bookings_.charge_dependants(number, for_need_);
-        senders_ = puzzle_.relays(need.rank);
+        assignment_.charge_use(folded_.receiving(need.rank), for_need_);
+        assignment_.charge_dependants(number, for_need_);
+        senders_ = folded_.relays(need.rank);
         add_sender(need, need.origin);
         add_sender(need, known_sender);
-        if (puzzle_.problem().kind == CollectiveKind::broadcast &&
-            senders_.size() < puzzle_.needs()) {
+        if (folded_.problem().kind == CollectiveKind::broadcast &&
+            senders_.size() < folded_.needs()) {
             add_early_senders(need);
         }
         least_ = std::numeric_limits<Price>::max();
@@ -103,25 +103,25 @@ private:
     /// from them.
     void add_early_senders(Need need) {
         for (unsigned lineage = 0; lineage < kLineagesDrawn; ++lineage) {
-            std::uint32_t other = random_.below(puzzle_.needs());
+            std::uint32_t other = random_.below(folded_.needs());
             for (std::uint32_t up = 0;
                  up < steps_ && other != kNone && choices()[other].step != kNone; ++up) {
                 add_sender(need, choices()[other].sender);
-                other = bookings_.supplier(other, choices()[other].sender);
+                other = assignment_.supplier(other, choices()[other].sender);
             }
         }
     }
 
     void try_sender(std::uint32_t need, std::uint32_t sender) {
         for_sender_ = for_need_;
-        bookings_.charge_use(puzzle_.sending(sender), for_sender_);
-        bookings_.charge_sender(need, sender, for_sender_);
+        assignment_.charge_use(folded_.sending(sender), for_sender_);
+        assignment_.charge_sender(need, sender, for_sender_);
         std::uint64_t rows = 6;
         if (std::ranges::min(for_sender_) <= least_) {
-            const Slice routes = puzzle_.routes(sender, puzzle_.need(need).rank);
+            const Slice routes = folded_.routes(sender, folded_.need(need).rank);
             for (std::uint32_t route = routes.first; route < routes.first + routes.size; ++route) {
                 try_route(sender, route);
-                rows += puzzle_.uses(route).size() + 4;
+                rows += folded_.uses(route).size() + 4;
             }
         }
         effort_.spend(rows * (steps_ + 16) / 2);
@@ -129,11 +129,11 @@ private:
 
     void try_route(std::uint32_t sender, std::uint32_t route) {
         for_route_ = for_sender_;
-        for (const Use use : puzzle_.uses(route)) {
-            bookings_.charge_use(use, for_route_);
+        for (const Use use : folded_.uses(route)) {
+            assignment_.charge_use(use, for_route_);
         }
         // Of two senders, the closer leaves more links to others.
-        const auto toll = static_cast<Price>(puzzle_.arcs(route).size());
+        const auto toll = static_cast<Price>(folded_.arcs(route).size());
         for (std::uint32_t step = 0; step < steps_; ++step) {
             const Price price = for_route_[step] + toll;
             if (price > least_) {
@@ -147,11 +147,11 @@ private:
         }
     }
 
-    Puzzle& puzzle_;
+    FoldedProblem& folded_;
     std::uint32_t steps_;
     Random& random_;
     Effort& effort_;
-    Bookings bookings_;
+    Assignment assignment_;
 
     // While the cheapest choice is looked for. Each row of prices includes the one before.
     std::vector<std::uint32_t> senders_;
@@ -165,19 +165,19 @@ private:
 
 }  // namespace
 
-std::uint32_t repair(Puzzle& puzzle, Choices& choices, std::uint32_t steps, std::uint64_t work,
-                     Random& random, Effort& effort) {
-    if (std::uint64_t{puzzle.resources()} * steps > kMostCells) {
+std::uint32_t repair(FoldedProblem& folded, Choices& choices, std::uint32_t steps,
+                     std::uint64_t work, Random& random, Effort& effort) {
+    if (std::uint64_t{folded.resources()} * steps > kMostCells) {
         return kNone;
     }
     const std::uint64_t deadline = effort.deadline(work);
-    Repair search(puzzle, steps, random, effort);
+    Repair search(folded, steps, random, effort);
     if (!search.start(choices, deadline)) {
         return kNone;
     }
-    const std::uint32_t faults = search.run(deadline);
+    const std::uint32_t conflicts = search.run(deadline);
     choices = search.choices();
-    return faults;
+    return conflicts;
 }
 
 }  // namespace cubenoc::steps

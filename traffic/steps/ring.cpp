@@ -12,8 +12,9 @@ constexpr unsigned kToursRouted = 32;
 /// The nodes in the order in which a ring visits them.
 using Tour = std::vector<std::uint32_t>;
 
-std::optional<Choices> pass_round(Puzzle& puzzle, const Tour& tour, unsigned ways, Effort& effort) {
-    const Problem& problem = puzzle.problem();
+std::optional<Choices> pass_round(FoldedProblem& folded, const Tour& tour, unsigned ways,
+                                  Effort& effort) {
+    const Problem& problem = folded.problem();
     std::vector<std::uint32_t> ring;
     for (const std::uint32_t router : tour) {
         ring.insert(ring.end(), problem.ranks_at[router].begin(), problem.ranks_at[router].end());
@@ -22,7 +23,7 @@ std::optional<Choices> pass_round(Puzzle& puzzle, const Tour& tour, unsigned way
     const auto upstream = [&](unsigned way, std::uint32_t position, std::uint32_t by) {
         return ring[(way == 0 ? position + size - by : position + by) % size];
     };
-    Timetable timetable(puzzle, effort);
+    Timetable timetable(folded, effort);
     Choices hops;
     for (std::uint32_t hop = 0; hop < size * ways; ++hop) {
         const std::uint32_t rank = ring[hop / ways];
@@ -32,13 +33,13 @@ std::optional<Choices> pass_round(Puzzle& puzzle, const Tour& tour, unsigned way
         }
         timetable.book(rank, hops.back());
     }
-    Choices choices(puzzle.needs());
+    Choices choices(folded.needs());
     for (std::uint32_t position = 0; position < size; ++position) {
         for (std::uint32_t token = 0; token + 1 < size; ++token) {
             Choice choice = hops[position * ways + token % ways];
             choice.step = token / ways;
             const std::uint32_t origin = upstream(token % ways, position, choice.step + 1);
-            choices[puzzle.number(ring[position], origin)] = choice;
+            choices[folded.number(ring[position], origin)] = choice;
         }
     }
     return choices;
@@ -121,12 +122,12 @@ private:
 
 }  // namespace
 
-std::optional<Choices> ring_allgather(Puzzle& puzzle, unsigned ways, Random& random,
+std::optional<Choices> ring_allgather(FoldedProblem& folded, unsigned ways, Random& random,
                                       Effort& effort) {
-    const Problem& problem = puzzle.problem();
+    const Problem& problem = folded.problem();
     const Tour hosts = nodes(problem);
     for (const Tour& tour : {hosts, depth_first_tour(problem)}) {
-        if (auto choices = pass_round(puzzle, tour, ways, effort)) {
+        if (auto choices = pass_round(folded, tour, ways, effort)) {
             return choices;
         }
     }
@@ -144,10 +145,10 @@ std::optional<Choices> ring_allgather(Puzzle& puzzle, unsigned ways, Random& ran
         const Tour& tour = walker.path();
         // The closing hop may be a longer one, as it must be on a mesh with odd sides.
         const Need closing{problem.ranks_at[tour.front()][0], problem.ranks_at[tour.back()][0]};
-        if (tour.size() < hosts.size() || puzzle.distance(closing) > 2) {
+        if (tour.size() < hosts.size() || folded.distance(closing) > 2) {
             continue;
         }
-        if (auto choices = pass_round(puzzle, tour, ways, effort)) {
+        if (auto choices = pass_round(folded, tour, ways, effort)) {
             return choices;
         }
         ++routed;

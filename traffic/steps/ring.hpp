@@ -3,12 +3,13 @@
 #pragma once
 
 #include "traffic/steps/effort.hpp"
-#include "traffic/steps/puzzle.hpp"
+#include "traffic/steps/folded_problem.hpp"
 
 namespace cubenoc::steps {
 
-/// `ways` is 1 or 2, and `puzzle` is not folded. Nothing if no such ring is found.
-std::optional<Choices> ring_allgather(Puzzle& puzzle, unsigned ways, Random& random,
+/// `ways` is 1 or 2, and The symmetry of `folded` is the identity. Nothing if no such ring is
+/// found.
+std::optional<Choices> ring_allgather(FoldedProblem& folded, unsigned ways, Random& random,
                                       Effort& effort);
 
 }  // namespace cubenoc::steps

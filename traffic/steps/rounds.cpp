@@ -31,14 +31,14 @@ struct Receiver {
 
 class Rounds {
 public:
-    Rounds(Puzzle& puzzle, Random& random, Effort& effort)
-        : puzzle_(puzzle),
-          problem_(puzzle.problem()),
+    Rounds(FoldedProblem& folded, Random& random, Effort& effort)
+        : folded_(folded),
+          problem_(folded.problem()),
           random_(random),
           effort_(effort),
-          tokens_(puzzle),
-          choices_(puzzle.needs()) {
-        for (const std::uint32_t rank : puzzle.receivers()) {
+          tokens_(folded),
+          choices_(folded.needs()) {
+        for (const std::uint32_t rank : folded.receivers()) {
             const auto distance = neighbour_distances(problem_, problem_.router_of[rank]);
             Receiver& receiver = receivers_.emplace_back(Receiver{rank});
             for (std::uint32_t other = 0; other < problem_.ranks(); ++other) {
@@ -49,7 +49,7 @@ public:
             }
         }
         // Under a symmetry, a link's orbit already settles which way it points.
-        if (problem_.half_duplex && puzzle.symmetry().size() == 1 &&
+        if (problem_.half_duplex && folded.symmetry().size() == 1 &&
             nodes(problem_).size() == problem_.routers()) {
             quotas_.emplace_back(problem_);
         }
@@ -98,7 +98,7 @@ private:
     void take_back(std::uint32_t rounds) {
         const std::uint32_t kept = round() - rounds;
         for (; met_.size() > round_starts_[kept]; met_.pop_back()) {
-            tokens_.revoke(puzzle_.need(met_.back()));
+            tokens_.revoke(folded_.need(met_.back()));
         }
         round_starts_.resize(kept);
         if (!quotas_.empty()) {
@@ -108,7 +108,7 @@ private:
 
     /// False if nothing could be sent.
     bool play_round() {
-        load_.assign(puzzle_.resources(), 0);
+        load_.assign(folded_.resources(), 0);
         random_.shuffle(receivers_);
         std::ranges::stable_sort(receivers_, std::greater{}, [&](const Receiver& receiver) {
             return tokens_.lacking(receiver.rank);
@@ -124,14 +124,14 @@ private:
         for (Receiver& receiver : receivers_) {
             for (const Delivery& delivery : receiver.incoming) {
                 tokens_.arrive({receiver.rank, delivery.token});
-                met_.push_back(puzzle_.number(receiver.rank, delivery.token));
+                met_.push_back(folded_.number(receiver.rank, delivery.token));
                 choices_[met_.back()] = {round(), delivery.sender, delivery.route};
             }
             receiver.incoming.clear();
         }
         round_starts_.push_back(start);
         effort_.spend(8 * std::exchange(looked_at_, 0) +
-                      32 * (met_.size() - start) * puzzle_.symmetry().size());
+                      32 * (met_.size() - start) * folded_.symmetry().size());
         return met_.size() > start;
     }
 
@@ -139,7 +139,7 @@ private:
     void fill(Stage stage) {
         for (Receiver& receiver : receivers_) {
             receiver.open.clear();
-            if (has_room(puzzle_.receiving(receiver.rank))) {
+            if (has_room(folded_.receiving(receiver.rank))) {
                 random_.shuffle(receiver.remote);
                 random_.shuffle(receiver.local);
                 receiver.open = receiver.remote;
@@ -159,7 +159,7 @@ private:
 
     bool receive_one(Receiver& receiver, Stage stage) {
         auto& open = receiver.open;
-        for (; !open.empty() && has_room(puzzle_.receiving(receiver.rank)); open.pop_back()) {
+        for (; !open.empty() && has_room(folded_.receiving(receiver.rank)); open.pop_back()) {
             const Choice choice{round(), open.back(),
                                 free_route(open.back(), receiver.rank, stage)};
             if (choice.route == kNone) {
@@ -173,10 +173,10 @@ private:
                 continue;
             }
             receiver.incoming.push_back({token, choice.sender, choice.route});
-            puzzle_.for_each_use(receiver.rank, choice,
+            folded_.for_each_use(receiver.rank, choice,
                                  [&](Use use) { load_[use.resource] += use.amount; });
             if (stage == Stage::new_within_quota) {
-                --pointing_[puzzle_.arcs(choice.route)[0]];
+                --pointing_[folded_.arcs(choice.route)[0]];
             }
             std::rotate(open.begin(), open.end() - 1, open.end());
             return true;
@@ -205,25 +205,25 @@ private:
     }
 
     bool has_room(Use use) const {
-        return load_[use.resource] + use.amount <= puzzle_.capacity(use.resource);
+        return load_[use.resource] + use.amount <= folded_.capacity(use.resource);
     }
 
     std::uint32_t free_route(std::uint32_t sender, std::uint32_t rank, Stage stage) {
-        if (!has_room(puzzle_.sending(sender))) {
+        if (!has_room(folded_.sending(sender))) {
             return kNone;
         }
-        const Slice routes = puzzle_.routes(sender, rank);
+        const Slice routes = folded_.routes(sender, rank);
         looked_at_ += 8 + routes.size;
         for (std::uint32_t route = routes.first; route < routes.first + routes.size; ++route) {
-            if (std::ranges::all_of(puzzle_.uses(route), [&](Use use) { return has_room(use); }) &&
-                (stage != Stage::new_within_quota || pointing_[puzzle_.arcs(route)[0]] > 0)) {
+            if (std::ranges::all_of(folded_.uses(route), [&](Use use) { return has_room(use); }) &&
+                (stage != Stage::new_within_quota || pointing_[folded_.arcs(route)[0]] > 0)) {
                 return route;
             }
         }
         return kNone;
     }
 
-    Puzzle& puzzle_;
+    FoldedProblem& folded_;
     const Problem& problem_;
     Random& random_;
     Effort& effort_;
@@ -244,9 +244,9 @@ private:
 
 }  // namespace
 
-std::optional<Choices> gossip_rounds(Puzzle& puzzle, std::uint32_t target, std::uint64_t work,
-                                     Random& random, Effort& effort) {
-    return Rounds(puzzle, random, effort).run(target, work);
+std::optional<Choices> gossip_rounds(FoldedProblem& folded, std::uint32_t target,
+                                     std::uint64_t work, Random& random, Effort& effort) {
+    return Rounds(folded, random, effort).run(target, work);
 }
 
 }  // namespace cubenoc::steps

@@ -26,16 +26,16 @@ struct Option {
 };
 
 /// In the order of their needs. Empty if there would be more than `most` variables.
-std::vector<Option> list_options(Puzzle& puzzle, std::uint32_t steps, std::uint64_t most) {
+std::vector<Option> list_options(FoldedProblem& folded, std::uint32_t steps, std::uint64_t most) {
     std::vector<Option> options;
-    for (std::uint32_t number = 0; number < puzzle.needs(); ++number) {
-        const Need need = puzzle.need(number);
-        std::vector<std::uint32_t> senders = puzzle.relays(need.rank);
+    for (std::uint32_t number = 0; number < folded.needs(); ++number) {
+        const Need need = folded.need(number);
+        std::vector<std::uint32_t> senders = folded.relays(need.rank);
         if (std::ranges::count(senders, need.origin) == 0) {
             senders.push_back(need.origin);
         }
         for (const std::uint32_t sender : senders) {
-            const Slice routes = puzzle.routes(sender, need.rank);
+            const Slice routes = folded.routes(sender, need.rank);
             for (std::uint32_t route = routes.first; route < routes.first + routes.size; ++route) {
                 options.push_back(
                     {number, sender, route, static_cast<int>(options.size() * steps + 1)});
@@ -50,8 +50,8 @@ std::vector<Option> list_options(Puzzle& puzzle, std::uint32_t steps, std::uint6
 
 class Formula {
 public:
-    Formula(const Puzzle& puzzle, const std::vector<Option>& options, int steps)
-        : puzzle_(puzzle),
+    Formula(const FoldedProblem& folded, const std::vector<Option>& options, int steps)
+        : folded_(folded),
           options_(options),
           steps_(steps),
           variables_(static_cast<int>(options.size()) * steps) {
@@ -70,7 +70,7 @@ public:
 
     /// A need may be met more than once. Its dependants can count on the earliest.
     Choices model() {
-        Choices choices(puzzle_.needs());
+        Choices choices(folded_.needs());
         for (const Option& option : options_) {
             for (int step = 0; step < steps_; ++step) {
                 Choice& choice = choices[option.need];
@@ -99,15 +99,15 @@ private:
 
     void meet_needs() {
         // met(n, s): need n is met before step s.
-        const int first_met = fresh(puzzle_.needs() * (steps_ + 1));
+        const int first_met = fresh(folded_.needs() * (steps_ + 1));
         const auto met = [&](std::uint32_t need, int step) {
             return first_met + static_cast<int>(need) * (steps_ + 1) + step;
         };
-        std::vector<std::vector<int>> ways(puzzle_.needs());
+        std::vector<std::vector<int>> ways(folded_.needs());
         for (const Option& option : options_) {
             ways[option.need].push_back(option.first);
             const std::uint32_t source =
-                puzzle_.number(option.sender, puzzle_.need(option.need).origin);
+                folded_.number(option.sender, folded_.need(option.need).origin);
             for (int step = 0; step < steps_; ++step) {
                 // A schedule gains nothing by meeting a need again.
                 add({-(option.first + step), -met(option.need, step)});
@@ -117,7 +117,7 @@ private:
                 }
             }
         }
-        for (std::uint32_t need = 0; need < puzzle_.needs(); ++need) {
+        for (std::uint32_t need = 0; need < folded_.needs(); ++need) {
             add({-met(need, 0)});
             add({met(need, steps_)});
             for (int step = 0; step < steps_; ++step) {
@@ -134,22 +134,22 @@ private:
     void respect_capacities() {
         // For each resource and need, the options that take one unit, two units, and so on.
         std::vector<std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<int>>> takers(
-            puzzle_.resources());
+            folded_.resources());
         for (const Option& option : options_) {
             const Choice choice{0, option.sender, option.route};
-            puzzle_.for_each_use(puzzle_.need(option.need).rank, choice, [&](Use use) {
+            folded_.for_each_use(folded_.need(option.need).rank, choice, [&](Use use) {
                 for (std::uint32_t unit = 0; unit < use.amount; ++unit) {
                     takers[use.resource][{option.need, unit}].push_back(option.first);
                 }
             });
         }
-        for (std::uint32_t resource = 0; resource < puzzle_.resources(); ++resource) {
+        for (std::uint32_t resource = 0; resource < folded_.resources(); ++resource) {
             for (int step = 0; step < steps_; ++step) {
                 std::vector<int> units;
                 for (const auto& taker : takers[resource]) {
                     units.push_back(any_of(taker.second, step));
                 }
-                at_most(static_cast<int>(puzzle_.capacity(resource)), units);
+                at_most(static_cast<int>(folded_.capacity(resource)), units);
             }
         }
     }
@@ -184,7 +184,7 @@ private:
         }
     }
 
-    const Puzzle& puzzle_;
+    const FoldedProblem& folded_;
     const std::vector<Option>& options_;
     int steps_;
     int variables_;
@@ -194,16 +194,16 @@ private:
 
 }  // namespace
 
-Verdict solve_exactly(Puzzle& puzzle, Choices& choices, std::uint32_t steps, std::uint64_t work,
-                      Effort& effort) {
+Verdict solve_exactly(FoldedProblem& folded, Choices& choices, std::uint32_t steps,
+                      std::uint64_t work, Effort& effort) {
     const std::uint64_t deadline = effort.deadline(work);
     // An option brings some 20 literals, and most of the work should go into the search.
     const std::uint64_t affordable = (deadline - effort.spent()) / (80 * kWorkPerLiteral);
-    const auto options = list_options(puzzle, steps, std::min(kMostOptions, affordable));
+    const auto options = list_options(folded, steps, std::min(kMostOptions, affordable));
     if (options.empty()) {
         return Verdict::unknown;
     }
-    Formula formula(puzzle, options, static_cast<int>(steps));
+    Formula formula(folded, options, static_cast<int>(steps));
     effort.spend(formula.literals() * kWorkPerLiteral);
     const std::uint64_t conflict_work =
         kWorkPerConflict + formula.literals() / kLiteralsPerConflictWork;

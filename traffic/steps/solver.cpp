@@ -24,13 +24,13 @@ constexpr std::size_t kFinalists = 3;
 
 /// The search under one symmetry.
 struct Attempt {
-    std::shared_ptr<Puzzle> puzzle;
+    std::shared_ptr<FoldedProblem> folded;
     /// Where local search stands; not always a schedule.
     Choices choices;
     /// How many steps it tries to save at once.
     std::uint32_t stride = kNone;
-    /// The unfolded faults left by its last turn, a measure of promise.
-    std::uint64_t faults = 0;
+    /// The unfolded conflicts left by its last turn, a measure of promise.
+    std::uint64_t conflicts = 0;
     /// No schedule with this symmetry has fewer steps.
     std::uint32_t floor = 0;
 };
@@ -71,21 +71,22 @@ public:
         const Proof proof = steps_ == bound.steps ? Proof::bound
                             : steps_ == floor_    ? Proof::paths
                                                   : Proof::none;
-        return {unfold(*best_puzzle_, best_), std::move(bound), proof, method_,
-                best_puzzle_->symmetry().size()};
+        return {unfold(*best_folded_, best_), std::move(bound), proof, method_,
+                best_folded_->symmetry().size()};
     }
 
 private:
     bool finished() const { return steps_ <= floor_ || (effort_.left() == 0 && steps_ != kNone); }
 
-    std::shared_ptr<Puzzle> fold(Symmetry symmetry) {
-        return std::make_shared<Puzzle>(problem_, paths_, std::move(symmetry));
+    std::shared_ptr<FoldedProblem> fold(Symmetry symmetry) {
+        return std::make_shared<FoldedProblem>(problem_, paths_, std::move(symmetry));
     }
 
-    void offer(const std::shared_ptr<Puzzle>& puzzle, const Choices& choices, const char* method) {
+    void offer(const std::shared_ptr<FoldedProblem>& folded, const Choices& choices,
+               const char* method) {
         if (const std::uint32_t steps = used_steps(choices); steps < steps_) {
             steps_ = steps;
-            best_puzzle_ = puzzle;
+            best_folded_ = folded;
             best_ = choices;
             method_ = method;
         }
@@ -117,51 +118,51 @@ private:
         enter(plain_);
     }
 
-    std::optional<Choices> build(const std::shared_ptr<Puzzle>& puzzle, std::uint32_t target,
+    std::optional<Choices> build(const std::shared_ptr<FoldedProblem>& folded, std::uint32_t target,
                                  std::uint64_t work) {
         std::optional<Choices> choices;
         const char* method = "first fit";
         if (problem_.kind == CollectiveKind::allgather) {
-            choices = gossip_rounds(*puzzle, target, work, random_, effort_);
+            choices = gossip_rounds(*folded, target, work, random_, effort_);
             method = "matching round by round";
         } else if (problem_.kind == CollectiveKind::broadcast) {
-            choices = spreading_broadcast(*puzzle, random_, effort_);
+            choices = spreading_broadcast(*folded, random_, effort_);
             method = "spreading";
         } else {
-            choices = first_fit(*puzzle, random_, effort_);
+            choices = first_fit(*folded, random_, effort_);
         }
         if (choices) {
-            offer(puzzle, *choices, method);
+            offer(folded, *choices, method);
         }
         return choices;
     }
 
-    void enter(const std::shared_ptr<Puzzle>& puzzle) {
+    void enter(const std::shared_ptr<FoldedProblem>& folded) {
         if (finished()) {
             return;
         }
-        const std::uint64_t all_needs = puzzle->needs() * puzzle->symmetry().size();
-        const bool favoured = puzzle == plain_ || attempts_.empty();
-        if (auto choices = build(puzzle, floor_, favoured ? all_needs * 2048 : 0)) {
-            attempts_.push_back({puzzle, std::move(*choices)});
+        const std::uint64_t all_needs = folded->needs() * folded->symmetry().size();
+        const bool favoured = folded == plain_ || attempts_.empty();
+        if (auto choices = build(folded, floor_, favoured ? all_needs * 2048 : 0)) {
+            attempts_.push_back({folded, std::move(*choices)});
         }
     }
 
     /// A turn of local search, which goes on for as long as it saves steps.
     void improve(Attempt& attempt, std::uint64_t turn) {
-        Puzzle& puzzle = *attempt.puzzle;
-        const std::uint64_t work = turn + puzzle.needs() * kTurnPerNeed;
+        FoldedProblem& folded = *attempt.folded;
+        const std::uint64_t work = turn + folded.needs() * kTurnPerNeed;
         if (problem_.kind == CollectiveKind::allgather && !finished()) {
-            build(attempt.puzzle, steps_ - 1, work / 4);
+            build(attempt.folded, steps_ - 1, work / 4);
         }
         while (!finished() && attempt.floor < steps_) {
             attempt.stride = std::min(attempt.stride, steps_ - std::max(floor_, attempt.floor));
             const std::uint32_t target = steps_ - attempt.stride;
-            const std::uint32_t faults =
-                repair(puzzle, attempt.choices, target, work, random_, effort_);
-            attempt.faults = faults * puzzle.symmetry().size();
-            if (faults == 0) {
-                offer(attempt.puzzle, attempt.choices, "local search");
+            const std::uint32_t conflicts =
+                repair(folded, attempt.choices, target, work, random_, effort_);
+            attempt.conflicts = conflicts * folded.symmetry().size();
+            if (conflicts == 0) {
+                offer(attempt.folded, attempt.choices, "local search");
             } else if (attempt.stride == 1) {
                 return;
             } else {
@@ -175,14 +176,14 @@ private:
         if (finished() || attempt.floor >= steps_) {
             return;
         }
-        Puzzle& puzzle = *attempt.puzzle;
+        FoldedProblem& folded = *attempt.folded;
         const Verdict verdict =
-            solve_exactly(puzzle, attempt.choices, steps_ - 1, turn / 2, effort_);
+            solve_exactly(folded, attempt.choices, steps_ - 1, turn / 2, effort_);
         if (verdict == Verdict::found) {
-            offer(attempt.puzzle, attempt.choices, "SAT");
+            offer(attempt.folded, attempt.choices, "SAT");
         } else if (verdict == Verdict::impossible) {
             attempt.floor = steps_;
-            if (attempt.puzzle == plain_ && puzzle.exhaustive()) {
+            if (attempt.folded == plain_ && folded.exhaustive()) {
                 floor_ = steps_;
             }
         }
@@ -192,7 +193,7 @@ private:
     void drop_the_weakest() {
         std::erase_if(attempts_, [&](const Attempt& attempt) { return attempt.floor >= steps_; });
         std::ranges::stable_sort(attempts_, {}, [&](const Attempt& attempt) {
-            return attempt.puzzle == plain_ ? 0 : attempt.faults;
+            return attempt.folded == plain_ ? 0 : attempt.conflicts;
         });
         if (attempts_.size() > kFinalists) {
             attempts_.resize(std::max(kFinalists, attempts_.size() * 2 / 3));
@@ -205,11 +206,11 @@ private:
     Effort& effort_;
     /// No schedule on the allowed paths has fewer steps.
     std::uint32_t floor_;
-    std::shared_ptr<Puzzle> plain_;
+    std::shared_ptr<FoldedProblem> plain_;
     std::vector<Attempt> attempts_;
 
     std::uint32_t steps_ = kNone;
-    std::shared_ptr<Puzzle> best_puzzle_;
+    std::shared_ptr<FoldedProblem> best_folded_;
     Choices best_;
     std::string method_;
 };

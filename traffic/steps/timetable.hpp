@@ -3,14 +3,14 @@
 #pragma once
 
 #include "traffic/steps/effort.hpp"
-#include "traffic/steps/puzzle.hpp"
+#include "traffic/steps/folded_problem.hpp"
 
 namespace cubenoc::steps {
 
 class Timetable {
 public:
-    Timetable(Puzzle& puzzle, Effort& effort)
-        : puzzle_(puzzle), effort_(effort), rows_(puzzle.resources()) {}
+    Timetable(FoldedProblem& folded, Effort& effort)
+        : folded_(folded), effort_(effort), rows_(folded.resources()) {}
 
     /// The first step from `from_step` on, over all routes; step kNone if there is no route.
     Choice earliest(std::uint32_t sender, std::uint32_t rank, std::uint32_t from_step);
@@ -28,15 +28,15 @@ private:
 
     std::uint32_t first_step(std::uint32_t rank, const Choice& from, std::uint32_t before);
 
-    Puzzle& puzzle_;
+    FoldedProblem& folded_;
     Effort& effort_;
     std::vector<Row> rows_;
 };
 
 /// Every need straight from its origin, the longest paths first. Nothing if some need has no route.
-std::optional<Choices> first_fit(Puzzle& puzzle, Random& random, Effort& effort);
+std::optional<Choices> first_fit(FoldedProblem& folded, Random& random, Effort& effort);
 
 /// The numbers of all needs, by rising distance and otherwise at random.
-std::vector<std::uint32_t> needs_by_distance(Puzzle& puzzle, Random& random);
+std::vector<std::uint32_t> needs_by_distance(FoldedProblem& folded, Random& random);
 
 }  // namespace cubenoc::steps

@@ -11,9 +11,9 @@ constexpr std::uint32_t kEndgameTokens = 24;
 
 }  // namespace
 
-Tokens::Tokens(const Puzzle& puzzle)
-    : puzzle_(puzzle),
-      problem_(puzzle.problem()),
+Tokens::Tokens(const FoldedProblem& folded)
+    : folded_(folded),
+      problem_(folded.problem()),
       words_(ceil_div(problem_.ranks(), 64)),
       held_(words_ * problem_.ranks()),
       promised_(held_.size()),
@@ -25,10 +25,10 @@ Tokens::Tokens(const Puzzle& puzzle)
     for (const std::uint32_t router : problem_.router_of) {
         node_lacks_[router] = problem_.ranks();
     }
-    for (const std::uint32_t rank : puzzle.receivers()) {
+    for (const std::uint32_t rank : folded.receivers()) {
         promise({rank, rank});
         arrive({rank, rank});
-        if (puzzle.symmetry().size() > 1) {
+        if (folded.symmetry().size() > 1) {
             distance_[problem_.router_of[rank]] = distances(problem_, problem_.router_of[rank]);
         }
     }
@@ -36,9 +36,9 @@ Tokens::Tokens(const Puzzle& puzzle)
 
 void Tokens::count(Need need, bool gained) {
     const int change = gained ? 1 : -1;
-    for (const Permutation& element : puzzle_.symmetry()) {
-        const std::uint32_t rank = puzzle_.moved(element, need.rank);
-        const std::uint32_t token = puzzle_.moved(element, need.origin);
+    for (const Permutation& element : folded_.symmetry()) {
+        const std::uint32_t rank = folded_.moved(element, need.rank);
+        const std::uint32_t token = folded_.moved(element, need.origin);
         const std::uint32_t router = problem_.router_of[rank];
         const std::size_t word = rank * words_ + token / 64;
         promised_[word] ^= bit<std::uint64_t>(token % 64);
@@ -56,9 +56,9 @@ void Tokens::promise(Need need) { count(need, true); }
 void Tokens::revoke(Need need) { count(need, false); }
 
 void Tokens::arrive(Need need) {
-    for (const Permutation& element : puzzle_.symmetry()) {
-        const std::uint32_t token = puzzle_.moved(element, need.origin);
-        held_[puzzle_.moved(element, need.rank) * words_ + token / 64] |=
+    for (const Permutation& element : folded_.symmetry()) {
+        const std::uint32_t token = folded_.moved(element, need.origin);
+        held_[folded_.moved(element, need.rank) * words_ + token / 64] |=
             bit<std::uint64_t>(token % 64);
     }
 }

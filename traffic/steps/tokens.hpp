@@ -1,14 +1,14 @@
 // Who has which token while an all-gather is built round by round.
 #pragma once
 
-#include "traffic/steps/puzzle.hpp"
+#include "traffic/steps/folded_problem.hpp"
 
 namespace cubenoc::steps {
 
 /// Each change is made for the whole orbit of a need.
 class Tokens {
 public:
-    explicit Tokens(const Puzzle& puzzle);
+    explicit Tokens(const FoldedProblem& folded);
 
     /// The token is on its way; it can be passed on after `arrive`.
     void promise(Need need);
@@ -36,7 +36,7 @@ private:
     /// Lower is better. The low 16 bits are left free to break ties.
     std::uint64_t order(std::uint32_t rank, std::uint32_t token) const;
 
-    const Puzzle& puzzle_;
+    const FoldedProblem& folded_;
     const Problem& problem_;
     std::size_t words_;
     /// A row of bits for each rank.

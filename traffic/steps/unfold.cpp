@@ -35,12 +35,12 @@ std::uint8_t port_towards(const Problem& problem, RouterId own, RouterId next) {
 
 }  // namespace
 
-Schedule unfold(const Puzzle& puzzle, const Choices& choices) {
-    const Problem& problem = puzzle.problem();
+Schedule unfold(const FoldedProblem& folded, const Choices& choices) {
+    const Problem& problem = folded.problem();
     Schedule schedule{.ranks = problem.ranks(),
                       .collectives = {{.kind = problem.kind, .root = problem.root}},
                       .conflict_free = true};
-    schedule.transfers.reserve(choices.size() * puzzle.symmetry().size());
+    schedule.transfers.reserve(choices.size() * folded.symmetry().size());
     std::vector<std::uint32_t> order(choices.size());
     std::iota(order.begin(), order.end(), 0U);
     std::ranges::stable_sort(order, {}, [&](std::uint32_t number) { return choices[number].step; });
@@ -49,13 +49,13 @@ Schedule unfold(const Puzzle& puzzle, const Choices& choices) {
     for (std::size_t position = 0; position < order.size(); ++position) {
         const Choice& choice = choices[order[position]];
         step += position > 0 && choices[order[position - 1]].step != choice.step ? 1 : 0;
-        const Need folded = puzzle.need(order[position]);
-        for (const Permutation& element : puzzle.symmetry()) {
-            const Need need{puzzle.moved(element, folded.rank),
-                            puzzle.moved(element, folded.origin)};
-            const std::uint32_t sender = puzzle.moved(element, choice.sender);
+        const Need representative = folded.need(order[position]);
+        for (const Permutation& element : folded.symmetry()) {
+            const Need need{folded.moved(element, representative.rank),
+                            folded.moved(element, representative.origin)};
+            const std::uint32_t sender = folded.moved(element, choice.sender);
             waypoints.assign(1, {RouterId{problem.router_of[sender]}});
-            for (const std::uint32_t arc : puzzle.arcs(choice.route)) {
+            for (const std::uint32_t arc : folded.arcs(choice.route)) {
                 waypoints.push_back({RouterId{element[problem.arcs[arc].to]}});
             }
             Transfer transfer{.step = step,

@@ -53,7 +53,7 @@ using Priorities = std::vector<std::int64_t>;
 
 class SlotPlacer {
 public:
-    SlotPlacer(const Plan& plan, const std::vector<Itinerary>& ways, const Priorities& priority,
+    SlotPlacer(const Plan& plan, const std::vector<TimedPath>& ways, const Priorities& priority,
                Cycle guard_cycles)
         : plan_(plan),
           schedule_(plan.schedule()),
@@ -66,7 +66,7 @@ public:
           ready_at_(waits_.size()),
           last_placed_(schedule_.ranks),
           reducer_free_(schedule_.ranks) {
-        for (const Itinerary& way : ways) {
+        for (const TimedPath& way : ways) {
             shortest_flits_ = std::min(shortest_flits_, way.legs.empty() ? kNever : way.flits);
         }
     }
@@ -90,7 +90,7 @@ public:
             }
             const Transfer& transfer = schedule_.transfers[id];
             const Cycle ready = std::max(released, step_start + transfer.delay_cycles);
-            const Itinerary& way = ways_[id];
+            const TimedPath& way = ways_[id];
             const Cycle start = place(transfer.src, way, ready);
             slots.delays[id] = start - ready;
             const Cycle done = reduced(id, start + way.cycles);
@@ -107,7 +107,7 @@ private:
     /// In the order of placement: the step if there are barriers, when it is ready, its priority.
     using Waiting = std::tuple<std::uint32_t, Cycle, std::int64_t, TransferId>;
     struct Placed {
-        const Itinerary* way = nullptr;
+        const TimedPath* way = nullptr;
         Cycle ready = 0;
         Cycle start = 0;
     };
@@ -134,13 +134,13 @@ private:
         }
     }
 
-    Cycle held_cycles(const Itinerary& way, const Leg& leg) const {
+    Cycle held_cycles(const TimedPath& way, const Leg& leg) const {
         const bool injection = &leg == way.legs.data();
         return way.flits + guard_cycles_ + (injection ? schedule_.costs.start_cycles : 0);
     }
 
     /// The earliest start that one leg allows, and the channel that allows it.
-    std::pair<Cycle, std::uint32_t> earliest(const Itinerary& way, const Leg& leg,
+    std::pair<Cycle, std::uint32_t> earliest(const TimedPath& way, const Leg& leg,
                                              Cycle from) const {
         std::pair<Cycle, std::uint32_t> best{kNever, 0};
         for (std::uint32_t channel = leg.channel; channel < leg.channel + leg.choices; ++channel) {
@@ -151,7 +151,7 @@ private:
         return best;
     }
 
-    Cycle place(Rank source, const Itinerary& way, Cycle ready) {
+    Cycle place(Rank source, const TimedPath& way, Cycle ready) {
         // What was too full for the same message a moment ago is still too full.
         Placed& last = last_placed_[index(source)];
         const bool repeats =
@@ -185,7 +185,7 @@ private:
     const Plan& plan_;
     const Schedule& schedule_;
     const WaitGraph& graph_;
-    const std::vector<Itinerary>& ways_;
+    const std::vector<TimedPath>& ways_;
     const Priorities& priority_;
     Cycle guard_cycles_;
     std::vector<Reservations> channels_;
@@ -200,9 +200,9 @@ private:
     std::vector<std::pair<WaitNode, Cycle>> released_;
 };
 
-std::vector<std::int64_t> channel_loads(const std::vector<Itinerary>& ways) {
+std::vector<std::int64_t> channel_loads(const std::vector<TimedPath>& ways) {
     std::vector<std::int64_t> load;
-    for (const Itinerary& way : ways) {
+    for (const TimedPath& way : ways) {
         for (const Leg& leg : way.legs) {
             load.resize(std::max<std::size_t>(load.size(), leg.channel + 1));
             load[leg.channel] += static_cast<std::int64_t>(way.flits);
@@ -221,7 +221,7 @@ void to_positions(Priorities& keys) {
     }
 }
 
-Priorities first_priorities(const Schedule& schedule, const std::vector<Itinerary>& ways,
+Priorities first_priorities(const Schedule& schedule, const std::vector<TimedPath>& ways,
                             SlotOrder order) {
     constexpr std::int64_t kLongerThanAnyPath = 1 << 16;
     const std::vector<std::int64_t> load = channel_loads(ways);
@@ -256,7 +256,7 @@ Priorities promote_the_late(Priorities keys, const Slots& slots, Random& random)
 
 }  // namespace
 
-Slots place_in_slots(const Plan& plan, const std::vector<Itinerary>& ways, SlotRule rule,
+Slots place_in_slots(const Plan& plan, const std::vector<TimedPath>& ways, SlotRule rule,
                      const std::function<bool()>& stop) {
     Priorities best_keys = first_priorities(plan.schedule(), ways, rule.order);
     Slots best = SlotPlacer(plan, ways, best_keys, rule.guard_cycles).place_all(stop);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "traffic/tune/fitness.hpp"
-#include "traffic/tune/itinerary.hpp"
+#include "traffic/tune/timed_path.hpp"
 
 namespace cubenoc {
 
@@ -34,9 +34,9 @@ struct Slots {
     Cycle cycles = 0;
 };
 
-/// `ways` has the itinerary of each transfer. Once `stop` says so, the remaining transfers get no
+/// `ways` has the timed path of each transfer. Once `stop` says so, the remaining transfers get no
 /// delay.
-Slots place_in_slots(const Plan& plan, const std::vector<Itinerary>& ways, SlotRule rule,
+Slots place_in_slots(const Plan& plan, const std::vector<TimedPath>& ways, SlotRule rule,
                      const std::function<bool()>& stop);
 
 }  // namespace cubenoc

@@ -61,12 +61,13 @@ public:
 
     /// Scores the first `count` particles. A run ends as soon as it cannot match its particle's
     /// best.
-    void evaluate(Judge& judge, std::size_t count) {
-        const std::vector<Score> scores = judge.score(stage_.name, count, [&](std::size_t number) {
-            const Particle& particle = particles_[number];
-            return Judge::Candidate{stage_.encoding.decode(particle.position),
-                                    particle.best.cycles};
-        });
+    void evaluate(Evaluator& evaluator, std::size_t count) {
+        const std::vector<Score> scores =
+            evaluator.score(stage_.name, count, [&](std::size_t number) {
+                const Particle& particle = particles_[number];
+                return Evaluator::Candidate{stage_.encoding.decode(particle.position),
+                                            particle.best.cycles};
+            });
         for (std::size_t number = 0; number < count; ++number) {
             Particle& particle = particles_[number];
             if (scores[number] < particle.best) {
@@ -106,25 +107,25 @@ private:
 
 }  // namespace
 
-Delays fly_swarm(const SearchStage& stage, const std::vector<Delays>& seeds, Judge& judge,
-                 Random& random) {
+Delays search_by_swarm(const SearchStage& stage, const std::vector<Delays>& seeds,
+                       Evaluator& evaluator, Random& random) {
     Swarm swarm(stage, seeds, random);
-    for (std::uint32_t left = stage.evaluations; left > 0 && !judge.done();) {
+    for (std::uint32_t left = stage.evaluations; left > 0 && !evaluator.done();) {
         const std::uint32_t count = std::min(left, stage.particles);
-        swarm.evaluate(judge, count);
+        swarm.evaluate(evaluator, count);
         swarm.move();
         left -= count;
     }
     return stage.encoding.decode(swarm.leader());
 }
 
-void search_at_random(const SearchStage& stage, Judge& judge, Random& random) {
-    for (std::uint32_t left = stage.evaluations; left > 0 && !judge.done();) {
+void search_at_random(const SearchStage& stage, Evaluator& evaluator, Random& random) {
+    for (std::uint32_t left = stage.evaluations; left > 0 && !evaluator.done();) {
         std::vector<Position> positions(std::min(left, stage.particles));
         std::ranges::generate(positions, [&] { return random_position(stage, random); });
-        const Cycle limit = judge.tuning().tuned_cycles;
-        judge.score(stage.name, positions.size(), [&](std::size_t number) {
-            return Judge::Candidate{stage.encoding.decode(positions[number]), limit};
+        const Cycle limit = evaluator.tuning().tuned_cycles;
+        evaluator.score(stage.name, positions.size(), [&](std::size_t number) {
+            return Evaluator::Candidate{stage.encoding.decode(positions[number]), limit};
         });
         left -= positions.size();
     }

@@ -4,7 +4,7 @@
 #include <cubenoc/random.hpp>
 
 #include "traffic/tune/encoding.hpp"
-#include "traffic/tune/judge.hpp"
+#include "traffic/tune/evaluator.hpp"
 
 namespace cubenoc {
 
@@ -21,10 +21,10 @@ struct SearchStage {
 
 /// The first particles start at `seeds`, and the others around the first seed; without seeds, all
 /// start at random. Returns the best delays of this search.
-Delays fly_swarm(const SearchStage& stage, const std::vector<Delays>& seeds, Judge& judge,
-                 Random& random);
+Delays search_by_swarm(const SearchStage& stage, const std::vector<Delays>& seeds,
+                       Evaluator& evaluator, Random& random);
 
 /// Draws every candidate as a swarm without seeds draws its first.
-void search_at_random(const SearchStage& stage, Judge& judge, Random& random);
+void search_at_random(const SearchStage& stage, Evaluator& evaluator, Random& random);
 
 }  // namespace cubenoc

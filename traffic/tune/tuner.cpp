@@ -4,9 +4,9 @@
 
 #include "hw/base/require.hpp"
 #include "traffic/schedule/plan.hpp"
-#include "traffic/tune/itinerary.hpp"
 #include "traffic/tune/slots.hpp"
 #include "traffic/tune/swarm.hpp"
+#include "traffic/tune/timed_path.hpp"
 
 namespace cubenoc {
 namespace {
@@ -52,7 +52,7 @@ void require_tunable(const TuneWork& work, bool slots, const std::vector<DelayMo
 
 /// No one rule is best for every workload and router, and a simulation tells which is.
 std::pair<Delays, Cycle> best_slots(const Plan& plan, const TuneWork& work,
-                                    const TuneOptions& options, Judge& judge) {
+                                    const TuneOptions& options, Evaluator& evaluator) {
     constexpr std::uint64_t kLegsForEachRule = 1U << 20U;
     constexpr std::uint64_t kMostPasses = 48;
     const auto passes = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
@@ -64,18 +64,19 @@ std::pair<Delays, Cycle> best_slots(const Plan& plan, const TuneWork& work,
             rules.push_back({order, guard_cycles, passes});
         }
     }
-    std::vector<Itinerary> ways;
+    std::vector<TimedPath> ways;
     for (TransferId id = 0; id < plan.schedule().transfers.size(); ++id) {
-        ways.push_back(itinerary(plan, id, options.seed));
+        ways.push_back(timed_path(plan, id, options.seed));
     }
     // Each entry is filled by the one thread that scores it.
     std::vector<Delays> placed(rules.size());
-    const std::vector<Score> scores = judge.score("slots", rules.size(), [&](std::size_t number) {
-        if (placed[number].empty()) {
-            placed[number] = place_in_slots(plan, ways, rules[number], options.stop).delays;
-        }
-        return Judge::Candidate{placed[number]};
-    });
+    const std::vector<Score> scores =
+        evaluator.score("slots", rules.size(), [&](std::size_t number) {
+            if (placed[number].empty()) {
+                placed[number] = place_in_slots(plan, ways, rules[number], options.stop).delays;
+            }
+            return Evaluator::Candidate{placed[number]};
+        });
     const auto best = std::ranges::min_element(scores);
     return {placed[best - scores.begin()], best->cycles};
 }
@@ -94,24 +95,24 @@ SearchStage search_stage(const Plan& plan, DelayModel model, const TuneOptions& 
 }
 
 void search(const Plan& plan, const std::vector<DelayModel>& models, const Delays& slots,
-            const TuneOptions& options, Judge& judge) {
-    const Cycle burst_cycles = judge.tuning().history.front().cycles;
+            const TuneOptions& options, Evaluator& evaluator) {
+    const Cycle burst_cycles = evaluator.tuning().history.front().cycles;
     const Delays burst(plan.schedule().transfers.size());
     Random random(options.seed, models.size());
     std::vector<Delays> seeds;
     std::uint32_t left = options.evaluations;
-    for (std::size_t number = 0; number < models.size() && !judge.done(); ++number) {
+    for (std::size_t number = 0; number < models.size() && !evaluator.done(); ++number) {
         SearchStage stage = search_stage(plan, models[number], options, burst_cycles);
         stage.evaluations = left / (models.size() - number);
         left -= stage.evaluations;
         if (options.method == TuneMethod::random) {
-            search_at_random(stage, judge, random);
+            search_at_random(stage, evaluator, random);
             continue;
         }
         if (options.method == TuneMethod::best && models[number] == DelayModel::packet) {
-            seeds.insert(seeds.begin(), {judge.tuning().delays, slots, burst});
+            seeds.insert(seeds.begin(), {evaluator.tuning().delays, slots, burst});
         }
-        seeds = {fly_swarm(stage, seeds, judge, random)};
+        seeds = {search_by_swarm(stage, seeds, evaluator, random)};
     }
 }
 
@@ -126,7 +127,7 @@ TuneWork tune_work(const Plan& plan, std::uint64_t seed) {
     TuneWork work;
     for (TransferId id = 0; id < plan.schedule().transfers.size(); ++id) {
         if (is_message(plan.schedule().transfers[id])) {
-            const Itinerary way = itinerary(plan, id, seed);
+            const TimedPath way = timed_path(plan, id, seed);
             const std::size_t links = std::max<std::size_t>(way.legs.size(), 2) - 2;
             ++work.messages;
             work.links += links;
@@ -143,21 +144,22 @@ Tuning tune(const Plan& plan, const std::function<Fitness()>& make_fitness,
     const std::vector<DelayModel> models = models_to_search(options, work);
     require_tunable(work, slots, models);
 
-    Judge judge(make_fitness, options);
+    Evaluator evaluator(make_fitness, options);
     const Delays burst(plan.schedule().transfers.size());
     const Cycle burst_cycles =
-        judge.score("burst", 1, [&](std::size_t) { return Judge::Candidate{burst}; })[0].cycles;
+        evaluator.score("burst", 1, [&](std::size_t) { return Evaluator::Candidate{burst}; })[0]
+            .cycles;
     if (burst_cycles == kNever) {
         return {.delays = burst};
     }
     std::pair<Delays, Cycle> placed{burst, kNever};
-    if (slots && work.messages > 0 && !judge.done()) {
-        placed = best_slots(plan, work, options, judge);
+    if (slots && work.messages > 0 && !evaluator.done()) {
+        placed = best_slots(plan, work, options, evaluator);
     }
     if (work.messages > 0) {
-        search(plan, models, placed.first, options, judge);
+        search(plan, models, placed.first, options, evaluator);
     }
-    Tuning tuning = judge.tuning();
+    Tuning tuning = evaluator.tuning();
     if (placed.second != kNever) {
         tuning.slots_cycles = placed.second;
     }

@@ -163,20 +163,20 @@ RC_GTEST_PROP(MinSteps, SatFindsTheBestKnownAndNothingBelowABound, ()) {
     const steps::Problem problem =
         steps::make_problem(request.topology(), request.mapping, request.kind, request.root);
     steps::Paths paths(problem);
-    steps::Puzzle puzzle(problem, paths, {steps::identity(problem)});
+    steps::FoldedProblem folded(problem, paths, {steps::identity(problem)});
     constexpr std::uint64_t kWork = 1U << 28U;
     steps::Effort effort(4 * kWork, [](auto, auto) {});
     steps::Choices choices;
     const std::uint32_t count = step_count(best.schedule);
-    const steps::Verdict as_many = steps::solve_exactly(puzzle, choices, count, kWork, effort);
+    const steps::Verdict as_many = steps::solve_exactly(folded, choices, count, kWork, effort);
     RC_ASSERT(as_many != steps::Verdict::impossible);
     RC_PRE(as_many == steps::Verdict::found);
-    check(steps::unfold(puzzle, choices), request.topology(), request.mapping);
+    check(steps::unfold(folded, choices), request.topology(), request.mapping);
 
     const std::uint32_t floor = std::max(
         *best.schedule.bound_steps, steps::congestion_bound(problem, count + 1, kWork, effort));
     RC_ASSERT(floor <= count);
-    RC_ASSERT(floor == 1U || steps::solve_exactly(puzzle, choices, floor - 1, kWork / 4, effort) !=
+    RC_ASSERT(floor == 1U || steps::solve_exactly(folded, choices, floor - 1, kWork / 4, effort) !=
                                  steps::Verdict::found);
 }
 

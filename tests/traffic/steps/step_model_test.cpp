@@ -1,4 +1,4 @@
-// The checker against schedules with one planted fault each.
+// The checker against schedules with one planted conflict each.
 #include "tests/support/refusal.hpp"
 #include "tests/traffic/steps/cases.hpp"
 

@@ -62,9 +62,9 @@ Replay replay(const Plan& plan, const Delays& delays) {
 }
 
 void expect_slots_to_hold(const Plan& plan) {
-    std::vector<Itinerary> ways;
+    std::vector<TimedPath> ways;
     for (TransferId id = 0; id < plan.schedule().transfers.size(); ++id) {
-        ways.push_back(itinerary(plan, id, 1));
+        ways.push_back(timed_path(plan, id, 1));
     }
     EXPECT_GT(replay(plan, Delays(ways.size())).stalls, 0);
     for (const SlotOrder order :

@@ -1,4 +1,4 @@
-#include "traffic/tune/itinerary.hpp"
+#include "traffic/tune/timed_path.hpp"
 
 #include "hw/analysis/paths.hpp"
 #include "traffic/schedule/placement.hpp"
@@ -44,7 +44,7 @@ Leg port_leg(const Topology& topology, CoreId core, std::uint8_t port, Cycle off
 
 }  // namespace
 
-Itinerary itinerary(const Plan& plan, TransferId transfer, std::uint64_t seed) {
+TimedPath timed_path(const Plan& plan, TransferId transfer, std::uint64_t seed) {
     const Transfer& item = plan.schedule().transfers[transfer];
     if (!is_message(item)) {
         return {};
@@ -58,7 +58,7 @@ Itinerary itinerary(const Plan& plan, TransferId transfer, std::uint64_t seed) {
         return {{}, flits, start_cycles + bypass_latency(flits)};
     }
     const PortPair ports = plan.parts().resources.ports[transfer];
-    Itinerary way{{port_leg(topology, source, ports.src, 0)}, flits};
+    TimedPath way{{port_leg(topology, source, ports.src, 0)}, flits};
     way.legs.front().channel += topology.channels();
 
     const unsigned stages = plan.design().router.stages;

@@ -1,4 +1,4 @@
-#include "traffic/steps/puzzle.hpp"
+#include "traffic/steps/folded_problem.hpp"
 
 #include <algorithm>
 
@@ -23,7 +23,7 @@ std::uint32_t used_steps(const Choices& choices) {
     return static_cast<std::uint32_t>(std::count(used.begin(), used.end(), true));
 }
 
-Puzzle::Puzzle(const Problem& problem, Paths& paths, Symmetry symmetry)
+FoldedProblem::FoldedProblem(const Problem& problem, Paths& paths, Symmetry symmetry)
     : problem_(problem), paths_(paths), symmetry_(std::move(symmetry)), relays_(problem.ranks()) {
     fold_ranks();
     fold_links();
@@ -40,11 +40,11 @@ Puzzle::Puzzle(const Problem& problem, Paths& paths, Symmetry symmetry)
 
 // Resources 2i and 2i + 1 are the ports of orbit i. Shared ports follow in the same way, under the
 // orbit of a node's first rank, and then the links.
-void Puzzle::fold_ranks() {
-    seat_.resize(problem_.ranks());
+void FoldedProblem::fold_ranks() {
+    local_index_.resize(problem_.ranks());
     for (const auto& ranks : problem_.ranks_at) {
-        for (std::uint32_t seat = 0; seat < ranks.size(); ++seat) {
-            seat_[ranks[seat]] = seat;
+        for (std::uint32_t local = 0; local < ranks.size(); ++local) {
+            local_index_[ranks[local]] = local;
         }
     }
     orbit_.assign(problem_.ranks(), kNone);
@@ -67,7 +67,7 @@ void Puzzle::fold_ranks() {
     capacity_.resize(capacity_.size() * (problem_.shared ? 2 : 1), 1);
 }
 
-void Puzzle::fold_links() {
+void FoldedProblem::fold_links() {
     link_of_arc_.assign(problem_.arcs.size(), {kNone});
     for (const Arc& arc : problem_.arcs) {
         const std::uint32_t self = problem_.number(arc);
@@ -91,12 +91,12 @@ void Puzzle::fold_links() {
     }
 }
 
-std::uint32_t Puzzle::needs() const {
+std::uint32_t FoldedProblem::needs() const {
     const std::size_t lists = problem_.rooted() ? 1 : receivers_.size();
     return static_cast<std::uint32_t>(lists * (problem_.ranks() - 1));
 }
 
-Need Puzzle::need(std::uint32_t number) const {
+Need FoldedProblem::need(std::uint32_t number) const {
     const std::uint32_t others = problem_.ranks() - 1;
     const std::uint32_t hub = problem_.rooted() ? problem_.root : receivers_[number / others];
     const std::uint32_t other = number % others + (number % others >= hub ? 1 : 0);
@@ -104,7 +104,7 @@ Need Puzzle::need(std::uint32_t number) const {
     return outward ? Need{other, hub} : Need{hub, other};
 }
 
-std::uint32_t Puzzle::number(std::uint32_t rank, std::uint32_t origin) const {
+std::uint32_t FoldedProblem::number(std::uint32_t rank, std::uint32_t origin) const {
     if (rank == origin) {
         return kNone;
     }
@@ -117,11 +117,11 @@ std::uint32_t Puzzle::number(std::uint32_t rank, std::uint32_t origin) const {
            (other > receivers_[orbit_[rank]] ? 1 : 0);
 }
 
-std::uint32_t Puzzle::distance(Need need) {
+std::uint32_t FoldedProblem::distance(Need need) {
     return paths_.distances_to(problem_.router_of[need.rank])[problem_.router_of[need.origin]];
 }
 
-const std::vector<std::uint32_t>& Puzzle::relays(std::uint32_t rank) {
+const std::vector<std::uint32_t>& FoldedProblem::relays(std::uint32_t rank) {
     std::vector<std::uint32_t>& relays = relays_[rank];
     if (!relays.empty() || !problem_.forwards()) {
         return relays;
@@ -145,7 +145,7 @@ const std::vector<std::uint32_t>& Puzzle::relays(std::uint32_t rank) {
     return relays;
 }
 
-Slice Puzzle::routes(std::uint32_t sender, std::uint32_t rank) {
+Slice FoldedProblem::routes(std::uint32_t sender, std::uint32_t rank) {
     const std::uint32_t from = problem_.router_of[sender];
     const std::uint32_t to = problem_.router_of[rank];
     const auto [entry, is_new] = routes_between_.try_emplace(std::uint64_t{from} << 32U | to);
@@ -161,7 +161,7 @@ Slice Puzzle::routes(std::uint32_t sender, std::uint32_t rank) {
     return entry->second;
 }
 
-std::uint32_t Puzzle::route_along(std::uint32_t from_router, const Path& path) {
+std::uint32_t FoldedProblem::route_along(std::uint32_t from_router, const Path& path) {
     std::vector<Use> taken;
     if (problem_.shared && !path.empty()) {
         const std::uint32_t to = problem_.arcs[path.back()].to;

@@ -35,14 +35,14 @@ using Choices = std::vector<Choice>;
 /// The steps in which something is sent.
 std::uint32_t used_steps(const Choices& choices);
 
-class Puzzle {
+class FoldedProblem {
 public:
-    Puzzle(const Problem& problem, Paths& paths, Symmetry symmetry);
+    FoldedProblem(const Problem& problem, Paths& paths, Symmetry symmetry);
 
     const Problem& problem() const { return problem_; }
     const Symmetry& symmetry() const { return symmetry_; }
     std::uint32_t moved(const Permutation& element, std::uint32_t rank) const {
-        return problem_.ranks_at[element[problem_.router_of[rank]]][seat_[rank]];
+        return problem_.ranks_at[element[problem_.router_of[rank]]][local_index_[rank]];
     }
     /// One rank of each orbit.
     const std::vector<std::uint32_t>& receivers() const { return receivers_; }
@@ -99,7 +99,7 @@ private:
     std::vector<std::uint32_t> receivers_;
     /// Of each rank: its position on its router, its orbit, and the element that takes it to that
     /// orbit's receiver.
-    std::vector<std::uint32_t> seat_;
+    std::vector<std::uint32_t> local_index_;
     std::vector<std::uint32_t> orbit_;
     std::vector<std::uint32_t> to_receiver_;
     std::vector<Use> link_of_arc_;

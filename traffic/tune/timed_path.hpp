@@ -14,7 +14,7 @@ struct Leg {
     friend bool operator==(const Leg&, const Leg&) = default;
 };
 
-struct Itinerary {
+struct TimedPath {
     /// Injection, links and ejection. Empty for what does not pass a router.
     std::vector<Leg> legs;
     Cycle flits = 0;
@@ -23,6 +23,6 @@ struct Itinerary {
 };
 
 /// Under adaptive routing it follows the escape path.
-Itinerary itinerary(const Plan& plan, TransferId transfer, std::uint64_t seed);
+TimedPath timed_path(const Plan& plan, TransferId transfer, std::uint64_t seed);
 
 }  // namespace cubenoc

@@ -1,44 +1,44 @@
-#include "traffic/steps/bookings.hpp"
+#include "traffic/steps/assignment.hpp"
 
 #include <algorithm>
 
 namespace cubenoc::steps {
 
-Bookings::Bookings(const Puzzle& puzzle, std::uint32_t steps)
-    : puzzle_(puzzle),
+Assignment::Assignment(const FoldedProblem& folded, std::uint32_t steps)
+    : folded_(folded),
       steps_(steps),
-      cells_(puzzle.resources() * steps),
-      choices_(puzzle.needs()),
-      dependants_(puzzle.needs()),
+      cells_(folded.resources() * steps),
+      choices_(folded.needs()),
+      dependants_(folded.needs()),
       load_(cells_),
       price_(cells_),
       users_(cells_),
-      weight_(cells_ + puzzle.needs(), kFirstWeight),
-      position_in_faults_(weight_.size(), kNone) {}
+      weight_(cells_ + folded.needs(), kFirstWeight),
+      position_in_conflicts_(weight_.size(), kNone) {}
 
-void Bookings::set_fault(std::uint32_t fault, bool present) {
-    std::uint32_t& position = position_in_faults_[fault];
+void Assignment::set_conflict(std::uint32_t conflict, bool present) {
+    std::uint32_t& position = position_in_conflicts_[conflict];
     if (present && position == kNone) {
-        position = faults();
-        faults_.push_back(fault);
+        position = conflicts();
+        conflicts_.push_back(conflict);
     } else if (!present && position != kNone) {
-        faults_[position] = faults_.back();
-        position_in_faults_[faults_.back()] = position;
-        faults_.pop_back();
+        conflicts_[position] = conflicts_.back();
+        position_in_conflicts_[conflicts_.back()] = position;
+        conflicts_.pop_back();
         position = kNone;
     }
 }
 
-void Bookings::review(Use use, std::uint32_t step) {
+void Assignment::review(Use use, std::uint32_t step) {
     const std::uint32_t at = cell(use, step);
-    const auto capacity = static_cast<std::int32_t>(puzzle_.capacity(use.resource));
+    const auto capacity = static_cast<std::int32_t>(folded_.capacity(use.resource));
     price_[at] = load_[at] >= capacity ? weight_[at] : 0;
-    set_fault(at, load_[at] > capacity);
+    set_conflict(at, load_[at] > capacity);
 }
 
-void Bookings::place(std::uint32_t need, const Choice& choice) {
+void Assignment::place(std::uint32_t need, const Choice& choice) {
     choices_[need] = choice;
-    puzzle_.for_each_use(puzzle_.need(need).rank, choice, [&](Use use) {
+    folded_.for_each_use(folded_.need(need).rank, choice, [&](Use use) {
         load_[cell(use, choice.step)] += static_cast<std::int32_t>(use.amount);
         users_[cell(use, choice.step)].push_back(need);
         review(use, choice.step);
@@ -47,15 +47,15 @@ void Bookings::place(std::uint32_t need, const Choice& choice) {
     if (source != kNone) {
         dependants_[source].push_back(need);
     }
-    set_fault(lateness(need), source != kNone && choices_[source].step >= choice.step);
+    set_conflict(lateness(need), source != kNone && choices_[source].step >= choice.step);
     for (const std::uint32_t dependant : dependants_[need]) {
-        set_fault(lateness(dependant), choice.step >= choices_[dependant].step);
+        set_conflict(lateness(dependant), choice.step >= choices_[dependant].step);
     }
 }
 
-void Bookings::lift(std::uint32_t need) {
+void Assignment::unplace(std::uint32_t need) {
     const Choice& choice = choices_[need];
-    puzzle_.for_each_use(puzzle_.need(need).rank, choice, [&](Use use) {
+    folded_.for_each_use(folded_.need(need).rank, choice, [&](Use use) {
         load_[cell(use, choice.step)] -= static_cast<std::int32_t>(use.amount);
         std::erase(users_[cell(use, choice.step)], need);
         review(use, choice.step);
@@ -65,21 +65,21 @@ void Bookings::lift(std::uint32_t need) {
     }
 }
 
-std::uint32_t Bookings::draw_culprit(Random& random) const {
-    const std::uint32_t fault = faults_[random.below(faults())];
-    if (fault < cells_) {
-        return users_[fault][random.below(static_cast<std::uint32_t>(users_[fault].size()))];
+std::uint32_t Assignment::draw_conflicted(Random& random) const {
+    const std::uint32_t conflict = conflicts_[random.below(conflicts())];
+    if (conflict < cells_) {
+        return users_[conflict][random.below(static_cast<std::uint32_t>(users_[conflict].size()))];
     }
-    const std::uint32_t need = fault - cells_;
+    const std::uint32_t need = conflict - cells_;
     return random.below(2) == 0 ? need : supplier(need, choices_[need].sender);
 }
 
-void Bookings::penalise(std::uint32_t need) {
-    const auto raise_weight = [&](std::uint32_t fault) {
-        weight_[fault] += position_in_faults_[fault] == kNone ? 0 : 1;
+void Assignment::penalise(std::uint32_t need) {
+    const auto raise_weight = [&](std::uint32_t conflict) {
+        weight_[conflict] += position_in_conflicts_[conflict] == kNone ? 0 : 1;
     };
     const Choice& choice = choices_[need];
-    puzzle_.for_each_use(puzzle_.need(need).rank, choice, [&](Use use) {
+    folded_.for_each_use(folded_.need(need).rank, choice, [&](Use use) {
         raise_weight(cell(use, choice.step));
         review(use, choice.step);
     });
@@ -89,7 +89,7 @@ void Bookings::penalise(std::uint32_t need) {
     }
 }
 
-void Bookings::forgive() {
+void Assignment::decay_weights() {
     for (Price& weight : weight_) {
         weight = (weight + kFirstWeight) / 2;
     }
@@ -98,7 +98,7 @@ void Bookings::forgive() {
     }
 }
 
-void Bookings::charge_use(Use use, Prices& prices) const {
+void Assignment::charge_use(Use use, Prices& prices) const {
     const std::size_t first = cell(use, 0);
     if (use.amount == 1) {
         for (std::size_t step = 0; step < prices.size(); ++step) {
@@ -107,13 +107,13 @@ void Bookings::charge_use(Use use, Prices& prices) const {
         return;
     }
     const auto amount = static_cast<std::int32_t>(use.amount);
-    const std::int32_t room = static_cast<std::int32_t>(puzzle_.capacity(use.resource)) - amount;
+    const std::int32_t room = static_cast<std::int32_t>(folded_.capacity(use.resource)) - amount;
     for (std::size_t step = 0; step < prices.size(); ++step) {
         prices[step] += weight_[first + step] * std::clamp(load_[first + step] - room, 0, amount);
     }
 }
 
-void Bookings::charge_sender(std::uint32_t need, std::uint32_t sender, Prices& prices) const {
+void Assignment::charge_sender(std::uint32_t need, std::uint32_t sender, Prices& prices) const {
     const std::uint32_t source = supplier(need, sender);
     const std::uint32_t ready =
         source == kNone ? 0 : std::min(choices_[source].step, steps_ - 1) + 1;
@@ -122,7 +122,7 @@ void Bookings::charge_sender(std::uint32_t need, std::uint32_t sender, Prices& p
     }
 }
 
-void Bookings::charge_dependants(std::uint32_t need, Prices& prices) const {
+void Assignment::charge_dependants(std::uint32_t need, Prices& prices) const {
     for (const std::uint32_t dependant : dependants_[need]) {
         for (std::uint32_t step = choices_[dependant].step; step < steps_; ++step) {
             prices[step] += weight_[lateness(dependant)];

@@ -1,4 +1,4 @@
-#include "testbench/monitors/knot.hpp"
+#include "testbench/monitors/wait_for_graph.hpp"
 
 #include <fmt/core.h>
 
@@ -50,8 +50,8 @@ VcSet outputs_held_by(const Design& design, const std::vector<WaitingVc>& member
     return held;
 }
 
-bool waits_within(const Topology& topology, const WaitingVc& member, Ways ways, VcSet& inputs,
-                  VcSet& held) {
+bool waits_within(const Topology& topology, const WaitingVc& member, BlockedOutputs required,
+                  VcSet& inputs, VcSet& held) {
     bool all = true;
     bool some = false;
     for (const unsigned port : Bits{member.outputs}) {
@@ -62,7 +62,7 @@ bool waits_within(const Topology& topology, const WaitingVc& member, Ways ways, 
         all = all && blocked == member.output_vcs;
         some = some || blocked != 0;
     }
-    return some && (all || ways == Ways::kSome);
+    return some && (all || required == BlockedOutputs::kSome);
 }
 
 using Members = std::map<std::pair<std::uint32_t, unsigned>, const WaitingVc*>;
@@ -87,13 +87,14 @@ ChannelVcs channel_into(const Design& design, PortId upstream, unsigned vc) {
 
 }  // namespace
 
-std::vector<WaitingVc> knot_of(const Design& design, std::vector<WaitingVc> waiting, Ways ways) {
+std::vector<WaitingVc> deadlocked_vcs(const Design& design, std::vector<WaitingVc> waiting,
+                                      BlockedOutputs required) {
     const Topology& topology = *design.topology;
     for (std::size_t removed = 1; removed > 0 && !waiting.empty();) {
         VcSet inputs = inputs_of(topology, waiting);
         VcSet held = outputs_held_by(design, waiting);
         removed = std::erase_if(waiting, [&](const WaitingVc& member) {
-            return !waits_within(topology, member, ways, inputs, held);
+            return !waits_within(topology, member, required, inputs, held);
         });
     }
     return waiting;
@@ -108,16 +109,16 @@ std::vector<WaitingVc> still_waiting(const Design& design, std::vector<WaitingVc
     return waiting;
 }
 
-std::vector<ChannelVcs> cycle_in(const Design& design, const std::vector<WaitingVc>& knot) {
+std::vector<ChannelVcs> cycle_in(const Design& design, const std::vector<WaitingVc>& deadlocked) {
     const Topology& topology = *design.topology;
     Members members;
-    for (const WaitingVc& member : knot) {
+    for (const WaitingVc& member : deadlocked) {
         members[{topology.channel(member.input), member.vc}] = &member;
     }
     // Every member waits for a member, so any walk closes a circle.
     std::map<const WaitingVc*, std::size_t> visited;
     std::vector<ChannelVcs> walk;
-    const WaitingVc* at = &knot.front();
+    const WaitingVc* at = &deadlocked.front();
     while (visited.emplace(at, walk.size()).second) {
         at = awaited(topology, *at, members);
         walk.push_back(channel_into(design, topology.peer(at->input).value(), at->vc));

@@ -5,9 +5,9 @@
 
 namespace cubenoc {
 
-class Judge {
+class Evaluator {
 public:
-    Judge(const std::function<Fitness()>& make_fitness, const TuneOptions& options);
+    Evaluator(const std::function<Fitness()>& make_fitness, const TuneOptions& options);
 
     struct Candidate {
         Delays delays;

@@ -1,4 +1,4 @@
-#include "traffic/tune/judge.hpp"
+#include "traffic/tune/evaluator.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -6,11 +6,11 @@
 
 namespace cubenoc {
 
-Judge::Judge(const std::function<Fitness()>& make_fitness, const TuneOptions& options)
+Evaluator::Evaluator(const std::function<Fitness()>& make_fitness, const TuneOptions& options)
     : make_fitness_(make_fitness), options_(options) {}
 
-std::vector<Score> Judge::score(const std::string& stage, std::size_t count,
-                                const std::function<Candidate(std::size_t)>& candidate) {
+std::vector<Score> Evaluator::score(const std::string& stage, std::size_t count,
+                                    const std::function<Candidate(std::size_t)>& candidate) {
     const std::size_t threads = std::clamp<std::size_t>(options_.threads, 1, count);
     while (fitness_.size() < threads) {
         fitness_.push_back(make_fitness_());
@@ -48,6 +48,6 @@ std::vector<Score> Judge::score(const std::string& stage, std::size_t count,
     return scores;
 }
 
-bool Judge::done() const { return best_.cycles <= options_.bound_cycles || options_.stop(); }
+bool Evaluator::done() const { return best_.cycles <= options_.bound_cycles || options_.stop(); }
 
 }  // namespace cubenoc
