@@ -42,6 +42,9 @@ foreach(folder IN LISTS folders)
                          PROPERTIES TIMEOUT ${timeout_seconds} LABELS ${target})
 endforeach()
 
+add_test(NAME Lint.EachRuleForIncludesCatchesAPlantedFault
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/lint_includes.sh ${PROJECT_SOURCE_DIR})
+
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/standalone standalone)
 cubenoc_compile(two_routers)
 add_test(NAME Example.TwoRoutersWiredByHand COMMAND two_routers)

@@ -10,7 +10,7 @@
 #include "testbench/experiment/experiment.hpp"
 #include "testbench/experiment/synthetic_keys.hpp"
 #include "testbench/workload/workload.hpp"
-#include "traffic/schedule/buffers.hpp"
+#include "traffic/schedule/plan_checks.hpp"
 
 namespace cubenoc {
 namespace {
@@ -97,7 +97,7 @@ Report run_check(Invocation& call) {
         report.text += fmt::format("workload  {}: {} transfers, and the schedule is correct\n",
                                    workload.description, workload.plan.schedule().transfers.size());
         try {
-            const Buffers fitting(workload.plan.parts());
+            require_data_fits(workload.plan);
         } catch (const InvalidInput& too_large) {
             config.warn(too_large.what());
         }

@@ -1,7 +1,7 @@
 // What is said about a network that could deadlock, and when it is refused.
 #include "hw/base/require.hpp"
 #include "testbench/design/design.hpp"
-#include "traffic/schedule/plan.hpp"
+#include "traffic/schedule/plan_checks.hpp"
 
 #include <fmt/format.h>
 

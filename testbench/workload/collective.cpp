@@ -9,9 +9,8 @@
 #include "testbench/workload/layers_file.hpp"
 #include "testbench/workload/settings.hpp"
 #include "testbench/workload/sources.hpp"
-#include "traffic/collectives/builder.hpp"
 #include "traffic/collectives/choose.hpp"
-#include "traffic/schedule/buffers.hpp"
+#include "traffic/schedule/plan_checks.hpp"
 
 namespace cubenoc {
 namespace {

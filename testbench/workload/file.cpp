@@ -9,7 +9,7 @@
 #include "testbench/config/state.hpp"
 #include "testbench/workload/settings.hpp"
 #include "testbench/workload/sources.hpp"
-#include "traffic/collectives/builder.hpp"
+#include "traffic/collectives/job.hpp"
 #include "traffic/formats/readers.hpp"
 #include "traffic/steps/bounds.hpp"
 

@@ -47,7 +47,7 @@ FindPackage)
     ;;
 FetchContent)
     mkdir repository two_routers
-    cp -r "$source_dir"/{CMakeLists.txt,cmake,hw,traffic,rtl,tlm,testbench} repository
+    cp -r "$source_dir"/{CMakeLists.txt,cmake,hw,io,traffic,rtl,tlm,testbench} repository
     git -C repository init -q -b main
     git -C repository add .
     git -C repository -c user.name=test -c user.email=test@localhost commit -qm Sources

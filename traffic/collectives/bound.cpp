@@ -3,6 +3,7 @@
 #include "traffic/collectives/builder.hpp"
 #include "traffic/collectives/cuts.hpp"
 #include "traffic/collectives/distances.hpp"
+#include "traffic/collectives/job.hpp"
 #include "traffic/collectives/transfer_bound.hpp"
 
 #include <fmt/core.h>

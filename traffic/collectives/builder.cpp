@@ -90,11 +90,6 @@ std::vector<CollectiveKind> all_collectives(std::initializer_list<CollectiveKind
     return kinds;
 }
 
-bool is_rooted(CollectiveKind kind) {
-    using enum CollectiveKind;
-    return kind == broadcast || kind == scatter || kind == gather || kind == reduce;
-}
-
 unsigned passes(const Request& request) {
     return request.kind == CollectiveKind::allreduce ? 2 : 1;
 }

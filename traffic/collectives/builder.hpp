@@ -48,8 +48,6 @@ void require_room(double transfers, double chunk_moves);
 /// Every collective but these.
 std::vector<CollectiveKind> all_collectives(std::initializer_list<CollectiveKind> but = {});
 
-bool is_rooted(CollectiveKind kind);
-
 /// 2 for an all-reduce, which is a reduce-scatter and an all-gather; else 1.
 unsigned passes(const Request& request);
 

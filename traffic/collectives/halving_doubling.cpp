@@ -5,6 +5,7 @@
 #include "hw/base/arithmetic.hpp"
 #include "hw/base/bits.hpp"
 #include "traffic/collectives/hierarchy.hpp"
+#include "traffic/collectives/job.hpp"
 #include "traffic/collectives/tree.hpp"
 
 #include <bit>

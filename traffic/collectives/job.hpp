@@ -24,6 +24,11 @@ struct BuiltCollective {
     Mapping mapping;
 };
 
+constexpr bool is_rooted(CollectiveKind kind) {
+    using enum CollectiveKind;
+    return kind == broadcast || kind == scatter || kind == gather || kind == reduce;
+}
+
 /// The registered algorithms that can build `kind`.
 std::vector<std::string> algorithms_for(CollectiveKind kind);
 

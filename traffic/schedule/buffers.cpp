@@ -36,12 +36,10 @@ void add_words(Buffers::Words& sum, const std::uint32_t* more) {
     }
 }
 
-}  // namespace
-
-Buffers::Buffers(const Plan::Parts& plan) : plan_(plan), flow_(plan.flow) {
+void require_room_for_values(const Plan::Parts& plan) {
     std::uint64_t inputs = 0;
     std::uint64_t results = 0;
-    for (const ChunkValue& value : flow_.values) {
+    for (const ChunkValue& value : plan.flow.values) {
         inputs += value.adds_input ? value.bytes : 0;
         results += value.result ? value.bytes : 0;
         if (std::max(inputs, results) > kMaxDataBytes) {
@@ -52,6 +50,14 @@ Buffers::Buffers(const Plan::Parts& plan) : plan_(plan), flow_(plan.flow) {
                 plan.schedule.ranks, kMaxDataBytes >> 30U);
         }
     }
+}
+
+}  // namespace
+
+void require_data_fits(const Plan& plan) { require_room_for_values(plan.parts()); }
+
+Buffers::Buffers(const Plan::Parts& plan) : plan_(plan), flow_(plan.flow) {
+    require_room_for_values(plan);
     for (const Definition& definition : flow_.definitions) {
         std::uint32_t sum = 0;
         for (auto member = definition.collective().servers; member < definition.members();

@@ -7,9 +7,6 @@
 
 namespace cubenoc {
 
-/// For all ranks' inputs and results together.
-inline constexpr std::uint64_t kMaxDataBytes = std::uint64_t{8} << 30U;
-
 class Buffers {
 public:
     using Words = std::vector<std::uint32_t>;

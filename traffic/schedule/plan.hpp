@@ -6,6 +6,7 @@
 #include "hw/analysis/deadlock.hpp"
 #include "hw/analysis/paths.hpp"
 #include "traffic/schedule/data_flow.hpp"
+#include "traffic/schedule/plan_checks.hpp"
 #include "traffic/schedule/step_model.hpp"
 
 #include <mutex>
@@ -35,12 +36,6 @@ struct Plan::Parts {
 
 /// Fills in the hops and routes, and makes room for them in the design.
 void lay_source_routes(Plan::Parts& plan);
-
-/// Of the plan's source routes or, if it has none, of its routing function.
-DeadlockVerdict check_deadlock(const Plan& plan);
-
-/// A flow of weight 1 for each message.
-Demand demand_of(const Plan& plan);
 
 /// The schedule's own draws for a transfer, or else those that `seed` gives.
 Draws routing_draws(const Plan& plan, TransferId transfer, std::uint64_t seed);

@@ -2,6 +2,7 @@
 
 #include "hw/base/arithmetic.hpp"
 #include "traffic/steps/cuts.hpp"
+#include "traffic/steps/problem.hpp"
 
 #include <fmt/core.h>
 

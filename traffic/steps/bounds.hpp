@@ -2,11 +2,13 @@
 // docs/step-optimal.md derives each bound.
 #pragma once
 
-#include "traffic/steps/problem.hpp"
+#include <cubenoc/schedule.hpp>
 
 #include <string>
 
 namespace cubenoc::steps {
+
+struct Problem;
 
 inline constexpr std::uint32_t kMostRouters = 4096;
 

@@ -4,6 +4,7 @@
 
 #include "traffic/steps/bounds.hpp"
 #include "traffic/steps/effort.hpp"
+#include "traffic/steps/problem.hpp"
 
 namespace cubenoc::steps {
 
