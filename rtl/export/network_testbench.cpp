@@ -54,10 +54,10 @@ Message draw_message(const Design& design, CoreId source, std::uint32_t most_fli
     return message;
 }
 
-/// Sends `rounds` messages from each core through the model, and notes what becomes of them.
-class Rehearsal final : public Observer {
+/// Sends `rounds` messages from each core through the model, and records when each is delivered.
+class ReferenceRun final : public Observer {
 public:
-    Rehearsal(const Design& design, std::uint32_t rounds) : fabric_(design), rounds_(rounds) {
+    ReferenceRun(const Design& design, std::uint32_t rounds) : fabric_(design), rounds_(rounds) {
         fabric_.attach(*this);
         fabric_.stall_sinks([vnets = design.router.vnets](CoreId core, unsigned vnet, Cycle now) {
             return (now + 7 * (Cycle{index(core)} * vnets + vnet)) % 23 < 6;
@@ -218,20 +218,20 @@ NetworkTestbench network_testbench(const Design& design, const HeaderLayout& lay
     const std::uint32_t most_flits =
         within_bits(std::min(2 * design.packet_flits + 1, kMostTestFlits), offset_field);
 
-    Rehearsal rehearsal(design, rounds);
-    const std::vector<TestMessage> messages = rehearsal.run(most_flits, options.seed);
+    ReferenceRun reference(design, rounds);
+    const std::vector<TestMessage> messages = reference.run(most_flits, options.seed);
     NetworkTestbench testbench{.messages = messages.size()};
     for (const TestMessage& message : messages) {
         testbench.flits += message.flits;
         testbench.last_cycle = std::max(testbench.last_cycle, message.due);
     }
-    const InterfaceSite& last = rehearsal.sites().back();
+    const InterfaceSite& last = reference.sites().back();
     using fmt::arg;
     testbench.text = fmt::format(
         fmt::runtime(kTestbenchText), arg("header_bits", layout.bits()),
         arg("payload_bits", 8 * topology.link().flit_bytes),
         arg("queues", last.first_queue + last.parameters.cores * vnets),
-        arg("sinks", rehearsal.sites().size()), arg("stalls", topology.cores() * vnets),
+        arg("sinks", reference.sites().size()), arg("stalls", topology.cores() * vnets),
         arg("messages", messages.size()), arg("records", message_records(messages, layout)),
         arg("vc_bits", vc_bits(design.router.vcs, vnets)), arg("cores", topology.cores()),
         arg("core_ports", topology.node().ports),
