@@ -49,6 +49,14 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/examples/standalone standalone)
 cubenoc_compile(two_routers)
 add_test(NAME Example.TwoRoutersWiredByHand COMMAND two_routers)
 
+if(NOT "rtl/flows" MATCHES "${CUBENOC_SKIP_TESTS}")
+    add_subdirectory(${PROJECT_SOURCE_DIR}/examples/rtl_router rtl_router)
+    cubenoc_compile(rtl_router)
+    add_test(NAME Example.RtlRouterWiredByHand COMMAND rtl_router)
+    set_tests_properties(Example.RtlRouterWiredByHand PROPERTIES TIMEOUT 900
+        ENVIRONMENT CUBENOC_CACHE=${PROJECT_BINARY_DIR}/cache)
+endif()
+
 if(NOT "packaging" MATCHES "${CUBENOC_SKIP_TESTS}")
     foreach(case Install DebianPackage FindPackage FetchContent SystemCElsewhere ReleasedPrograms)
         add_test(NAME Packaging.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/package.sh

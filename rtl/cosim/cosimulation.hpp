@@ -38,6 +38,9 @@ public:
     /// Call it once, on an empty fabric of that design. A mismatch, a failed assertion and a broken
     /// rule then come out of Fabric::step as ProtocolError.
     void attach(Fabric& fabric);
+    /// One router, under the checks that the options ask for. It needs a reset before its first
+    /// edge, and `design` must outlive it.
+    std::unique_ptr<Device> make_router(const Design& design, RouterId router);
 
     const CosimOptions& options() const { return options_; }
     const Modules& modules() const { return modules_; }
@@ -55,7 +58,6 @@ private:
     std::shared_ptr<Instance> instantiate(std::shared_ptr<Module> module, const std::string& scope,
                                           const std::string& name);
     Comparer comparer_for(const Instance& instance) const;
-    std::unique_ptr<Device> make_router(const Design& design, RouterId router);
     std::unique_ptr<Device> make_link(const Topology& topology, PortId end_a);
     Interfaces make_interfaces(const Topology& topology, std::span<const InterfaceSite> sites,
                                const SharedCycle& now);

@@ -67,6 +67,14 @@ void add_file(RtlSources& sources, const std::filesystem::path& file) {
     add_once(sources.files, file);
 }
 
+void add_source(RtlSources& sources, const std::filesystem::path& file, const FileReader& read) {
+    if (file.extension() == ".f" || file.extension() == ".F" || file.extension() == ".vc") {
+        add_file_list(sources, read(file), file, read);
+    } else {
+        add_file(sources, file);
+    }
+}
+
 void add_folder(RtlSources& sources, const std::filesystem::path& folder) {
     std::error_code error;
     if (!std::filesystem::is_directory(folder, error)) {

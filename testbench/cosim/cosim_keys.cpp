@@ -164,13 +164,8 @@ RouterChoice own_router_from(const Config& config) {
     const FileReader read = [&](const auto& file) { return config.read_input(file); };
     add_each(config, "cosim.include_dirs", config.paths("cosim.include_dirs"),
              [&](const auto& folder) { add_folder(sources, folder); });
-    add_each(config, "cosim.sources", config.paths("cosim.sources"), [&](const auto& file) {
-        if (file.extension() == ".f" || file.extension() == ".F" || file.extension() == ".vc") {
-            add_file_list(sources, read(file), file, read);
-        } else {
-            add_file(sources, file);
-        }
-    });
+    add_each(config, "cosim.sources", config.paths("cosim.sources"),
+             [&](const auto& file) { add_source(sources, file, read); });
     if (sources.files.empty()) {
         config.refuse("cosim.sources", "it names no source file");
     }

@@ -13,6 +13,11 @@ inline const std::string kOwnNetwork =
     kOwnPair + "cosim.sources=examples/own_router/router.f cosim.top=priority_router ";
 inline const std::string kOwnRun = "run" + kOwnNetwork + "traffic.bytes=64 ";
 
+inline const std::string kFatalOnAFlit =
+    R"(always @(posedge clk_i) if (rst_ni && flit_valid_i != 0) $fatal(1, "edited");)";
+inline const std::string kErrorInAFinalBlock =
+    R"(final if (address_i == 0) $error("left over"); else $display("all gone");)";
+
 class OwnRouterTest : public ProgramTest {
 protected:
     /// They take the place of those that were added before.

@@ -10,9 +10,6 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string kFatalOnAFlit =
-    R"(always @(posedge clk_i) if (rst_ni && flit_valid_i != 0) $fatal(1, "edited");)";
-
 using OwnRouter = OwnRouterTest;
 
 TEST_F(OwnRouter, IsRebuiltAfterAnEditAndHasItsFilesInInputs) {
@@ -68,7 +65,7 @@ TEST_F(OwnSweep, RepeatsAPointWhenItsListLeadsToOtherFiles) {
 }
 
 TEST_F(OwnRouter, FailsTheRunInAFinalBlock) {
-    add_lines(R"(final if (address_i == 0) $error("left over"); else $display("all gone");)");
+    add_lines(kErrorInAFinalBlock);
     const Ending ending = cubenoc(kOwnRun + "--json");
     EXPECT_EQ(ending.status, 1);
     EXPECT_EQ(ending.json()["status"], "assertion");
