@@ -1,4 +1,9 @@
-// An arbiter of the kind that ARBITER names.
+// An arbiter of the kind that ARBITER names. The allocators use this wrapper, so that one
+// parameter, or one replaced file, changes the policy of them all.
+//
+// Every kind grants one requester in the cycle of the request, as a one-hot vector. Its priorities
+// move only with `advance_i`, because a grant in the first stage of a separable allocator may still
+// lose in the second.
 module cubenoc_arbiter #(
     parameter int N       = 4,
     parameter int ARBITER = cubenoc_pkg::ARBITER_ROUND_ROBIN

@@ -1,4 +1,9 @@
 // A sender's count of the free slots in each VC of its receiver.
+//
+// Each count starts at BUFFER_FLITS, falls when a flit is sent, and rises when a credit returns. At
+// most one flit and one credit come in a cycle, so all VCs can share one decrementer and one
+// incrementer. If both name the same VC they cancel. The outputs come from registers, so a credit
+// can be spent in the cycle after it arrives.
 module cubenoc_credit_counter #(
     parameter  int VCS          = 4,
     parameter  int BUFFER_FLITS = 8,
@@ -15,7 +20,9 @@ module cubenoc_credit_counter #(
     output logic [VCS*COUNT_BITS-1:0] credits_o
 );
 
-  (* mem2reg *) logic [COUNT_BITS-1:0] credits_q[VCS];
+  typedef logic [COUNT_BITS-1:0] count_t;
+
+  (* mem2reg *) count_t credits_q[VCS];
   // A register of its own, since switch allocation starts from it.
   logic [VCS-1:0] has_credit_q;
   logic balanced;

@@ -1,4 +1,14 @@
 // Dimension-order, Duato's and Valiant's routing on a mesh, torus or hypercube, for one input port.
+//
+// An address holds the coordinates side by side, so all dimensions are compared at once and nothing
+// is divided. Dimension order takes the lowest dimension in which this router and the target
+// differ, and on a torus goes the shorter way round. Duato's routing uses that port as its escape,
+// and offers every minimal direction as an adaptive port. Valiant's routing goes in dimension order
+// twice: to the intermediate router in phase 0, and on to the destination in phase 1.
+//
+// The class keeps the channel dependencies free of cycles. On a torus its low bit is the dateline
+// class, which breaks the cycle round each ring. Valiant's phase is a further bit of the class, so
+// that the second phase never waits for the first.
 module cubenoc_cube_routing #(
     parameter  int           PORT         = 0,
     parameter  int           LINK_PORTS   = 4,
@@ -33,6 +43,9 @@ module cubenoc_cube_routing #(
   localparam bit VALIANT = ROUTING == cubenoc_pkg::ROUTING_VALIANT;
   localparam int EDGES_A_DIMENSION = CUBE == cubenoc_pkg::CUBE_HYPERCUBE ? 1 : 2;
 
+  typedef logic [ADDRESS_BITS-1:0] address_t;
+  typedef logic [DIMENSIONS-1:0] dimension_mask_t;
+
   function automatic int coordinate_lsb(input int dimension);
     coordinate_lsb = 0;
     for (int d = 0; d < dimension; d++) coordinate_lsb = coordinate_lsb + $clog2(RADIX[d*32+:32]);
@@ -40,11 +53,18 @@ module cubenoc_cube_routing #(
 
   // A network of one router has no coordinate to read.
   /* verilator lint_off UNUSEDSIGNAL */
-  logic [ADDRESS_BITS-1:0] target;
+  address_t target;
   /* verilator lint_on UNUSEDSIGNAL */
-  // By dimension: there is way to go; that way is -; both ways are equally long; the class.
-  logic [DIMENSIONS-1:0] differs, minus, half_way, dateline;
-  logic [DIMENSIONS-1:0] lowest;
+  // The dimensions in which the target's coordinate is not this router's.
+  dimension_mask_t differs;
+  // Those in which the packet goes in the - direction.
+  dimension_mask_t minus;
+  // Those in which both directions are equally long.
+  dimension_mask_t half_way;
+  // The dateline class that the packet would have in each dimension.
+  dimension_mask_t dateline;
+  // The lowest bit of `differs`.
+  dimension_mask_t lowest;
   logic dateline_class;
 
   assign phase_o = VALIANT && (phase_i || address_i == intermediate_i);

@@ -1,4 +1,8 @@
-// CYCLES registers in a row. Only the valid bits are reset, and an empty line holds still.
+// Delays a valid bit and its data by CYCLES registers in a row. With CYCLES = 0 it is a wire, so
+// that a pipeline stage can be left out by a parameter.
+//
+// Only the valid bits are reset, since data counts only while it is valid. The data registers hold
+// still while the line is empty, which spares toggling in hardware and copying in a simulator.
 module cubenoc_delay_line #(
     parameter int CYCLES    = 1,
     parameter int DATA_BITS = 8

@@ -1,4 +1,10 @@
-// Decides which end of a half-duplex link may send. Bit 0 stands for end A.
+// Decides which end of a half-duplex link may send. Bit 0 stands for end A, which owns the link
+// after reset.
+//
+// The owner keeps the link for as long as it has flits, but gives way after BURST_FLITS if the
+// other end is waiting. Reversing the link costs TURNAROUND_CYCLES in which nothing is admitted.
+// Long bursts therefore waste fewer cycles, and make the other end wait longer. An idle link stays
+// with its last owner.
 module cubenoc_duplex_arbiter #(
     parameter int TURNAROUND_CYCLES = 0,
     parameter int BURST_FLITS       = 8
@@ -14,6 +20,7 @@ module cubenoc_duplex_arbiter #(
   localparam int TURN_BITS = cubenoc_pkg::index_bits(TURNAROUND_CYCLES);
 
   logic owner_q;
+  // The flits admitted since the last reversal, up to BURST_FLITS.
   logic [BURST_BITS-1:0] burst_q;
   // The cycles of turning that are left.
   logic [TURN_BITS-1:0] turning_q;

@@ -1,4 +1,12 @@
-// The receiving half of a network interface. It buffers each VC, and hands over one flit a cycle.
+// The receiving half of a network interface. It buffers each VC, and hands the cores one flit a
+// cycle.
+//
+// Each flit's tag in the buffer is the core that it is for. A round-robin arbiter picks among the
+// VCs whose front flit's core is not stalling that virtual network. A stalled flit stays in the
+// buffer and its credit stays with it, which is how a core's back-pressure reaches the network.
+//
+// The ejector does not reassemble messages. Flits of packets on different VCs interleave, and a
+// core tells them apart by their headers.
 module cubenoc_ejector #(
     parameter  int CORES        = 1,
     parameter  int VCS          = 4,
@@ -27,10 +35,18 @@ module cubenoc_ejector #(
   localparam int FLIT_BITS = HEADER_BITS + PAYLOAD_BITS;
   localparam int CORE_WIDTH = cubenoc_pkg::index_bits(CORES);
 
+  typedef logic [VC_BITS-1:0] vc_t;
+  typedef logic [V-1:0] vc_mask_t;
+  typedef logic [CORE_WIDTH-1:0] core_t;
+  typedef struct packed {
+    logic [HEADER_BITS-1:0]  header;
+    logic [PAYLOAD_BITS-1:0] payload;
+  } flit_t;
+
   logic received;
-  logic [VC_BITS-1:0] received_vc;
-  logic [FLIT_BITS-1:0] received_flit;
-  logic [V-1:0] occupied, welcome, grant;
+  vc_t received_vc;
+  flit_t received_flit;
+  vc_mask_t occupied, request, grant;
   logic [V*CORE_WIDTH-1:0] front_cores;
 
   cubenoc_delay_line #(.CYCLES(1), .DATA_BITS(VC_BITS + FLIT_BITS)) u_flits (
@@ -50,7 +66,7 @@ module cubenoc_ejector #(
       .push_i      (received),
       .push_queue_i(received_vc),
       .push_data_i (received_flit),
-      .push_tag_i  (received_flit[PAYLOAD_BITS+cubenoc_pkg::CORE_LSB+:CORE_WIDTH]),
+      .push_tag_i  (CORE_WIDTH'(received_flit.header >> cubenoc_pkg::CORE_LSB)),
       .occupied_o  (occupied),
       .front_tags_o(front_cores),
       .pop_i       (arrival_valid_o),
@@ -59,18 +75,18 @@ module cubenoc_ejector #(
   );
 
   for (genvar v = 0; v < V; v++) begin : g_vc
-    logic [CORE_WIDTH-1:0] core;
+    core_t core;
 
     assign core = CORES > 1 ? front_cores[v*CORE_WIDTH+:CORE_WIDTH] : '0;
-    assign welcome[v] = occupied[v] && !stall_i[32'(core)*VNETS+v/VCS];
+    assign request[v] = occupied[v] && !stall_i[32'(core)*VNETS+v/VCS];
   end
 
-  assign arrival_valid_o = welcome != '0;
+  assign arrival_valid_o = request != '0;
 
   cubenoc_round_robin_arbiter #(.N(V)) u_arbiter (
       .clk_i,
       .rst_ni,
-      .request_i(welcome),
+      .request_i(request),
       .grant_o  (grant),
       .advance_i(arrival_valid_o)
   );

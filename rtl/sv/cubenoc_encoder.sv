@@ -1,4 +1,7 @@
-// The number of the bit that is set in a one-hot vector; 0 if there is none.
+// Gives the number of the bit that is set in a one-hot vector, or 0 if none is set.
+//
+// Each bit of the number is an OR of the positions whose numbers have that bit. This is shallower
+// than a priority encoder, but its result is meaningless if several bits are set.
 module cubenoc_encoder #(
     parameter  int N          = 4,
     localparam int INDEX_BITS = cubenoc_pkg::index_bits(N)

@@ -1,5 +1,13 @@
-// A node whose cores share one port of their router. Interface 0 is on that port, and interface
-// 1 + c takes the node's own messages to core c, beside the router.
+// The network interfaces of a node whose cores share one port of their router.
+//
+// This module holds no router: its flit and credit pins go to the shared port of a cubenoc_router
+// beside it. The C++ class FatNode is the whole node, and so corresponds to this module and that
+// router together.
+//
+// Interface 0 is on the shared port. Messages between the node's own cores bypass the router, so
+// that they take none of that port's bandwidth. Interface 1 + c carries those for core c. Its
+// outputs towards the router are wired back to its own inputs, which gives it the packets, credits
+// and stalls of any other interface.
 module cubenoc_fat_node #(
     parameter  int CORES        = 2,
     parameter  int VCS          = 4,

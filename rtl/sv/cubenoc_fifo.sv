@@ -1,5 +1,12 @@
-// QUEUES first-in first-out queues in one memory, which is written and read once a cycle. Each
-// entry also has a narrow tag, and the front tags of all queues can be seen at once.
+// QUEUES first-in first-out queues in one memory, which is written once and read once in a cycle.
+//
+// Each queue is a ring of DEPTH slots in a fixed part of the memory, so a full queue never takes
+// space from another. Each entry also has a narrow tag, which is stored apart from the data. The
+// front tags of all queues can be seen at once, so that an arbiter can choose a queue before the
+// single read port fetches its data.
+//
+// There is no `full` output and no bypass. The sender's credits must keep it from pushing to a full
+// queue, and an entry is at the front no earlier than the cycle after its push.
 module cubenoc_fifo #(
     parameter  int QUEUES     = 4,
     parameter  int DEPTH      = 8,
@@ -25,12 +32,18 @@ module cubenoc_fifo #(
   localparam int SLOT_BITS = cubenoc_pkg::index_bits(DEPTH);
   localparam int ADDRESS_BITS = cubenoc_pkg::index_bits(QUEUES * DEPTH);
 
-  logic [DATA_BITS-1:0] data_q[QUEUES*DEPTH];
-  (* mem2reg *) logic [SLOT_BITS-1:0] write_slot_q[QUEUES];
-  (* mem2reg *) logic [SLOT_BITS-1:0] read_slot_q[QUEUES];
+  typedef logic [DATA_BITS-1:0] data_t;
+  typedef logic [TAG_BITS-1:0] tag_t;
+  // A position within one queue, and within the whole memory.
+  typedef logic [SLOT_BITS-1:0] slot_t;
+  typedef logic [ADDRESS_BITS-1:0] address_t;
+
+  data_t data_q[QUEUES*DEPTH];
+  (* mem2reg *) slot_t write_slot_q[QUEUES];
+  (* mem2reg *) slot_t read_slot_q[QUEUES];
   // Tells a full queue from an empty one, since both have equal slots.
   logic [QUEUES-1:0] occupied_q;
-  logic [ADDRESS_BITS-1:0] read_address;
+  address_t read_address;
 
   function automatic logic [SLOT_BITS-1:0] next(input logic [SLOT_BITS-1:0] slot);
     next = slot == SLOT_BITS'(DEPTH - 1) ? '0 : slot + 1'b1;
@@ -65,7 +78,7 @@ module cubenoc_fifo #(
   end
 
   for (genvar q = 0; q < QUEUES; q++) begin : g_queue
-    logic [TAG_BITS-1:0] tags_q[DEPTH];
+    tag_t tags_q[DEPTH];
 
     always_ff @(posedge clk_i) begin
       if (push_i && push_queue_i == QUEUE_BITS'(q)) tags_q[write_slot_q[q]] <= push_tag_i;

@@ -1,5 +1,8 @@
-// Those candidates whose value is greatest. It narrows them bit by bit, so its depth grows with the
-// values' width and hardly with their number.
+// Finds those candidates whose value is greatest. All that share the greatest value win.
+//
+// It goes through the values from the highest bit down. If any remaining candidate has that bit
+// set, the others drop out. Its depth therefore grows with the values' width and hardly with their
+// number, where a tree of comparators would grow with both.
 module cubenoc_greatest #(
     parameter int N          = 4,
     parameter int VALUE_BITS = 3

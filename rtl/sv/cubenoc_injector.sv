@@ -1,4 +1,11 @@
-// The sending half of a network interface. It interleaves the virtual networks flit by flit.
+// The sending half of a network interface.
+//
+// Each virtual network has a cubenoc_packetiser, which says whether it has a flit with a credit. A
+// round-robin arbiter picks one of those in each cycle. The virtual networks therefore interleave
+// flit by flit, and one that is blocked does not hold up another.
+//
+// The chosen offer is taken in the same cycle, and is on the router's pins in the next. On the way
+// its header gets the packetiser's head bit, tail bit and offset.
 module cubenoc_injector #(
     parameter  int CORES        = 1,
     parameter  int VCS          = 4,
@@ -28,12 +35,18 @@ module cubenoc_injector #(
   localparam int V = VCS * VNETS;
   localparam int QUEUE_BITS = cubenoc_pkg::index_bits(QUEUES);
 
-  logic [V-1:0] has_credit;
+  typedef logic [VC_BITS-1:0] vc_t;
+  typedef logic [V-1:0] vc_mask_t;
+  typedef logic [QUEUE_BITS-1:0] queue_t;
+  typedef logic [OFFSET_BITS-1:0] offset_t;
+
+  vc_mask_t has_credit;
   logic [V*$clog2(BUFFER_FLITS+1)-1:0] unused_credits;
+  // By virtual network: its next flit.
   logic [VNETS-1:0] ready, grant, head, tail;
-  logic [QUEUE_BITS-1:0] queues[VNETS];
-  logic [VC_BITS-1:0] vcs[VNETS];
-  logic [OFFSET_BITS-1:0] offsets[VNETS];
+  queue_t queues[VNETS];
+  vc_t vcs[VNETS];
+  offset_t offsets[VNETS];
   logic [cubenoc_pkg::index_bits(VNETS)-1:0] vnet;
   logic inject;
 

@@ -1,4 +1,11 @@
 // One input port of the router: the buffer, the state of each VC, and the credits that go back.
+//
+// All VCs share one buffer memory, since at most one flit arrives and one leaves in a cycle. The
+// allocators must see the front of every VC at once, so each flit's route and tail bit are stored
+// beside it as a narrow tag. The wide flit is read only after it has won the switch.
+//
+// Each flit that wins frees a slot, and the port returns a credit for that slot in the cycle in
+// which the flit crosses the switch.
 module cubenoc_input_port #(
     parameter  int PORTS        = 5,
     parameter  int VCS          = 4,
@@ -50,10 +57,19 @@ module cubenoc_input_port #(
   localparam int ROUTE_PORT_BITS = ADAPTIVE ? 2 * PORTS : PORTS;
   localparam int TAG_BITS = ROUTE_PORT_BITS + VCS + 1;
 
-  logic [V-1:0] occupied, tails, sent;
+  typedef logic [PORT_BITS-1:0] port_t;
+  typedef logic [VC_BITS-1:0] vc_t;
+  typedef logic [V-1:0] vc_mask_t;
+  typedef logic [VNET_VC_BITS-1:0] vnet_vc_t;
+  // Upwards: the tail bit, the candidate VCs, the ports and the adaptive ports. Without ADAPTIVE
+  // the buffer stores only the low TAG_BITS.
+  typedef logic [2*PORTS+VCS:0] tag_t;
+
+  vc_mask_t occupied, tails, sent;
   logic [V*TAG_BITS-1:0] front_tags;
-  logic [VC_BITS-1:0] output_vcs[V];
-  logic [PORT_BITS-1:0] last_port_q;
+  vc_t output_vcs[V];
+  // The output port to which this port last sent a flit. It breaks ties in port selection.
+  port_t last_port_q;
 
   // With a stage for traversal the buffer is read in that stage. The slot is safe until then, since
   // its credit leaves no earlier.
@@ -78,8 +94,8 @@ module cubenoc_input_port #(
 
   for (genvar v = 0; v < V; v++) begin : g_vc
     localparam int VNET = v / VCS;
-    logic [2*PORTS+VCS:0] tag;
-    logic [VNET_VC_BITS-1:0] output_vc;
+    tag_t tag;
+    vnet_vc_t output_vc;
 
     assign tag = (2 * PORTS + VCS + 1)'(front_tags[v*TAG_BITS+:TAG_BITS]);
     assign tails[v] = tag[0];

@@ -1,5 +1,13 @@
-// The state of one input VC: its head asks for an output VC, and the packet holds that until its
-// tail has won the switch. Output VCs are numbered within the virtual network.
+// The state of one input VC. Output VCs are numbered within the virtual network here.
+//
+// The VC is idle while its buffer is empty, waits while a head at its front has no output VC, and
+// then holds an output VC until its tail has won the switch. Only `holds_q` is needed to tell these
+// states apart, because a flit at the front of a VC that holds nothing is always a head.
+//
+// While it waits, the VC performs the input stage of VC allocation afresh in every cycle. It picks
+// one port, and then one free VC of that port in round-robin order. The record of its last grant
+// serves as the round-robin pointer. While it holds an output VC, it asks for the switch whenever
+// it has a flit and a credit.
 module cubenoc_input_vc #(
     parameter  int PORTS       = 5,
     parameter  int VCS         = 4,
@@ -37,13 +45,17 @@ module cubenoc_input_vc #(
     input  logic                       switch_grant_i
 );
 
+  typedef logic [PORT_BITS-1:0] port_t;
+  typedef logic [VC_BITS-1:0] vnet_vc_t;
+  typedef logic [VCS-1:0] vnet_vcs_t;
+
   // The output VC that is held or, while none is, that was granted last.
   logic holds_q;
-  logic [PORT_BITS-1:0] port_q;
-  logic [VC_BITS-1:0] vc_q;
+  port_t port_q;
+  vnet_vc_t vc_q;
 
   logic waiting, granted_now;
-  logic [VCS-1:0] open_vcs, favoured, picked, unused_after;
+  vnet_vcs_t open_vcs, favoured, picked, unused_after;
 
   assign waiting = occupied_i && !holds_q;
 

@@ -1,4 +1,14 @@
-// A two-way link between two routers' ports. What enters one of its ports leaves the other.
+// A two-way link between two routers' ports. What enters one of its ports leaves the other
+// LATENCY_CYCLES later.
+//
+// A full-duplex link is only a delay line for flits and one for credits, each way. It cannot push
+// back, and need not: a router sends a flit only when it holds a credit for the buffer at the far
+// end.
+//
+// A half-duplex link admits one flit a cycle for both directions together, as
+// cubenoc_duplex_arbiter decides. The routers do not know this, so each end has a FIFO for the
+// flits that must wait. A flit bypasses an empty FIFO. Credits have wires of their own and never
+// wait.
 module cubenoc_link #(
     parameter  int VCS               = 4,
     parameter  int VNETS             = 1,
@@ -31,6 +41,10 @@ module cubenoc_link #(
 
   localparam int FLIT_BITS = VC_BITS + HEADER_BITS + PAYLOAD_BITS;
 
+  // Downwards: the VC, the header and the payload.
+  typedef logic [FLIT_BITS-1:0] vc_flit_t;
+
+  // By end.
   logic [1:0] wants, admit;
 
   if (HALF_DUPLEX) begin : g_arbiter
@@ -48,7 +62,7 @@ module cubenoc_link #(
 
   for (genvar near = 0; near < 2; near++) begin : g_end
     localparam int FAR = 1 - near;
-    logic [FLIT_BITS-1:0] entering, admitted, leaving;
+    vc_flit_t entering, admitted, leaving;
 
     assign entering = {
       flit_vc_i[near*VC_BITS+:VC_BITS],
@@ -58,7 +72,7 @@ module cubenoc_link #(
 
     if (HALF_DUPLEX) begin : g_queue
       logic queued, unused_tag;
-      logic [FLIT_BITS-1:0] front;
+      vc_flit_t front;
 
       // As deep as the far router's buffers, so the sender's credits keep it from overflowing.
       cubenoc_fifo #(

@@ -1,4 +1,11 @@
 // Grants the requester that won longest ago.
+//
+// A matrix records, for each pair of requesters, which of the two has priority. A requester is
+// granted when no other requester beats it. The winner then loses to everyone: its row is cleared
+// and its column is set. After reset the lower number wins each pair.
+//
+// The matrix takes N (N - 1) / 2 flip-flops against the N of a round-robin arbiter. In return no
+// carry chain lies between request and grant.
 module cubenoc_matrix_arbiter #(
     parameter int N = 4
 ) (

@@ -1,5 +1,11 @@
-// Joins CORES cores to one port of a router. Queue core * VNETS + vnet has that slice of the offers
-// and of the stalls.
+// Joins CORES cores to one port of a router. cubenoc_injector cuts their messages into packets and
+// sends them, and cubenoc_ejector buffers what the router delivers. The two halves share no state,
+// so a core that refuses flits can still send.
+//
+// The interface stores no outgoing message. Each core offers its next flit for each virtual
+// network, and `offer_taken_o` tells it when to move on. Queue core * VNETS + vnet has that slice
+// of the offers and of the stalls. Towards the router, the interface follows the same credit
+// protocol as another router.
 module cubenoc_network_interface #(
     parameter  int CORES        = 1,
     parameter  int VCS          = 4,

@@ -1,4 +1,13 @@
-// One output port of the router: which of its VCs are held, their credits, and the crossbar's setting.
+// One output port of the router. It stores no flits: it knows which of its VCs are held, counts
+// their credits, and sets its column of the crossbar.
+//
+// A VC is taken when VC allocation grants it, and is free again once its packet's tail has won the
+// switch. The next packet can therefore follow that tail into the buffer downstream without waiting
+// for credits. Adaptive routing must not do so, and uses `available_o`, which also waits for every
+// credit to return.
+//
+// With more than one stage, the winner's input port and VC pass through a register, and the flit
+// crosses the switch in the next cycle.
 module cubenoc_output_port #(
     parameter  int PORTS        = 5,
     parameter  int VCS          = 4,
@@ -37,7 +46,9 @@ module cubenoc_output_port #(
 
   localparam int COUNT_BITS = $clog2(BUFFER_FLITS + 1);
 
-  logic [V-1:0] free_q, released;
+  typedef logic [V-1:0] vc_mask_t;
+
+  vc_mask_t free_q, released;
   // Only the adaptive VCs' counts are read.
   /* verilator lint_off UNUSEDSIGNAL */
   logic [V*COUNT_BITS-1:0] credits;

@@ -1,5 +1,12 @@
-// Cuts one virtual network's messages into packets, one at a time, and picks each packet's core and
-// VC. VCs are numbered within the virtual network.
+// Cuts one virtual network's messages into packets, and sends one packet at a time. VCs are
+// numbered within the virtual network here.
+//
+// Before each packet, one round-robin arbiter picks a core that offers a flit, and another picks a
+// VC that has a credit. The packet keeps both until its tail, which is flit number PACKET_FLITS or
+// the message's last flit. The cores thus take turns by packet, and none waits for the whole of
+// another's message.
+//
+// The block handles only control. The header and the payload pass beside it, in cubenoc_injector.
 module cubenoc_packetiser #(
     parameter  int CORES        = 1,
     parameter  int VCS          = 4,
@@ -26,14 +33,19 @@ module cubenoc_packetiser #(
 
   localparam int COUNT_BITS = cubenoc_pkg::index_bits(PACKET_FLITS);
 
+  typedef logic [CORE_WIDTH-1:0] core_t;
+  typedef logic [VC_BITS-1:0] vnet_vc_t;
+  typedef logic [VCS-1:0] vnet_vcs_t;
+  typedef logic [OFFSET_BITS-1:0] offset_t;
+
   // The flits sent of the present packet, and its core and VC.
   logic [COUNT_BITS-1:0] sent_q;
-  logic [CORE_WIDTH-1:0] core_q, picked_core;
-  logic [VC_BITS-1:0] vc_q, picked_vc;
+  core_t core_q, picked_core;
+  vnet_vc_t vc_q, picked_vc;
   // The cores' messages interleave packet by packet, so each has its own offset.
-  (* mem2reg *) logic [OFFSET_BITS-1:0] offset_q[CORES];
+  (* mem2reg *) offset_t offset_q[CORES];
   logic [CORES-1:0] core_grant;
-  logic [VCS-1:0] vc_grant;
+  vnet_vcs_t vc_grant;
 
   cubenoc_round_robin_arbiter #(.N(CORES)) u_core_arbiter (
       .clk_i,

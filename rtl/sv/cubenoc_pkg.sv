@@ -1,4 +1,18 @@
-// The constants and the arithmetic on parameters that the modules share.
+// The constants, and the arithmetic on parameters, that the modules share.
+//
+// A package has no parameters, so a type whose width depends on the network is declared in each
+// module that uses it. The same name always means the same thing:
+//
+//   port_t       The number of a port.
+//   port_mask_t  One bit for each port.
+//   vc_t         The number of a VC among all V = VCS * VNETS of a port: vnet * VCS + its vnet_vc_t.
+//   vc_mask_t    One bit for each of those V.
+//   vnet_vc_t    The number of a VC within its virtual network.
+//   vnet_vcs_t   One bit for each VC of one virtual network.
+//
+// Pins stay flat vectors, in which port p has slice p. The modules keep to what Yosys 0.23 reads
+// correctly. It miscompiles arrays of structs and packed arrays of a named type without an error,
+// and it refuses `import`, type parameters, casts to a type and structs within generate blocks.
 package cubenoc_pkg;
 
   // No one module needs all of these.

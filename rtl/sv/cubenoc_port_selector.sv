@@ -1,5 +1,12 @@
-// Picks the output port for a head whose route leaves a choice, and says for which of its VCs the
-// head may ask: step 2 of VC allocation in the router contract.
+// Picks the output port for a head whose route leaves a choice, and says for which VCs of that port
+// the head may ask. This is step 2 of VC allocation in the router contract.
+//
+// An adaptive port with an available adaptive VC comes first, and among such ports the one with
+// most credits wins. An adaptive VC counts as available only when its buffer downstream is empty,
+// so that a head never queues behind another packet where it could not reach an escape VC.
+//
+// Otherwise the port with most free candidate VCs wins, which spreads packets over the lanes of an
+// edge. A tie goes to the port that this input port used last, and else to the lowest.
 module cubenoc_port_selector #(
     parameter  int PORTS     = 5,
     parameter  int VCS       = 4,
@@ -23,7 +30,13 @@ module cubenoc_port_selector #(
 
   localparam int COUNT_BITS = $clog2(VCS + 1);
 
-  logic [PORTS-1:0] open_ports, freest, open_adaptive_ports, roomiest, best;
+  typedef logic [PORTS-1:0] port_mask_t;
+
+  // The route's ports that have a free candidate VC, and those among them that have most.
+  port_mask_t open_ports, most_free_vcs;
+  // The adaptive ports that have an available VC, and those among them with most credits.
+  port_mask_t open_adaptive_ports, most_credits;
+  port_mask_t best;
   logic [PORTS*COUNT_BITS-1:0] free_vcs;
   logic adapts;
 
@@ -40,20 +53,21 @@ module cubenoc_port_selector #(
     end
   end
 
-  cubenoc_greatest #(.N(PORTS), .VALUE_BITS(COUNT_BITS)) u_freest (
+  cubenoc_greatest #(.N(PORTS), .VALUE_BITS(COUNT_BITS)) u_most_free_vcs (
       .candidates_i(open_ports),
       .values_i    (free_vcs),
-      .winners_o   (freest)
+      .winners_o   (most_free_vcs)
   );
 
-  cubenoc_greatest #(.N(PORTS), .VALUE_BITS(ROOM_BITS)) u_roomiest (
+  cubenoc_greatest #(.N(PORTS), .VALUE_BITS(ROOM_BITS)) u_most_credits (
       .candidates_i(open_adaptive_ports),
       .values_i    (room_i),
-      .winners_o   (roomiest)
+      .winners_o   (most_credits)
   );
 
   assign adapts = open_adaptive_ports != '0;
-  assign best   = adapts ? roomiest : freest[last_port_i] ? PORTS'(1) << last_port_i : freest;
+  assign best = adapts ? most_credits :
+                most_free_vcs[last_port_i] ? PORTS'(1) << last_port_i : most_free_vcs;
 
   cubenoc_encoder #(.N(PORTS)) u_port (.onehot_i(best & -best), .index_o(port_o));
 

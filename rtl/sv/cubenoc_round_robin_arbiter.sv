@@ -1,4 +1,8 @@
-// Grants the first requester after its last winner.
+// Grants the first requester after its last winner, so a steady requester waits for at most N - 1
+// other grants.
+//
+// The state is a mask of the positions above the last winner, and not that winner's number. The
+// mask costs N flip-flops, but it needs no decoder or rotator on the path from request to grant.
 module cubenoc_round_robin_arbiter #(
     parameter int N = 4
 ) (

@@ -1,6 +1,14 @@
-// Finds the candidate ports and VCs of a head as it enters the router, and gives it the header with
-// which it will leave. A route depends on nothing that changes while the head waits, so one of these
-// serves all VCs of a port, and it lies on no allocator's path.
+// Route computation for one input port. It finds the candidate ports and VCs of a head as the head
+// enters the router, and gives the head the header with which it will leave.
+//
+// The first of three cases that applies decides. A head with hops left in its source route takes
+// the next hop. Otherwise the routing function, which is either arithmetic on coordinates or a
+// table, names link ports and a class of VCs. If it names no port, the head has arrived and leaves
+// by a port of its core.
+//
+// The block is combinational, and sits before the buffer. A route depends on nothing that changes
+// while the head waits, so one block serves all VCs of a port, and it lies on no allocator's path.
+// Body flits pass with their header unchanged, and nothing reads their route.
 module cubenoc_route_computer #(
     parameter int           PORT              = 0,
     parameter int           PORTS             = 5,
@@ -44,6 +52,7 @@ module cubenoc_route_computer #(
   localparam int CORE_WIDTH = cubenoc_pkg::at_least_one(CORE_BITS);
   localparam int CLASS_WIDTH = cubenoc_pkg::at_least_one(CLASS_BITS);
 
+  // The fields lie side by side, in the order of the table in hw/flit/header_fields.hpp.
   localparam int EJECT_LSB = cubenoc_pkg::CORE_LSB + CORE_BITS;
   localparam int CLASS_LSB = EJECT_LSB + EJECT_BITS;
   localparam int DESTINATION_LSB = CLASS_LSB + CLASS_BITS;
@@ -52,6 +61,13 @@ module cubenoc_route_computer #(
   localparam int ROUTE_LSB = INTERMEDIATE_LSB + INTERMEDIATE_BITS;
   localparam int HOP_BITS = 2 + HOP_PORT_BITS + CLASS_BITS;
 
+  typedef logic [PORTS-1:0] port_mask_t;
+  typedef logic [LINKS-1:0] link_mask_t;
+  typedef logic [VCS-1:0] vnet_vcs_t;
+  typedef logic [CLASS_WIDTH-1:0] class_t;
+  typedef logic [HEADER_BITS-1:0] header_t;
+
+  // The loop turns the division in class_vcs into a choice among constants.
   function automatic logic [VCS-1:0] vcs_of(input logic [CLASS_WIDTH-1:0] vc_class,
                                             input int classes, input logic escape);
     /* verilator lint_off UNUSEDSIGNAL */
@@ -66,7 +82,7 @@ module cubenoc_route_computer #(
 
   logic [CORE_WIDTH-1:0] core;
   logic [EJECT_BITS-1:0] eject;
-  logic [CLASS_WIDTH-1:0] vc_class;
+  class_t vc_class;
   logic [ADDRESS_BITS-1:0] destination;
 
   assign core = CORE_BITS > 0 ? header_i[cubenoc_pkg::CORE_LSB+:CORE_WIDTH] : '0;
@@ -75,8 +91,8 @@ module cubenoc_route_computer #(
   assign destination = header_i[DESTINATION_LSB+:ADDRESS_BITS];
 
   // The routing function.
-  logic [LINKS-1:0] routed_ports, routed_adaptive_ports;
-  logic [CLASS_WIDTH-1:0] routed_class;
+  link_mask_t routed_ports, routed_adaptive_ports;
+  class_t routed_class;
   logic routed_phase;
 
   if (ROUTING == cubenoc_pkg::ROUTING_TABLE) begin : g_table
@@ -125,15 +141,15 @@ module cubenoc_route_computer #(
 
   // The next hop of a source route.
   logic has_hop;
-  logic [PORTS-1:0] hop_ports;
-  logic [VCS-1:0] hop_vcs;
-  logic [HEADER_BITS-1:0] header_after_hop;
+  port_mask_t hop_ports;
+  vnet_vcs_t hop_vcs;
+  header_t header_after_hop;
 
   if (ROUTE_HOPS > 0) begin : g_source_route
     localparam int ROUTE_BITS = ROUTE_HOPS * HOP_BITS;
     logic any_lane;
     logic [HOP_PORT_BITS-1:0] port;
-    logic [CLASS_WIDTH-1:0] hop_class;
+    class_t hop_class;
 
     assign {port, any_lane, has_hop} = header_i[ROUTE_LSB+:2+HOP_PORT_BITS];
     assign hop_class = CLASS_BITS > 0 ? header_i[ROUTE_LSB+2+HOP_PORT_BITS+:CLASS_WIDTH] : '0;
@@ -155,7 +171,7 @@ module cubenoc_route_computer #(
   end
 
   // The ports by which the head would leave the network here.
-  logic [PORTS-1:0] core_ports;
+  port_mask_t core_ports;
 
   always_comb begin
     core_ports = '0;

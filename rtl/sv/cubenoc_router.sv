@@ -1,6 +1,21 @@
-// An input-queued wormhole router with virtual channels and credits. docs/router-contract.md says
-// what it does in each cycle, and docs/rtl.md what the parameters and pins mean. The defaults make
-// the router of a 4x4 torus.
+// An input-queued wormhole router with virtual channels (VCs) and credit flow control.
+// docs/router-contract.md says what it does in each cycle, and docs/rtl.md what the parameters and
+// pins mean. The defaults make the router of a 4x4 torus.
+//
+// A flit passes these blocks:
+//
+//   cubenoc_route_computer    finds a head's candidate ports and VCs as it enters
+//   cubenoc_input_port        buffers the flit, and asks the two allocators on its behalf
+//   cubenoc_vc_allocator      gives a head an output VC, which its packet holds until the tail
+//   cubenoc_switch_allocator  matches input ports to output ports for one cycle
+//   cubenoc_output_port       spends a credit, and sets the crossbar at the end of this file
+//
+// With 3 stages, VC allocation, switch allocation and switch traversal take a cycle each. With 2
+// stages the allocators run one after the other within a cycle, and with 1 stage the traversal
+// joins them. Fewer stages cut the latency in cycles and lengthen the critical path.
+//
+// No output follows an input within a cycle, so routers can be joined without a combinational loop.
+// The router learns its position from two straps, so that one build serves every router of a shape.
 module cubenoc_router #(
     parameter  int           PORTS             = 5,
     parameter  int           LINK_PORTS        = 4,
@@ -64,6 +79,15 @@ module cubenoc_router #(
   localparam bit PORT_CHOICE = LANES > 1 || CORE_PORTS > 1 || ADAPTIVE || BOTH_LINKS ||
       ROUTING == cubenoc_pkg::ROUTING_TABLE;
 
+  typedef logic [PORT_BITS-1:0] port_t;
+  typedef logic [PORTS-1:0] port_mask_t;
+  typedef logic [VC_BITS-1:0] vc_t;
+  typedef logic [V-1:0] vc_mask_t;
+  typedef logic [VCS-1:0] vnet_vcs_t;
+  typedef logic [HEADER_BITS-1:0] header_t;
+  // The header above the payload.
+  typedef logic [FLIT_BITS-1:0] flit_t;
+
   // Virtual networks share no VC, so each has its own VC allocator. These vectors are ordered by
   // virtual network, then port, then VC.
   logic [PORTS*V-1:0] free, has_credit, available, vc_request, vc_grant, taken;
@@ -74,17 +98,17 @@ module cubenoc_router #(
   // The switch is common, and these are ordered by port.
   logic [PORTS*V-1:0] switch_request;
   logic [PORTS*V*PORT_BITS-1:0] switch_request_port;
-  logic [PORTS-1:0] switch_grant, winner_tail, send;
+  port_mask_t switch_grant, winner_tail, send;
   logic [PORTS*VC_BITS-1:0] switch_grant_vc;
   logic [PORTS*PORT_BITS-1:0] send_input;
-  logic [VC_BITS-1:0] winner_vc[PORTS];
-  logic [FLIT_BITS-1:0] crossing[PORTS];
+  vc_t winner_vc[PORTS];
+  flit_t crossbar_in[PORTS];
 
   for (genvar p = 0; p < PORTS; p++) begin : g_input
-    logic [HEADER_BITS-1:0] header;
-    logic [PORTS-1:0] ports, adaptive_ports;
-    logic [VCS-1:0] vcs;
-    logic [V-1:0] request, grant;
+    header_t header;
+    port_mask_t ports, adaptive_ports;
+    vnet_vcs_t vcs;
+    vc_mask_t request, grant;
     logic [V*PORT_BITS-1:0] request_port;
     logic [V*VNET_VC_BITS-1:0] request_vc;
 
@@ -136,7 +160,7 @@ module cubenoc_router #(
         .switch_grant_vc_i    (switch_grant_vc[p*VC_BITS+:VC_BITS]),
         .winner_vc_o          (winner_vc[p]),
         .winner_tail_o        (winner_tail[p]),
-        .flit_o               (crossing[p])
+        .flit_o               (crossbar_in[p])
     );
 
     for (genvar n = 0; n < VNETS; n++) begin : g_vnet
@@ -180,8 +204,8 @@ module cubenoc_router #(
   );
 
   for (genvar p = 0; p < PORTS; p++) begin : g_output
-    logic [PORT_BITS-1:0] winner, crossing_input;
-    logic [V-1:0] port_free, port_has_credit, port_available, port_taken;
+    port_t winner, crossbar_select;
+    vc_mask_t port_free, port_has_credit, port_available, port_taken;
     logic [VNETS*ROOM_BITS-1:0] port_room;
 
     assign winner = send_input[p*PORT_BITS+:PORT_BITS];
@@ -205,13 +229,14 @@ module cubenoc_router #(
         .send_tail_i   (winner_tail[winner]),
         .flit_valid_o  (flit_valid_o[p]),
         .flit_vc_o     (flit_vc_o[p*VC_BITS+:VC_BITS]),
-        .flit_input_o  (crossing_input)
+        .flit_input_o  (crossbar_select)
     );
 
-    // The crossbar.
+    // The crossbar is one multiplexer for each output port.
     assign flit_header_o[p*HEADER_BITS+:HEADER_BITS] =
-        crossing[crossing_input][PAYLOAD_BITS+:HEADER_BITS];
-    assign flit_payload_o[p*PAYLOAD_BITS+:PAYLOAD_BITS] = crossing[crossing_input][0+:PAYLOAD_BITS];
+        crossbar_in[crossbar_select][PAYLOAD_BITS+:HEADER_BITS];
+    assign flit_payload_o[p*PAYLOAD_BITS+:PAYLOAD_BITS] =
+        crossbar_in[crossbar_select][0+:PAYLOAD_BITS];
 
     for (genvar n = 0; n < VNETS; n++) begin : g_vnet
       localparam int FIRST = (n * PORTS + p) * VCS;

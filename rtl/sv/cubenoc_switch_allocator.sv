@@ -1,4 +1,13 @@
-// A separable, input-first switch allocator. Input VCs are numbered port * V + vc.
+// A separable, input-first switch allocator. It matches input ports to output ports for one cycle.
+// Input VCs are numbered port * V + vc.
+//
+// In the input stage, a cubenoc_switch_bidder for each input port bids for one output port. In the
+// output stage, an arbiter for each output port grants one of its bidders. There is only one such
+// round, so an input port that loses sends nothing, although another output that it wanted may stay
+// idle.
+//
+// A bidder's priorities move only when it wins. If they moved with every bid, a VC could lose each
+// time that its turn came, and starve.
 module cubenoc_switch_allocator #(
     parameter  int PORTS     = 5,
     // Of all virtual networks.
@@ -21,10 +30,14 @@ module cubenoc_switch_allocator #(
     output logic [PORTS*PORT_BITS-1:0]   send_input_o
 );
 
-  logic [PORTS-1:0] bids[PORTS];
-  logic [PORTS-1:0] grants[PORTS];
-  // By output port.
-  logic [PORTS-1:0] contested;
+  typedef logic [PORTS-1:0] port_mask_t;
+
+  // For each input port, the output port for which it bids.
+  port_mask_t bids[PORTS];
+  // For each output port, the input port that it grants.
+  port_mask_t grants[PORTS];
+  // The output ports that have more than one bidder.
+  port_mask_t contested;
 
   for (genvar i = 0; i < PORTS; i++) begin : g_input
     cubenoc_switch_bidder #(.PORTS(PORTS), .V(V), .ARBITER(ARBITER), .STAYS(STAYS)) u_bidder (
@@ -41,7 +54,7 @@ module cubenoc_switch_allocator #(
   end
 
   for (genvar o = 0; o < PORTS; o++) begin : g_output
-    logic [PORTS-1:0] bidders;
+    port_mask_t bidders;
 
     for (genvar i = 0; i < PORTS; i++) begin : g_bidder
       assign bidders[i] = bids[i][o];

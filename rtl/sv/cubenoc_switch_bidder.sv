@@ -1,5 +1,13 @@
-// The input stage of switch allocation, for one input port: it picks an output port that its VCs
-// want, and then one of the VCs that want it.
+// The input stage of switch allocation, for one input port. An arbiter picks one of the output
+// ports that its VCs want, and a round-robin choice then picks one of the VCs that want that port.
+//
+// Picking the port first keeps an output from getting more bids just because more VCs want it. Each
+// output port has a round-robin pointer of its own. With one pointer for all, grants to other
+// outputs could move the pointer past the same VC for ever.
+//
+// STAYS is for edges with several lanes. An input port that had an output to itself keeps bidding
+// for it until a tail has gone. Without that, the lanes of an edge keep colliding at the same
+// outputs.
 module cubenoc_switch_bidder #(
     parameter  int PORTS     = 5,
     // Of all virtual networks.
@@ -23,11 +31,15 @@ module cubenoc_switch_bidder #(
     input  logic                   contested_i
 );
 
-  logic [PORTS-1:0] wanted, considered;
-  logic [PORT_BITS-1:0] port;
-  logic [V-1:0] rivals, picked, favoured_d;
+  typedef logic [PORT_BITS-1:0] port_t;
+  typedef logic [PORTS-1:0] port_mask_t;
+  typedef logic [V-1:0] vc_mask_t;
+
+  port_mask_t wanted, considered;
+  port_t port;
+  vc_mask_t vc_requests, picked, favoured_d;
   // A round-robin pointer for each output. Only one is in use in a cycle, so they share the logic.
-  (* mem2reg *) logic [V-1:0] favoured_q[PORTS];
+  (* mem2reg *) vc_mask_t favoured_q[PORTS];
 
   always_comb begin
     wanted = '0;
@@ -38,7 +50,7 @@ module cubenoc_switch_bidder #(
 
   if (STAYS) begin : g_stay
     // One-hot, or 0.
-    logic [PORTS-1:0] stay_q;
+    port_mask_t stay_q;
 
     always_ff @(posedge clk_i) begin
       if (!rst_ni) stay_q <= '0;
@@ -63,11 +75,11 @@ module cubenoc_switch_bidder #(
   cubenoc_encoder #(.N(PORTS)) u_port (.onehot_i(bid_o), .index_o(port));
 
   for (genvar v = 0; v < V; v++) begin : g_vc
-    assign rivals[v] = request_i[v] && request_port_i[v*PORT_BITS+:PORT_BITS] == port;
+    assign vc_requests[v] = request_i[v] && request_port_i[v*PORT_BITS+:PORT_BITS] == port;
   end
 
   cubenoc_round_robin_pick #(.N(V)) u_pick (
-      .request_i (rivals),
+      .request_i (vc_requests),
       .favoured_i(favoured_q[port]),
       .grant_o   (picked),
       .after_o   (favoured_d)

@@ -1,4 +1,9 @@
 // Looks a head up in the routing table, for one input port. docs/rtl.md gives the table's layout.
+//
+// The table is a strap and not a memory, so the lookup is a combinational multiplexer. Where the
+// strap is tied to a constant, as in an exported network, synthesis can reduce it to logic. A table
+// that depends on the input has one page for each input port and class, and this block reads only
+// the pages of its own port.
 module cubenoc_table_routing #(
     parameter  int PORT           = 0,
     parameter  int PORTS          = 5,
@@ -32,9 +37,12 @@ module cubenoc_table_routing #(
   localparam int PAGE_BITS = TABLE_BITS / PAGES;
   localparam int OWN_BITS = TABLE_BY_INPUT ? CLASSES * PAGE_BITS : PAGE_BITS;
 
+  // Upwards: the ports, the class and, with ADAPTIVE, the adaptive ports.
+  typedef logic [ENTRY_BITS-1:0] entry_t;
+
   logic [OWN_BITS-1:0] own_pages;
   logic [31:0] row, page;
-  logic [ENTRY_BITS-1:0] entry;
+  entry_t entry;
 
   assign own_pages = table_i[(TABLE_BY_INPUT ? PORT * OWN_BITS : 0)+:OWN_BITS];
   assign page = TABLE_BY_INPUT ? 32'(class_i) : '0;

@@ -1,5 +1,13 @@
-// The output stage of VC allocation, for one virtual network: each output VC grants one of the input
-// VCs that picked it. Both kinds are numbered port * VCS + vc.
+// The output stage of separable, input-first VC allocation, for one virtual network. Input VCs and
+// output VCs are both numbered port * VCS + vc.
+//
+// Each input VC has already picked one free output VC, in cubenoc_input_vc. Here each output VC has
+// an arbiter, which grants one of the input VCs that picked it. An input VC asks for only one
+// output VC, so every grant is final. The price is that a loser tries again in the next cycle, even
+// if another VC stayed free.
+//
+// There are N arbiters of N requesters each, so this block grows with the square of the router's
+// VCs, and with their cube if the arbiters are matrices.
 module cubenoc_vc_allocator #(
     parameter  int PORTS     = 5,
     parameter  int VCS       = 4,
@@ -19,11 +27,14 @@ module cubenoc_vc_allocator #(
     output logic [N-1:0]           taken_o
 );
 
+  // One bit for each input VC.
+  typedef logic [N-1:0] input_mask_t;
+
   // Ports and VCs are decoded apart, and an arbiter's requests are one AND of the two. That spares
   // hardware and simulators alike a decoder for each of the N x N pairs.
-  (* mem2reg *) logic [N-1:0] wants_port[PORTS];
-  (* mem2reg *) logic [N-1:0] wants_vc[VCS];
-  logic [N-1:0] grants[N];
+  (* mem2reg *) input_mask_t wants_port[PORTS];
+  (* mem2reg *) input_mask_t wants_vc[VCS];
+  input_mask_t grants[N];
 
   always_comb begin
     for (int p = 0; p < PORTS; p++) wants_port[p] = '0;
@@ -38,7 +49,7 @@ module cubenoc_vc_allocator #(
 
   for (genvar p = 0; p < PORTS; p++) begin : g_port
     for (genvar v = 0; v < VCS; v++) begin : g_vc
-      logic [N-1:0] requests;
+      input_mask_t requests;
 
       assign requests = wants_port[p] & wants_vc[v];
       assign taken_o[p*VCS+v] = requests != '0;
