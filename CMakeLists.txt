@@ -6,6 +6,7 @@ option(CUBENOC_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(CUBENOC_WERROR "Treat compiler warnings as errors" OFF)
 set(CUBENOC_SEPARATE "^$" CACHE STRING
     "Folders to compile file by file, as a regular expression; every other folder is one unit")
+set(CUBENOC_UNOPTIMISED "^$" CACHE STRING "Folders to compile with -O0, as a regular expression")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -20,6 +20,11 @@ function(cubenoc_compile target)
         if(NOT folder MATCHES "${CUBENOC_SEPARATE}")
             set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
         endif()
+        if(folder MATCHES "${CUBENOC_UNOPTIMISED}")
+            # CMake would leave a source with options of its own out of the unit, so the unit gets them.
+            set(unit ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${group}_cxx.cxx)
+            set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS -O0)
+        endif()
     endforeach()
 endfunction()
 

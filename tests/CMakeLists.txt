@@ -37,9 +37,11 @@ foreach(folder IN LISTS folders)
         endif()
     endif()
     set(timeout_seconds 300)
+    # CTest starts the costliest tests first, so that no long one runs alone at the end.
+    set(cost 0)
     include(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/test.cmake OPTIONAL)
     gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                         PROPERTIES TIMEOUT ${timeout_seconds} LABELS ${target})
+                         PROPERTIES TIMEOUT ${timeout_seconds} COST ${cost} LABELS ${target})
 endforeach()
 
 add_test(NAME Lint.EachRuleForIncludesCatchesAPlantedFault

@@ -1,4 +1,5 @@
 // A clear end when the machine or the user stops a run, and no half-written file.
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pty.h>
 #include <unistd.h>
@@ -16,6 +17,9 @@ using testing::HasSubstr;
 using Endings = ProgramTest;
 
 const std::string kEndless = " traffic.load=0.01 run.measure_cycles=1e9 ";
+
+/// GCC and Clang share no macro that says so.
+bool has_address_sanitizer() { return dlsym(RTLD_DEFAULT, "__asan_init") != nullptr; }
 
 TEST_F(Endings, AFullDiskLeavesTheGoodFilesAsTheyWere) {
     const std::string arguments = "run topology.k=2 traffic.bytes=16KiB --flits --out out";
@@ -55,9 +59,9 @@ TEST_F(Endings, CtrlCEndsARunWith130AndLeavesNoDraft) {
 }
 
 TEST_F(Endings, InputPastALimitIsRefusedWithinACapOnMemoryAndTime) {
-#ifdef __SANITIZE_ADDRESS__
-    GTEST_SKIP() << "AddressSanitizer does not start under a limit on memory";
-#endif
+    if (has_address_sanitizer()) {
+        GTEST_SKIP() << "AddressSanitizer does not start under a limit on memory";
+    }
     folder.write("huge.xml", R"(<algo coll="allreduce" ngpus="2000000000" nchunksperloop="1"/>)");
     folder.write("huge.json", R"({"ranks": 2000000000, "transfers": []})");
     for (const std::string huge :
@@ -73,9 +77,9 @@ TEST_F(Endings, InputPastALimitIsRefusedWithinACapOnMemoryAndTime) {
 }
 
 TEST_F(Endings, LackOfMemoryIsAnError) {
-#ifdef __SANITIZE_ADDRESS__
-    GTEST_SKIP() << "AddressSanitizer does not start under a limit on memory";
-#endif
+    if (has_address_sanitizer()) {
+        GTEST_SKIP() << "AddressSanitizer does not start under a limit on memory";
+    }
     const Ending run = cubenoc(words("run topology.k=500 router.vcs=16 traffic.load=0.001 --json"),
                                limited(RLIMIT_AS, 200 << 20));
     EXPECT_EQ(run.status, 3);

@@ -1,0 +1,2 @@
+# These searches are among the longest tests.
+set(cost 1)
