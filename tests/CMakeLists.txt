@@ -51,6 +51,23 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/examples/standalone standalone)
 cubenoc_compile(two_routers)
 add_test(NAME Example.TwoRoutersWiredByHand COMMAND two_routers)
 
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/structural structural)
+cubenoc_compile(traced_network)
+add_test(NAME Example.StructuralNetworkTraced COMMAND traced_network)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/producer_consumer producer_consumer)
+cubenoc_compile(producer_consumer)
+add_test(NAME Example.ConsumerHoldsItsProducerBack COMMAND producer_consumer)
+# The producer alone would take 1.6 us. The consumer takes 100 ns for each of 100 messages.
+set_tests_properties(Example.ConsumerHoldsItsProducerBack PROPERTIES PASS_REGULAR_EXPRESSION
+    "[6-9][0-9][0-9][0-9] ns: the producer is done\n10[0-9][0-9][0-9] ns: the consumer is done")
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/kernel kernel)
+cubenoc_compile(two_owners)
+add_test(NAME Example.KernelRunsWithoutSystemC
+         COMMAND sh -c "\"$0\" && ldd \"$0\" | grep libcubenoc_kernel && ! ldd \"$0\" | grep systemc"
+                 $<TARGET_FILE:two_owners>)
+
 if(NOT "rtl/flows" MATCHES "${CUBENOC_SKIP_TESTS}")
     add_subdirectory(${PROJECT_SOURCE_DIR}/examples/rtl_router rtl_router)
     cubenoc_compile(rtl_router)

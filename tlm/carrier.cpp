@@ -10,7 +10,7 @@ class FlitCarrier final : public Carrier, public Observer {
 public:
     FlitCarrier(Network& network, const ZeroLoad& zero_load, Agenda& agenda, Client& client)
         : network_(network), zero_load_(zero_load), agenda_(agenda), client_(client) {
-        network.fabric().attach(*this);
+        network.fabric().attach_owner(*this);
     }
     ~FlitCarrier() override { network_.fabric().detach(*this); }
     FlitCarrier(const FlitCarrier&) = delete;
@@ -29,15 +29,11 @@ public:
             message.id = next_id_++;
             message.bytes = ready.transaction->message.size();
             message.data = ready.transaction->message.data();
-            sending_ = ready.transaction;
-            network_.fabric().send(message);
+            const MessageSlot slot = network_.fabric().send_as(*this, message);
+            carried_.resize(std::max<std::size_t>(carried_.size(), slot + 1));
+            carried_[slot] = ready.transaction;
         }
         return ready_.empty() ? kNever : ready_.front().cycle;
-    }
-
-    void on_sent(const Message& /*message*/, MessageSlot slot, Cycle /*now*/) override {
-        carried_.resize(std::max<std::size_t>(carried_.size(), slot + 1));
-        carried_[slot] = std::exchange(sending_, nullptr);
     }
 
     void on_injected(const Message& message, MessageSlot slot, Cycle /*now*/) override {
@@ -45,11 +41,9 @@ public:
     }
 
     void on_flit(const Arrival& arrival) override {
-        if (Transaction* const transaction = carried_[arrival.slot]) {
-            sent_.resize(arrival.payload.size());
-            write_payload(arrival.message, arrival.header.offset, sent_);
-            transaction->damaged |= !std::ranges::equal(sent_, arrival.payload);
-        }
+        sent_.resize(arrival.payload.size());
+        write_payload(arrival.message, arrival.header.offset, sent_);
+        carried_[arrival.slot]->damaged |= !std::ranges::equal(sent_, arrival.payload);
     }
 
     void on_delivered(const Message& message, MessageSlot slot, Cycle /*now*/) override {
@@ -65,11 +59,10 @@ private:
 
     template <void (Client::*kEvent)(Transaction&, Leg)>
     void tell(const Message& message, MessageSlot slot) {
-        if (Transaction* const transaction = carried_[slot]) {
-            agenda_.after(sc_core::SC_ZERO_TIME, [this, transaction, leg = Leg{message.vnet}] {
-                (client_.*kEvent)(*transaction, leg);
-            });
-        }
+        agenda_.after(sc_core::SC_ZERO_TIME,
+                      [this, transaction = carried_[slot], leg = Leg{message.vnet}] {
+                          (client_.*kEvent)(*transaction, leg);
+                      });
     }
 
     Network& network_;
@@ -77,9 +70,8 @@ private:
     Agenda& agenda_;
     Client& client_;
     std::deque<Ready> ready_;
-    /// By slot; null for a message that the host sent into the fabric itself.
+    /// By message slot.
     std::vector<Transaction*> carried_;
-    Transaction* sending_ = nullptr;
     std::vector<std::byte> sent_;
     std::uint32_t next_id_ = 0;
 };

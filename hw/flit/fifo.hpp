@@ -1,14 +1,14 @@
-// The FIFOs of a set of VCs, as rings in one array.
+// The flit buffer of one port: a queue for each VC, as rings in one array.
 #pragma once
 
 #include <bit>
-#include <vector>
 
+#include "hw/base/arena.hpp"
 #include "hw/flit/flit_pool.hpp"
 
 namespace cubenoc {
 
-/// The two ends of one FIFO. Its owner keeps it beside the rest of that VC's state.
+/// The two ends of one queue. Its owner keeps it beside the rest of that VC's state.
 struct FifoCursor {
     std::uint16_t read = 0;
     std::uint16_t write = 0;
@@ -17,28 +17,30 @@ struct FifoCursor {
     bool empty() const { return read == write; }
 };
 
-class FlitBuffers {
+/// Credits keep a queue from overflowing, so the buffer does not check.
+class Fifo {
 public:
-    FlitBuffers(unsigned fifos, unsigned depth)
-        : ring_(std::bit_ceil(depth)), slots_(std::size_t{fifos} * ring_) {}
+    Fifo(Arena& arena, unsigned queues, unsigned depth_flits)
+        : ring_(std::bit_ceil(depth_flits)),
+          slots_(arena.array<FlitRef>(std::size_t{queues} * ring_).data()) {}
 
-    void push(unsigned fifo, FifoCursor& cursor, FlitRef flit) {
-        slots_[slot(fifo, cursor.write++)] = flit;
+    void push(unsigned queue, FifoCursor& cursor, FlitRef flit) const {
+        slots_[slot(queue, cursor.write++)] = flit;
     }
-    FlitRef front(unsigned fifo, FifoCursor cursor) const {
-        return slots_[slot(fifo, cursor.read)];
+    FlitRef front(unsigned queue, FifoCursor cursor) const {
+        return slots_[slot(queue, cursor.read)];
     }
-    FlitRef pop(unsigned fifo, FifoCursor& cursor) const {
-        return slots_[slot(fifo, cursor.read++)];
+    FlitRef pop(unsigned queue, FifoCursor& cursor) const {
+        return slots_[slot(queue, cursor.read++)];
     }
 
 private:
-    unsigned slot(unsigned fifo, unsigned position) const {
-        return fifo * ring_ + (position & (ring_ - 1));
+    unsigned slot(unsigned queue, unsigned position) const {
+        return queue * ring_ + (position & (ring_ - 1));
     }
 
     unsigned ring_;
-    std::vector<FlitRef> slots_;
+    FlitRef* slots_;
 };
 
 }  // namespace cubenoc

@@ -21,6 +21,13 @@ void FlitPool::grow() {
     }
 }
 
+FlitRef FlitPool::copy(FlitPool& from, FlitRef flit) {
+    const FlitRef twin = allocate(flit.tail());
+    (*this)[twin] = from[flit];
+    std::ranges::copy(from.payload(flit), payload(twin).begin());
+    return twin;
+}
+
 FlitRef FlitPool::take_from(const FlitPins& pins) { return load(allocate(false), pins); }
 
 FlitRef FlitPool::load(FlitRef flit, const FlitPins& pins) {

@@ -19,12 +19,12 @@ private:
     std::uint32_t bits_ = 0;
 };
 
-struct FlitRecord {
+/// One cache line.
+struct alignas(64) FlitRecord {
     Header header;
     /// These are for the observers, and cross no pin.
     MessageSlot slot = 0;
     Cycle injected = 0;
-    Cycle head_injected = 0;
 };
 
 class FlitPool {
@@ -40,6 +40,8 @@ public:
         free_.pop_back();
         return {place, tail};
     }
+    /// Another flit with the same header, payload and time stamp. `from` may be this pool.
+    FlitRef copy(FlitPool& from, FlitRef flit);
     void release(FlitRef flit) { free_.push_back(flit.place()); }
     void clear();
 

@@ -1,5 +1,5 @@
-// The hardware between the cores' queues and their sinks. Fabric steps one; the model's is the
-// default, and co-simulation brings its own or swaps single routers.
+// The hardware between the cores' queues and their sinks. Fabric steps one. The fast kernel's is
+// the default; a structural network and co-simulation bring their own, or swap single routers.
 #pragma once
 
 #include <cubenoc/fabric.hpp>
@@ -37,7 +37,10 @@ public:
     virtual std::uint64_t credits_out() const = 0;
     virtual double mobility() const = 0;
 
-    /// The model's datapath has these; another may leave them out, and they then throw.
+    /// Throws InvalidInput if no other datapath can take its place.
+    virtual void require_replaceable() const {}
+
+    /// The fast kernel has these; another may leave them out, and they then throw.
     /// The device is clocked in every simulated cycle, and the flits' real bits cross its pins.
     virtual void replace_router(RouterId router, std::unique_ptr<Device> device);
     virtual void tamper(Tamper fault);
@@ -45,6 +48,10 @@ public:
     using Probe =
         std::function<void(Cycle, std::span<const PortPins> in, std::span<const PortPins> out)>;
     virtual void probe(RouterId router, Probe watcher);
+
+protected:
+    /// Throws unless the topology has that router and the network is idle.
+    void require_swappable(const Topology& topology, RouterId router) const;
 
 private:
     Terminals& terminals_;

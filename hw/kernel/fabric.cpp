@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "hw/base/require.hpp"
+#include "hw/design/limits.hpp"
 #include "hw/kernel/model_datapath.hpp"
 
 namespace cubenoc {
@@ -12,6 +13,14 @@ struct Fabric::State {
         : design(std::move(of)),
           terminals(design),
           datapath(std::make_unique<ModelDatapath>(design, terminals)) {}
+
+    MessageSlot send(const Message& message, Observer* owner) {
+        // Waking brings `now` up to date.
+        if (wake) {
+            wake();
+        }
+        return terminals.send(message, owner, now);
+    }
 
     Design design;
     Terminals terminals;
@@ -29,17 +38,16 @@ Fabric::Fabric(Design design) {
 Fabric::~Fabric() = default;
 
 const Design& Fabric::design() const { return state_->design; }
-void Fabric::attach(Observer& observer) { state_->terminals.observers().push_back(&observer); }
-void Fabric::detach(Observer& observer) { std::erase(state_->terminals.observers(), &observer); }
+void Fabric::attach(Observer& observer) { state_->terminals.attach_monitor(observer); }
+void Fabric::attach_owner(Observer& owner) { state_->terminals.attach_owner(owner); }
+void Fabric::detach(Observer& observer) { state_->terminals.detach(observer); }
 void Fabric::stall_sinks(SinkStall stall) { state_->terminals.stall_sinks(std::move(stall)); }
 void Fabric::on_wake(std::function<void()> wake) { state_->wake = std::move(wake); }
 
-void Fabric::send(const Message& message) {
-    // Waking brings `now` up to date.
-    if (state_->wake) {
-        state_->wake();
-    }
-    state_->terminals.send(message, state_->now);
+void Fabric::send(const Message& message) { state_->send(message, nullptr); }
+
+MessageSlot Fabric::send_as(Observer& owner, const Message& message) {
+    return state_->send(message, &owner);
 }
 
 Cycle Fabric::now() const { return state_->now; }
@@ -47,10 +55,7 @@ Cycle Fabric::now() const { return state_->now; }
 Cycle Fabric::step() {
     State& state = *state_;
     state.datapath->arrive(state.now);
-    Cycle wanted = kNever;
-    for (Observer* observer : state.terminals.observers()) {
-        wanted = std::min(wanted, observer->on_cycle(state.now));
-    }
+    const Cycle wanted = state.terminals.run_observers(state.now);
     state.datapath->advance(state.now);
     state.terminals.report_injected(state.now);
     ++state.now;
@@ -85,7 +90,7 @@ void Fabric::reset() {
 std::uint64_t Fabric::messages_in_flight() const { return state_->terminals.messages_in_flight(); }
 
 bool Fabric::idle() const {
-    return state_->datapath->idle() && state_->terminals.sending().empty();
+    return state_->terminals.queues().sending().empty() && state_->datapath->idle();
 }
 
 FlitCounts Fabric::flits() const {
@@ -107,6 +112,7 @@ double Fabric::mobility() const { return state_->datapath->mobility(); }
 Datapath& Fabric::datapath() { return *state_->datapath; }
 
 void Fabric::replace_datapath(std::unique_ptr<Datapath> datapath) {
+    state_->datapath->require_replaceable();
     state_->datapath = std::move(datapath);
 }
 

@@ -20,13 +20,18 @@ enum class Receiver : std::uint8_t {
     injector_credit,
     half_duplex_flit,
     device_flit,
-    device_credit
+    device_credit,
+    /// The flit or the credit goes on in another partition.
+    crossing,
+    count
 };
-inline constexpr unsigned kReceivers = 8;
+
+/// The lists that one cycle has in the wheel. A power of two lets a mask find a list.
+inline constexpr unsigned kListsPerCycle = std::bit_ceil(static_cast<unsigned>(Receiver::count));
 
 /// A flit or a credit on its way.
 struct Signal {
-    /// A router, an interface or a half-duplex link, and its port or side.
+    /// A router, an interface, a half-duplex link or a crossing, and its port or side.
     std::uint32_t part;
     std::uint16_t port;
     std::uint16_t vc;
@@ -38,17 +43,20 @@ struct Wire {
     /// The delay is from the cycle on the sender's pins to the one in which the receiver acts.
     Wire(Receiver receiver, std::uint32_t to_part, unsigned to_port, unsigned delay_cycles)
         : part(to_part),
-          port(static_cast<std::uint16_t>(to_port)),
-          list(static_cast<std::uint16_t>(delay_cycles * kReceivers +
-                                          static_cast<unsigned>(receiver))) {}
+          port(to_port),
+          list(delay_cycles * kListsPerCycle + static_cast<unsigned>(receiver)) {}
 
-    Receiver receiver() const { return static_cast<Receiver>(list % kReceivers); }
-    unsigned delay_cycles() const { return list / kReceivers; }
+    Receiver receiver() const { return static_cast<Receiver>(list % kListsPerCycle); }
+    bool carries_credits() const {
+        return receiver() == Receiver::router_credit || receiver() == Receiver::injector_credit ||
+               receiver() == Receiver::device_credit;
+    }
+    unsigned delay_cycles() const { return list / kListsPerCycle; }
 
     std::uint32_t part = 0;
-    std::uint16_t port = 0;
+    std::uint32_t port : 8 = 0;
     /// Its list in the wheel, counted from the first of the sender's cycle.
-    std::uint16_t list = 0;
+    std::uint32_t list : 24 = 0;
 };
 
 class TimingWheel {
@@ -56,7 +64,7 @@ class TimingWheel {
 
 public:
     explicit TimingWheel(unsigned longest_delay_cycles)
-        : lists_(std::size_t{std::bit_ceil(longest_delay_cycles + 1)} * kReceivers),
+        : lists_(std::size_t{std::bit_ceil(longest_delay_cycles + 1)} * kListsPerCycle),
           mask_(lists_.size() - 1) {}
 
     /// Sends what is on the pins in one cycle. A loop keeps it in registers.
@@ -65,14 +73,15 @@ public:
         Sender(TimingWheel& wheel, Cycle on_pins)
             : wheel_(wheel),
               lists_(wheel.lists_.data()),
-              first_(on_pins * kReceivers),
+              first_(on_pins * kListsPerCycle),
               mask_(wheel.mask_) {}
         ~Sender() { wheel_.pending_ += sent_; }
         Sender(const Sender&) = delete;
         Sender& operator=(const Sender&) = delete;
 
         void send(Wire wire, unsigned vc, FlitRef flit = {}) {
-            lists_[(first_ + wire.list) & mask_].append() = {wire.part, wire.port,
+            lists_[(first_ + wire.list) & mask_].append() = {wire.part,
+                                                             static_cast<std::uint16_t>(wire.port),
                                                              static_cast<std::uint16_t>(vc), flit};
             ++sent_;
         }
@@ -136,7 +145,7 @@ private:
     };
 
     List& due(Receiver receiver, Cycle cycle) {
-        return lists_[(cycle * kReceivers + static_cast<unsigned>(receiver)) & mask_];
+        return lists_[(cycle * kListsPerCycle + static_cast<unsigned>(receiver)) & mask_];
     }
 
     std::vector<List> lists_;

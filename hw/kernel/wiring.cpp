@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hw/interface/interface.hpp"
+#include "hw/interface/parameters.hpp"
 
 namespace cubenoc {
 namespace {
@@ -23,30 +23,73 @@ PortWires to_interface(std::uint32_t site, unsigned flit_cycles, unsigned credit
 
 }  // namespace
 
-Wiring::Wiring(const Topology& topology, const std::vector<InterfaceSite>& sites)
+Wiring::Wiring(const Topology& topology, const Terminals& terminals, unsigned partition_count)
     : routers(topology.channels()), longest_delay_cycles(kInjectionCycles + kEjectionCycles) {
-    for (std::uint32_t router = 0; router < topology.routers(); ++router) {
-        for (unsigned port = 0; port < topology.link_ports(RouterId{router}); ++port) {
-            const PortId end_a{RouterId{router}, port};
-            const std::optional<PortId> end_b = topology.peer(end_a);
-            if (!end_b || topology.channel(*end_b) < topology.channel(end_a)) {
-                continue;
-            }
-            const unsigned latency = topology.latency_cycles(end_a);
-            longest_delay_cycles = std::max(longest_delay_cycles, latency + kInputCycles);
-            PortWires& from_a = routers[topology.channel(end_a)] =
-                to_router(*end_b, latency, latency);
-            PortWires& from_b = routers[topology.channel(*end_b)] =
-                to_router(end_a, latency, latency);
-            if (topology.link().duplex == Duplex::half) {
-                const auto link = static_cast<std::uint32_t>(half_duplex.size());
-                half_duplex.push_back({from_a.flit, from_b.flit});
-                from_a.flit = Wire(Receiver::half_duplex_flit, link, 0, 0);
-                from_b.flit = Wire(Receiver::half_duplex_flit, link, 1, 0);
+    const auto first_router = [&](std::uint64_t partition) {
+        return RouterId(partition * topology.routers() / partition_count);
+    };
+    for (unsigned number = 0; number < partition_count; ++number) {
+        const RouterId first = first_router(number);
+        const RouterId end = first_router(number + 1);
+        const std::uint32_t first_link = half_duplex.size();
+        for (std::uint32_t router = index(first); router < index(end); ++router) {
+            add_links(topology, RouterId{router});
+        }
+        partitions.push_back({{index(first), index(end)},
+                              {terminals.first_site(first), terminals.first_site(end)},
+                              {first_link, static_cast<std::uint32_t>(half_duplex.size())}});
+    }
+    for (std::uint32_t number = 0; number < partition_count; ++number) {
+        const PartitionParts& parts = partitions[number];
+        for (std::uint32_t router = parts.routers.first; router < parts.routers.end; ++router) {
+            const std::span ports(routers.data() + topology.channel({RouterId{router}, 0}),
+                                  topology.link_ports(RouterId{router}));
+            for (PortWires& port : ports) {
+                cut(port.flit, number);
+                cut(port.credit, number);
             }
         }
+        for (std::uint32_t link = parts.links.first; link < parts.links.end; ++link) {
+            cut(half_duplex[link][0], number);
+        }
     }
-    // An interface's own output registers count as part of its wires.
+    add_interfaces(topology, terminals.sites());
+}
+
+void Wiring::add_links(const Topology& topology, RouterId router) {
+    for (unsigned port = 0; port < topology.link_ports(router); ++port) {
+        const PortId end_a{router, port};
+        const std::optional<PortId> end_b = topology.peer(end_a);
+        if (!end_b || topology.channel(*end_b) < topology.channel(end_a)) {
+            continue;
+        }
+        const unsigned latency = topology.latency_cycles(end_a);
+        longest_delay_cycles = std::max(longest_delay_cycles, latency + kInputCycles);
+        PortWires& from_a = routers[topology.channel(end_a)] = to_router(*end_b, latency, latency);
+        PortWires& from_b = routers[topology.channel(*end_b)] = to_router(end_a, latency, latency);
+        if (topology.link().duplex == Duplex::half) {
+            const auto link = static_cast<std::uint32_t>(half_duplex.size());
+            half_duplex.push_back({from_a.flit, from_b.flit});
+            from_a.flit = Wire(Receiver::half_duplex_flit, link, 0, 0);
+            from_b.flit = Wire(Receiver::half_duplex_flit, link, 1, 0);
+        }
+    }
+}
+
+void Wiring::cut(Wire& wire, std::uint32_t from) {
+    const auto parts = wire.receiver() == Receiver::half_duplex_flit ? &PartitionParts::links
+                                                                     : &PartitionParts::routers;
+    if (wire.receiver() == Receiver::none || (partitions[from].*parts).holds(wire.part)) {
+        return;
+    }
+    const auto to = std::ranges::find_if(
+        partitions, [&](const PartitionParts& other) { return (other.*parts).holds(wire.part); });
+    crossings.push_back({static_cast<std::uint32_t>(to - partitions.begin()), wire});
+    wire = Wire(Receiver::crossing, crossings.size() - 1, 0, 0);
+}
+
+// An interface's own output registers count as part of its wires.
+void Wiring::add_interfaces(const Topology& topology, const std::vector<InterfaceSite>& sites) {
     for (std::uint32_t site = 0; site < sites.size(); ++site) {
         if (const std::optional<PortId> port = sites[site].port) {
             interfaces.push_back(to_router(*port, kInjectionCycles, kEjectionCreditCycles));
@@ -74,6 +117,7 @@ void Wiring::divert(RouterId router) {
     for (std::array<Wire, 2>& link : half_duplex) {
         std::ranges::for_each(link, divert_wire);
     }
+    std::ranges::for_each(crossings, divert_wire, &Crossing::onward);
 }
 
 }  // namespace cubenoc

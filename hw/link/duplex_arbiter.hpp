@@ -11,14 +11,14 @@ namespace cubenoc {
 
 /// Side 0 is end A.
 template <class Flit>
-class HalfDuplex {
+class DuplexArbiter {
 public:
     struct Admitted {
         unsigned side;
         Flit flit;
     };
 
-    explicit HalfDuplex(const LinkParameters& link)
+    explicit DuplexArbiter(const LinkParameters& link)
         : turnaround_cycles_(link.turnaround_cycles), burst_flits_(link.burst_flits) {}
 
     /// The flit is on that side's pins in this cycle.

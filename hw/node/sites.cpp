@@ -8,7 +8,6 @@ namespace cubenoc {
 namespace {
 
 constexpr unsigned kBypassBufferFlits = 8;
-constexpr std::uint64_t kMaxMatrixEntries = 1U << 28U;
 
 void check_route(const Design& design, const Message& message) {
     const Topology& topology = *design.topology;
@@ -110,32 +109,6 @@ Header first_header(const Design& design, const Message& message) {
         .source = message.source,
         .message = message.id,
         .route = message.route};
-}
-
-void validate(const Design& design) {
-    if (!design.topology || !design.routing) {
-        refuse("a design needs a topology and a routing function");
-    }
-    validate(design.router);
-    require_range("traffic.packet_flits", design.packet_flits, 1, kMaxPacketFlits);
-    const Topology& topology = *design.topology;
-    const std::uint64_t vcs = design.router.vcs * design.router.vnets;
-    const std::uint64_t flits = topology.channels() * vcs * design.router.buffer_flits;
-    if (flits > kMaxNetworkBufferFlits) {
-        refuse(
-            "{} router ports with {} VCs of router.buffer_flits={} hold {} flits; the limit is {}",
-            topology.channels(), vcs, design.router.buffer_flits, flits, kMaxNetworkBufferFlits);
-    }
-    std::uint64_t matrix_entries = 0;
-    for (std::uint32_t number = 0; number < topology.routers(); ++number) {
-        const RouterId router{number};
-        require_range("the number of cores on one router", topology.cores(router), 0, kMaxPorts);
-        matrix_entries += topology.ports(router) * vcs * topology.ports(router) * vcs;
-    }
-    if (design.router.arbiter == ArbiterKind::matrix && matrix_entries > kMaxMatrixEntries) {
-        refuse("with router.arbiter=matrix the VC allocators have {} requesters; the limit is {}",
-               matrix_entries, kMaxMatrixEntries);
-    }
 }
 
 }  // namespace cubenoc

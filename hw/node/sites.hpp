@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cubenoc/message.hpp>
+#include <cubenoc/routing.hpp>
 
-#include "hw/pins/device.hpp"
+#include "hw/interface/parameters.hpp"
 
 namespace cubenoc {
 
@@ -16,6 +17,19 @@ struct InterfaceSite {
     CoreId first_core{};
     /// The queue of its core c for virtual network n is first_queue + c * vnets + n.
     std::uint32_t first_queue = 0;
+
+    /// The core to which it hands a flit.
+    CoreId sink(const Header& header) const {
+        return CoreId{index(first_core) + (parameters.cores > 1 ? header.core : 0U)};
+    }
+    /// Fills CorePins::stalled with `stalls(core, vnet)`.
+    template <class Stalls>
+    void write_stalls(std::vector<bool>& stalled, const Stalls& stalls) const {
+        for (unsigned queue = 0; queue < stalled.size(); ++queue) {
+            stalled[queue] = stalls(CoreId{index(first_core) + queue / parameters.vnets},
+                                    queue % parameters.vnets);
+        }
+    }
 };
 
 /// Those on the router's ports, in the order of the ports; then each core's bypass, if the node
@@ -29,8 +43,5 @@ unsigned choose_site(const Topology& topology, Message& message, std::uint8_t& t
 /// The header of the message's first flit, but for `head`, `tail` and `last`. Throws InvalidInput
 /// for a field that is out of range.
 Header first_header(const Design& design, const Message& message);
-
-/// Throws InvalidInput for a design that is incomplete or past the limits.
-void validate(const Design& design);
 
 }  // namespace cubenoc

@@ -3,40 +3,69 @@
 #include <algorithm>
 
 namespace cubenoc {
+namespace {
+
+std::vector<InterfaceSite> all_sites(const Design& design, std::vector<std::uint32_t>& first_site) {
+    std::vector<InterfaceSite> sites;
+    for (std::uint32_t router = 0; router < design.topology->routers(); ++router) {
+        first_site.push_back(sites.size());
+        const std::vector<InterfaceSite> of_node = node_sites(design, RouterId{router});
+        sites.insert(sites.end(), of_node.begin(), of_node.end());
+    }
+    first_site.push_back(sites.size());
+    return sites;
+}
+
+}  // namespace
 
 Terminals::Terminals(const Design& design)
     : design_(design),
       topology_(*design.topology),
-      vnets_(design.router.vnets),
+      queues_(all_sites(design, first_site_)),
       next_port_(topology_.cores()),
-      pool_(topology_.link().flit_bytes) {
-    std::uint32_t queues = 0;
-    for (std::uint32_t router = 0; router < topology_.routers(); ++router) {
-        first_site_.push_back(sites_.size());
-        for (InterfaceSite site : node_sites(design, RouterId{router})) {
-            site.first_queue = queues;
-            queues += site.parameters.cores * vnets_;
-            sites_.push_back(site);
-        }
+      vcs_(design.router.vcs * design.router.vnets),
+      head_injected_(sites().size() * vcs_) {}
+
+void Terminals::attach_monitor(Observer& monitor) {
+    monitors_.push_back(&monitor);
+    clocked_.push_back(&monitor);
+}
+
+void Terminals::detach(Observer& observer) {
+    std::erase(monitors_, &observer);
+    std::erase(clocked_, &observer);
+    for (const auto& slot : slots_) {
+        slot->owner = slot->owner == &observer ? nullptr : slot->owner;
     }
-    queues_.resize(queues);
-    offering_.resize(sites_.size() * vnets_);
-    sending_ = ActiveSet(sites_.size());
+    last_owner_ = last_owner_ == &observer ? nullptr : last_owner_;
 }
 
 void Terminals::reset() {
     std::ranges::fill(next_port_, 0);
-    std::ranges::fill(queues_, Queue{});
-    std::ranges::fill(offering_, 0);
-    sending_.clear();
+    queues_.clear();
     free_slots_.clear();
     for (auto slot = static_cast<MessageSlot>(slots_.size()); slot-- > 0;) {
+        slots_[slot]->expected_flits = 0;
         free_slots_.push_back(slot);
     }
     injected_.clear();
-    pool_.clear();
+    ids_.reset();
     injected_flits_ = 0;
     delivered_flits_ = 0;
+    if (bounded_sinks_ != nullptr) {
+        bounded_sinks_->reset();
+    }
+}
+
+// The owner comes last, since it may free the message's data when it hears of the delivery.
+template <class Event>
+void Terminals::tell(const Slot& slot, const Event& event) {
+    for (Observer* monitor : monitors_) {
+        event(*monitor);
+    }
+    if (slot.owner != nullptr) {
+        event(*slot.owner);
+    }
 }
 
 MessageSlot Terminals::allocate_slot() {
@@ -49,105 +78,108 @@ MessageSlot Terminals::allocate_slot() {
     return slot;
 }
 
-void Terminals::send(const Message& message, Cycle now) {
-    const Header header = first_header(design_, message);
-    const MessageSlot number = allocate_slot();
-    Slot& slot = *slots_[number];
-    slot = {
-        .message = message,
-        .header = header,
-        .flits = static_cast<std::uint32_t>(flits_for(message.bytes, topology_.link().flit_bytes))};
-    slot.message.created = std::min(message.created, now);
-
-    const std::uint32_t site =
-        first_site_[index(topology_.router_of(message.source))] +
-        choose_site(topology_, slot.message, next_port_[index(message.source)]);
-    const unsigned core = index(message.source) - index(sites_[site].first_core);
-    Queue& queue = queues_[queue_of(site, core, message.vnet)];
-    (queue.front == kNoSlot ? queue.front : slots_[queue.back]->next) = number;
-    queue.back = number;
-    offering_[site * vnets_ + message.vnet] |= bit<PortMask>(core);
-    sending_.insert(site);
-
-    for (Observer* observer : observers_) {
-        observer->on_sent(slot.message, number, now);
+void Terminals::identify(Outgoing& outgoing, const Observer* owner) {
+    if (std::exchange(last_owner_, owner) != owner && !ids_ && messages_in_flight() > 0) {
+        ids_.emplace();
+        for (const auto& slot : slots_) {
+            if (slot->expected_flits != 0) {
+                ids_->insert(slot->outgoing.message);
+            }
+        }
+    }
+    if (ids_) {
+        if (owner != nullptr) {
+            outgoing.header.message = outgoing.message.id = ids_->unused_id(outgoing.message);
+        }
+        ids_->insert(outgoing.message);
     }
 }
 
-void Terminals::offer(std::uint32_t site, unsigned core, unsigned vnet, FlitPins& pins) const {
-    const Slot& slot = *slots_[queues_[queue_of(site, core, vnet)].front];
-    pins.valid = true;
-    pins.header = slot.header;
-    pins.header.last = slot.header.offset + 1 == slot.flits;
-    pins.payload.resize(topology_.link().flit_bytes);
-    write_payload(slot.message, slot.header.offset, pins.payload);
+MessageSlot Terminals::send(const Message& message, Observer* owner, Cycle now,
+                            unsigned deliveries) {
+    Outgoing outgoing(design_, message);
+    identify(outgoing, owner);
+    outgoing.message.created = std::min(message.created, now);
+    const std::uint32_t site =
+        first_site(topology_.router_of(message.source)) +
+        choose_site(topology_, outgoing.message, next_port_[index(message.source)]);
+
+    const MessageSlot number = outgoing.slot = allocate_slot();
+    Slot& slot = *slots_[number];
+    slot = {outgoing, owner, std::uint64_t{outgoing.flits} * deliveries};
+    queues_.push(site, slot.outgoing);
+    tell(slot, [&](Observer& observer) { observer.on_sent(slot.outgoing.message, number, now); });
+    return number;
 }
 
-FlitRef Terminals::take(std::uint32_t site, unsigned core, unsigned vnet, bool head,
-                        bool packet_full, Cycle now) {
-    const MessageSlot number = queues_[queue_of(site, core, vnet)].front;
-    Slot& slot = *slots_[number];
-    const bool last = slot.header.offset + 1 == slot.flits;
-    const FlitRef flit = pool_.allocate(last || packet_full);
-    slot.head_injected = head ? now : slot.head_injected;
+Cycle Terminals::run_observers(Cycle now) {
+    Cycle wanted = kNever;
+    for (Observer* observer : clocked_) {
+        wanted = std::min(wanted, observer->on_cycle(now));
+    }
+    return wanted;
+}
 
-    FlitRecord& record = pool_[flit];
-    record = {slot.header, number, now, slot.head_injected};
-    record.header.head = head;
-    record.header.tail = flit.tail();
-    record.header.last = last;
-    write_payload(slot.message, slot.header.offset++, pool_.payload(flit));
+FlitRef Terminals::take(std::uint32_t site, const Injection& injection, FlitPool& pool, Cycle now) {
+    const Outgoing& outgoing = queues_.front(site, injection.core, injection.vnet);
+    const FlitRef flit = pool.allocate(injection.tail);
+    FlitRecord& record = pool[flit];
+    record.slot = outgoing.slot;
+    record.injected = now;
+    outgoing.write_flit(record.header, pool.payload(flit));
+    injection.mark(record.header);
     ++injected_flits_;
-    if (last) {
-        pop(site, core, vnet);
-        injected_.push_back(number);
+    if (queues_.advance(site, injection.core, injection.vnet)) {
+        injected_.push_back(outgoing.slot);
     }
     return flit;
 }
 
-void Terminals::pop(std::uint32_t site, unsigned core, unsigned vnet) {
-    Queue& queue = queues_[queue_of(site, core, vnet)];
-    queue.front = slots_[queue.front]->next;
-    offering_[site * vnets_ + vnet] &= ~(PortMask{queue.front == kNoSlot} << core);
-    PortMask any = 0;
-    for (unsigned other = 0; other < vnets_; ++other) {
-        any |= offering(site, other);
-    }
-    sending_.erase_if(site, any == 0);
-}
-
 void Terminals::report_injected(Cycle now) {
     for (const MessageSlot number : injected_) {
-        for (Observer* observer : observers_) {
-            observer->on_injected(slots_[number]->message, number, now);
-        }
+        const Slot& slot = *slots_[number];
+        tell(slot,
+             [&](Observer& observer) { observer.on_injected(slot.outgoing.message, number, now); });
     }
     injected_.clear();
 }
 
-void Terminals::deliver(std::uint32_t site, FlitRef flit, Cycle now) {
-    const FlitRecord& record = pool_[flit];
-    const MessageSlot number = record.slot;
-    Slot& slot = *slots_[number];
-    const Arrival arrival{.message = slot.message,
-                          .slot = number,
+[[gnu::flatten]] void Terminals::deliver(std::uint32_t site, unsigned vc, FlitPool& pool, FlitRef flit, Cycle now) {
+    const FlitRecord& record = pool[flit];
+    const Slot& slot = *slots_[record.slot];
+    Cycle& head_injected = head_injected_[std::size_t{site} * vcs_ + vc];
+    head_injected = record.header.head ? record.injected : head_injected;
+    const Arrival arrival{.message = slot.outgoing.message,
+                          .slot = record.slot,
                           .header = record.header,
-                          .payload = pool_.payload(flit),
-                          .core = sink(site, record.header),
+                          .payload = pool.payload(flit),
+                          .core = sites()[site].sink(record.header),
                           .cycle = now,
                           .injected = record.injected,
-                          .head_injected = record.head_injected};
+                          .head_injected = head_injected};
     ++delivered_flits_;
-    for (Observer* observer : observers_) {
-        observer->on_flit(arrival);
+    tell(slot, [&](Observer& observer) { observer.on_flit(arrival); });
+    consume(pool, flit, now);
+}
+
+void Terminals::consume(FlitPool& pool, FlitRef flit, Cycle now) {
+    Slot& slot = *slots_[pool[flit].slot];
+    pool.release(flit);
+    if (slot.expected_flits == 1) {
+        complete(slot, now);
     }
-    pool_.release(flit);
-    if (++slot.arrived == slot.flits) {
-        for (Observer* observer : observers_) {
-            observer->on_delivered(slot.message, number, now);
-        }
-        free_slots_.push_back(number);
+    --slot.expected_flits;
+}
+
+// The message stays in flight, and keeps its slot and its id, while the observers hear of it.
+void Terminals::complete(Slot& slot, Cycle now) {
+    const Outgoing& outgoing = slot.outgoing;
+    tell(slot,
+         [&](Observer& observer) { observer.on_delivered(outgoing.message, outgoing.slot, now); });
+    if (ids_) {
+        ids_->erase(outgoing.message);
     }
+    free_slots_.push_back(outgoing.slot);
 }
 
 }  // namespace cubenoc

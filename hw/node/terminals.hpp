@@ -1,100 +1,106 @@
-// The cores' side of the network: the queues that interfaces take flits from, the sinks that they
-// deliver to, and the observers of both.
+// The cores' side of a whole network: every message from its sending to its last delivery, and who
+// hears of it. A message's owner hears of that message alone, and monitors hear of all.
 #pragma once
 
 #include <cubenoc/fabric.hpp>
 
-#include "hw/base/active_set.hpp"
 #include "hw/flit/flit_pool.hpp"
-#include "hw/node/sites.hpp"
+#include "hw/interface/packetiser.hpp"
+#include "hw/node/core_queues.hpp"
+#include "hw/node/message_ids.hpp"
 
 namespace cubenoc {
+
+/// Receivers with queues of their own, which refuse flits while those are full.
+class BoundedSinks {
+public:
+    virtual ~BoundedSinks() = default;
+    virtual bool refuses(CoreId core, unsigned vnet) const = 0;
+    /// The network has dropped all its messages.
+    virtual void reset() = 0;
+};
 
 class Terminals {
 public:
     explicit Terminals(const Design& design);
 
-    const std::vector<InterfaceSite>& sites() const { return sites_; }
-    FlitPool& pool() { return pool_; }
-    std::vector<Observer*>& observers() { return observers_; }
+    const std::vector<InterfaceSite>& sites() const { return queues_.sites(); }
+    /// The first interface of `router`, which may be one past the last router.
+    std::uint32_t first_site(RouterId router) const { return first_site_[index(router)]; }
+    const CoreQueues& queues() const { return queues_; }
+
+    void attach_monitor(Observer& monitor);
+    void attach_owner(Observer& owner) { clocked_.push_back(&owner); }
+    /// Messages that it owns go on without an owner.
+    void detach(Observer& observer);
     void stall_sinks(SinkStall stall) { stall_ = std::move(stall); }
+    /// Null removes them.
+    void bound_sinks(BoundedSinks* sinks) { bounded_sinks_ = sinks; }
     void reset();
 
-    void send(const Message& message, Cycle now);
+    /// `owner` may be null. The message ends when each flit has been delivered or consumed
+    /// `deliveries` times.
+    MessageSlot send(const Message& message, Observer* owner, Cycle now, unsigned deliveries = 1);
+    /// The observers' turn. Returns the next cycle that any of them asks for.
+    Cycle run_observers(Cycle now);
 
-    /// The interfaces that have a message queued.
-    const ActiveSet& sending() const { return sending_; }
-    /// Bit c is set when core c of an interface has a flit to offer in `vnet`.
-    PortMask offering(std::uint32_t site, unsigned vnet) const {
-        return offering_[site * vnets_ + vnet];
-    }
-    /// What that core offers, without taking it.
-    void offer(std::uint32_t site, unsigned core, unsigned vnet, FlitPins& pins) const;
-    /// Injects that flit. It is a tail if `packet_full`, or if it ends its message.
-    FlitRef take(std::uint32_t site, unsigned core, unsigned vnet, bool head, bool packet_full,
-                 Cycle now);
-
-    /// Tells the observers of the messages that have left their queues. It follows the cycle's
-    /// injections, so that what they send in turn waits for the next cycle at every interface.
+    /// Moves the flit that an interface injects from its core's queue into `pool`.
+    FlitRef take(std::uint32_t site, const Injection& injection, FlitPool& pool, Cycle now);
+    /// Reports the messages that have left their queues. It follows the cycle's injections, so that
+    /// what the observers send in turn waits for the next cycle at every interface.
     void report_injected(Cycle now);
 
-    /// The core that an interface hands a flit to.
-    CoreId sink(std::uint32_t site, const Header& header) const {
-        const InterfaceSite& at = sites_[site];
-        return CoreId{index(at.first_core) + (at.parameters.cores > 1 ? header.core : 0U)};
-    }
-    bool can_stall() const { return static_cast<bool>(stall_); }
+    bool can_stall() const { return stall_ || bounded_sinks_ != nullptr; }
     bool stalled(CoreId core, unsigned vnet, Cycle now) const {
-        return stall_ && stall_(core, vnet, now);
+        return (stall_ && stall_(core, vnet, now)) ||
+               (bounded_sinks_ != nullptr && bounded_sinks_->refuses(core, vnet));
     }
-    /// The flit arrives, and leaves the pool.
-    void deliver(std::uint32_t site, FlitRef flit, Cycle now);
+    /// The flit arrives from that VC of an interface, and leaves the pool.
+    void deliver(std::uint32_t site, unsigned vc, FlitPool& pool, FlitRef flit, Cycle now);
+    /// The flit ends inside the network, in place of one of its deliveries, and leaves the pool.
+    void consume(FlitPool& pool, FlitRef flit, Cycle now);
 
     std::uint64_t messages_in_flight() const { return slots_.size() - free_slots_.size(); }
     std::uint64_t injected_flits() const { return injected_flits_; }
     std::uint64_t delivered_flits() const { return delivered_flits_; }
 
 private:
-    static constexpr MessageSlot kNoSlot = ~MessageSlot{0};
-
     struct Slot {
-        Message message;
-        /// Of the next flit to be injected.
-        Header header;
-        Cycle head_injected = 0;
-        std::uint32_t flits = 0;
-        std::uint32_t arrived = 0;
-        MessageSlot next = kNoSlot;
-    };
-    struct Queue {
-        MessageSlot front = kNoSlot;
-        MessageSlot back = kNoSlot;
+        Outgoing outgoing;
+        Observer* owner = nullptr;
+        /// The flits still to be delivered or consumed; 0 in a free slot.
+        std::uint64_t expected_flits = 0;
     };
 
     MessageSlot allocate_slot();
-    std::uint32_t queue_of(std::uint32_t site, unsigned core, unsigned vnet) const {
-        return sites_[site].first_queue + core * vnets_ + vnet;
-    }
-    void pop(std::uint32_t site, unsigned core, unsigned vnet);
+    void identify(Outgoing& outgoing, const Observer* owner);
+    void complete(Slot& slot, Cycle now);
+    template <class Event>
+    void tell(const Slot& slot, const Event& event);
 
     const Design& design_;
     const Topology& topology_;
-    unsigned vnets_;
-    std::vector<InterfaceSite> sites_;
     /// By router.
     std::vector<std::uint32_t> first_site_;
+    CoreQueues queues_;
     /// By core: its turn among its ports.
     std::vector<std::uint8_t> next_port_;
-    std::vector<Queue> queues_;
-    std::vector<PortMask> offering_;
-    ActiveSet sending_;
+    /// The number of VCs of a port.
+    unsigned vcs_;
+    /// By interface and VC: when the head of the packet that is arriving was injected.
+    std::vector<Cycle> head_injected_;
     /// Slots keep their addresses, since an observer may send while it looks at a message.
     std::vector<std::unique_ptr<Slot>> slots_;
     std::vector<MessageSlot> free_slots_;
     std::vector<MessageSlot> injected_;
-    FlitPool pool_;
-    std::vector<Observer*> observers_;
+    std::vector<Observer*> monitors_;
+    /// Monitors and owners, in the order of their attachment.
+    std::vector<Observer*> clocked_;
+    /// One owner's ids cannot clash, so they are kept only once a second owner has sent.
+    std::optional<MessageIds> ids_;
+    const Observer* last_owner_ = nullptr;
     SinkStall stall_;
+    BoundedSinks* bounded_sinks_ = nullptr;
     std::uint64_t injected_flits_ = 0;
     std::uint64_t delivered_flits_ = 0;
 };

@@ -8,9 +8,43 @@
 #include <memory>
 #include <span>
 
+#include "hw/interface/parameters.hpp"
+
 namespace cubenoc {
 
 class RouterCore;
+
+inline bool carries(const PortPins& pins) { return pins.flit.valid || pins.credit.valid; }
+
+/// These leave alone the fields that do not count, so an idle cycle copies no payload.
+inline void copy_pins(const FlitPins& from, FlitPins& to) {
+    if (from.valid) {
+        to = from;
+    } else {
+        to.valid = false;
+    }
+}
+
+inline void copy_pins(const PortPins& from, PortPins& to) {
+    copy_pins(from.flit, to.flit);
+    to.credit = from.credit;
+}
+
+inline void lower_valids(std::span<PortPins> ports) {
+    for (PortPins& port : ports) {
+        port.flit.valid = false;
+        port.credit.valid = false;
+    }
+}
+
+[[noreturn]] void reject_pins(const char* part, const char* input, unsigned vc);
+
+/// Throws ProtocolError, saying that `part` received `input`, unless the input is `legal`.
+inline void require_pins(bool legal, const char* part, const char* input, unsigned vc) {
+    if (!legal) {
+        reject_pins(part, input, vc);
+    }
+}
 
 /// The input VCs that held a flit in one cycle, and the flits that left them.
 struct Activity {
@@ -43,6 +77,11 @@ public:
     /// One clock edge. `in` is what was on each port's input pins in the cycle that ends; `out`
     /// receives the outputs of cycle `now`, which begins.
     virtual void clock(Cycle now, std::span<const PortPins> in, std::span<PortPins> out) = 0;
+    /// May come before the `clock` of the same edge, with the same inputs. The model then buffers
+    /// them at once, and its counters read as the fast kernel's do during the observers' turn.
+    virtual void capture(Cycle /*now*/, std::span<const PortPins> /*in*/) {}
+    /// True if an edge without valid inputs would change nothing and give no valid output.
+    virtual bool idle() const { return false; }
     /// Of the model, if the device runs one. It knows why flits stall, which pins do not show.
     virtual const RouterView* model() const { return nullptr; }
 };
@@ -54,19 +93,13 @@ std::unique_ptr<Device> model_link(const LinkParameters& link);
 /// The cycle being simulated, for interfaces, whose `clock` is not told.
 using SharedCycle = std::shared_ptr<const Cycle>;
 
-struct InterfaceParameters {
-    unsigned cores = 1;
-    unsigned vcs = 4;
-    unsigned vnets = 1;
-    unsigned buffer_flits = 8;
-    unsigned packet_flits = 8;
-    unsigned flit_bytes = 16;
-};
-
 /// The cores' side of an interface in one cycle. Its sets are indexed by core * vnets + vnet, with
 /// cores counted within the interface.
 struct CorePins {
-    /// In: the flit that each core offers. The interface sets `head`, `tail`, `offset` and the VC.
+    explicit CorePins(const InterfaceParameters& parameters)
+        : offers(std::size_t{parameters.cores} * parameters.vnets), stalled(offers.size()) {}
+
+    /// In: the flit that each core offers. The interface sets `head`, `tail` and the VC.
     std::vector<FlitPins> offers;
     /// In: which cores refuse flits. An interface of one core ignores Header::core.
     std::vector<bool> stalled;
@@ -88,7 +121,5 @@ public:
     /// Reads `offers`, writes `taken`.
     virtual void inject(CorePins& cores) = 0;
 };
-
-std::unique_ptr<InterfaceDevice> model_interface(const InterfaceParameters& parameters);
 
 }  // namespace cubenoc

@@ -1,10 +1,8 @@
 #include "hw/pins/device_network.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
-#include "hw/flit/header_fields.hpp"
+#include "hw/interface/model_interface.hpp"
 #include "hw/router/router_core.hpp"
 
 namespace cubenoc {
@@ -39,7 +37,7 @@ private:
 Interfaces model_interfaces(std::span<const InterfaceSite> sites) {
     Interfaces devices;
     for (const InterfaceSite& site : sites) {
-        devices.push_back(model_interface(site.parameters));
+        devices.push_back(std::make_unique<ModelInterface>(site.parameters));
         if (!site.port) {
             devices.back() = std::make_unique<LoopedInterface>(std::move(devices.back()));
         }
@@ -48,7 +46,7 @@ Interfaces model_interfaces(std::span<const InterfaceSite> sites) {
 }
 
 DeviceNetwork::DeviceNetwork(const Design& design, Terminals& terminals, const DeviceMakers& make)
-    : Datapath(terminals), design_(design), boundary_(terminals.pool()) {
+    : Datapath(terminals), design_(design), cores_(design, terminals) {
     for (std::uint32_t number = 0; number < design.topology->routers(); ++number) {
         const unsigned ports = design.topology->ports(RouterId{number});
         routers_.push_back({make.router(RouterId{number}), add_pins(ports), ports});
@@ -105,17 +103,12 @@ void DeviceNetwork::reset() {
     for (Part& link : links_) {
         link.device->reset();
     }
-    for (std::size_t number = 0; number < sites_.size(); ++number) {
-        const InterfaceParameters& parameters = terminals().sites()[number].parameters;
-        Site& site = sites_[number];
+    for (Site& site : sites_) {
         site.device->reset();
-        site.cores.offers.assign(parameters.cores * parameters.vnets, {});
-        site.cores.stalled.assign(site.cores.offers.size(), false);
-        site.packet_flits.assign(parameters.vnets, 0);
     }
     std::ranges::fill(in_, PortPins{});
     std::ranges::fill(out_, PortPins{});
-    boundary_.clear();
+    cores_.reset();
     interface_credits_out_ = 0;
     bypass_credits_.clear();
     switched_flits_ = 0;
@@ -137,9 +130,7 @@ void DeviceNetwork::arrive(Cycle now) {
         --interface_credits_out_;
     }
     drive_wires();
-    for (std::uint32_t number = 0; number < sites_.size(); ++number) {
-        eject(number, now);
-    }
+    eject(now);
 }
 
 void DeviceNetwork::clock_routers(Cycle now) {
@@ -157,71 +148,26 @@ void DeviceNetwork::clock_routers(Cycle now) {
 
 void DeviceNetwork::drive_wires() {
     for (const auto& [from, to] : wires_) {
-        if (out_[from].flit.valid) {
-            in_[to].flit = out_[from].flit;
-        } else {
-            in_[to].flit.valid = false;
-        }
-        in_[to].credit = out_[from].credit;
+        copy_pins(out_[from], in_[to]);
     }
 }
 
-void DeviceNetwork::eject(std::uint32_t number, Cycle now) {
-    Terminals& cores = terminals();
-    const InterfaceSite& place = cores.sites()[number];
-    Site& site = sites_[number];
-    const unsigned vnets = place.parameters.vnets;
-    for (unsigned queue = 0; cores.can_stall() && queue < site.cores.stalled.size(); ++queue) {
-        site.cores.stalled[queue] =
-            cores.stalled(CoreId{index(place.first_core) + queue / vnets}, queue % vnets, now);
+void DeviceNetwork::eject(Cycle now) {
+    for (std::uint32_t number = 0; number < sites_.size(); ++number) {
+        const bool arrived = cores_.eject(number, *sites_[number].device, now);
+        if (arrived && !terminals().sites()[number].port) {
+            bypass_credits_.push_back(now + kInterfaceCreditCycles);
+        }
     }
-    site.device->eject(site.cores);
-    if (!site.cores.arrival.valid) {
-        return;
-    }
-    const std::optional<FlitRef> flit = boundary_.leave(site.cores.arrival);
-    if (!flit) {
-        throw ProtocolError(fmt::format("cycle {}, core {}: {} arrives, but is not in the network",
-                                        now, index(place.first_core),
-                                        flit_name(site.cores.arrival.header)));
-    }
-    if (!place.port) {
-        bypass_credits_.push_back(now + kInterfaceCreditCycles);
-    }
-    cores.deliver(number, *flit, now);
 }
 
 void DeviceNetwork::advance(Cycle now) {
     for (std::uint32_t number = 0; number < sites_.size(); ++number) {
-        inject(number, now);
+        interface_credits_out_ += cores_.inject(number, *sites_[number].device, now) ? 1 : 0;
     }
     for (const auto& [router, watcher] : probes_) {
         watcher(now, in(routers_[index(router)]), out(routers_[index(router)]));
     }
-}
-
-void DeviceNetwork::inject(std::uint32_t number, Cycle now) {
-    Terminals& cores = terminals();
-    Site& site = sites_[number];
-    const unsigned vnets = site.packet_flits.size();
-    for (unsigned queue = 0; queue < site.cores.offers.size(); ++queue) {
-        site.cores.offers[queue].valid = false;
-        if ((cores.offering(number, queue % vnets) & bit<PortMask>(queue / vnets)) != 0) {
-            cores.offer(number, queue / vnets, queue % vnets, site.cores.offers[queue]);
-        }
-    }
-    site.device->inject(site.cores);
-    if (site.cores.taken < 0) {
-        return;
-    }
-    const auto queue = static_cast<unsigned>(site.cores.taken);
-    unsigned& sent = site.packet_flits[queue % vnets];
-    const FlitRef flit = cores.take(number, queue / vnets, queue % vnets, sent == 0,
-                                    sent + 1 == design_.packet_flits, now);
-    sent = flit.tail() ? 0 : sent + 1;
-    ++interface_credits_out_;
-    // The interface has taken its own copy from the offer. This one keeps the time stamps.
-    boundary_.enter(flit, 0, entering_);
 }
 
 PortCounters DeviceNetwork::counters(PortId port, Cycle now) const {

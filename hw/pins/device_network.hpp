@@ -4,9 +4,8 @@
 #include <deque>
 
 #include "hw/kernel/datapath.hpp"
-#include "hw/node/terminals.hpp"
-#include "hw/pins/pin_boundary.hpp"
 #include "hw/pins/pin_meter.hpp"
+#include "hw/pins/pin_terminals.hpp"
 
 namespace cubenoc {
 
@@ -29,7 +28,7 @@ public:
     void reset() override;
     void arrive(Cycle now) override;
     void advance(Cycle now) override;
-    bool idle() const override { return boundary_.empty() && credits_out() == 0; }
+    bool idle() const override { return cores_.empty() && credits_out() == 0; }
 
     std::uint64_t switched_flits() const override { return switched_flits_; }
     PortCounters counters(PortId port, Cycle now) const override;
@@ -49,9 +48,6 @@ private:
     struct Site {
         std::unique_ptr<InterfaceDevice> device;
         std::uint32_t pins;
-        CorePins cores;
-        /// By virtual network: the flits so far of the packet being injected.
-        std::vector<unsigned> packet_flits;
     };
 
     std::uint32_t add_pins(unsigned ports);
@@ -63,8 +59,7 @@ private:
     std::span<PortPins> out(const Part& part) { return {&out_[part.first_pins], part.ports}; }
     void clock_routers(Cycle now);
     void drive_wires();
-    void eject(std::uint32_t number, Cycle now);
-    void inject(std::uint32_t number, Cycle now);
+    void eject(Cycle now);
 
     const Design& design_;
     std::shared_ptr<Cycle> now_ = std::make_shared<Cycle>();
@@ -77,8 +72,7 @@ private:
     std::vector<std::pair<std::uint32_t, std::uint32_t>> wires_;
     std::vector<std::pair<RouterId, Probe>> probes_;
 
-    PinBoundary boundary_;
-    FlitPins entering_;
+    PinTerminals cores_;
     std::vector<PinMeter> meters_;
     std::uint64_t interface_credits_out_ = 0;
     /// When each credit that is on its way within a bypass will be back. No pin shows these.

@@ -10,9 +10,9 @@ std::size_t PinBoundary::Hash::operator()(const Identity& identity) const noexce
     return mix(std::uint64_t{index(identity.source)} << 32U | identity.message) + identity.offset;
 }
 
-void PinBoundary::enter(FlitRef flit, unsigned vc, FlitPins& pins) {
-    pool_.drive(flit, vc, pins);
-    inside_.emplace(Identity{pins.header.source, pins.header.message, pins.header.offset}, flit);
+void PinBoundary::enter(FlitRef flit) {
+    const Header& header = pool_[flit].header;
+    inside_.emplace(Identity{header.source, header.message, header.offset}, flit);
 }
 
 std::optional<FlitRef> PinBoundary::leave(const FlitPins& pins) {

@@ -12,7 +12,8 @@ class PinBoundary {
 public:
     explicit PinBoundary(FlitPool& pool) : pool_(pool) {}
 
-    void enter(FlitRef flit, unsigned vc, FlitPins& pins);
+    /// The bits of this flit have gone into a device.
+    void enter(FlitRef flit);
     /// Nothing, if no flit of that identity is inside or its source route is not a rest of its own.
     /// The route that `pins` views need not outlive the call.
     std::optional<FlitRef> leave(const FlitPins& pins);

@@ -1,97 +1,97 @@
 #include "hw/router/router_core.hpp"
 
 namespace cubenoc {
+namespace {
 
-RouterContext::RouterContext(const Design& of, FlitPool& flits)
-    : design(of),
-      pool(flits),
-      adaptive_vcs(cubenoc::adaptive_vcs(of.routing->needs(), of.router.vcs)) {
-    const RoutingNeeds needs = design.routing->needs();
-    for (unsigned vc_class = 0; vc_class < needs.classes; ++vc_class) {
-        class_vcs.push_back(cubenoc::class_vcs(needs, design.router.vcs, vc_class));
-    }
-    const RoutingNeeds source_routes{.classes = design.router.route_classes};
-    for (unsigned vc_class = 0; vc_class < source_routes.classes; ++vc_class) {
-        source_route_vcs.push_back(cubenoc::class_vcs(source_routes, design.router.vcs, vc_class));
-    }
+template <class Ports>
+Ports make_ports(RouterContext& context, RouterId id) {
+    const RouterParameters& router = context.design.router;
+    return {context.arena, context.design.topology->ports(id), router.vcs * router.vnets,
+            router.buffer_flits};
 }
+
+}  // namespace
 
 RouterCore::RouterCore(RouterContext& context, RouterId id)
-    : vcs_(context.design.router.vcs * context.design.router.vnets),
-      ports_(context.design.topology->ports(id), {.free = low_bits<VcMask>(vcs_)}),
-      inputs_(ports_.size() * vcs_, {.out_vc = static_cast<std::uint16_t>(vcs_ - 1)}),
-      outputs_(inputs_.size(),
-               {.credits = static_cast<std::uint16_t>(context.design.router.buffer_flits)}),
-      buffers_(inputs_.size(), context.design.router.buffer_flits),
-      vc_arbiters_(ports_.size() * ports_.size()),
+    : inputs_(make_ports<InputPorts>(context, id)),
+      outputs_(make_ports<OutputPorts>(context, id)),
       context_(&context),
-      id_(id),
-      merged_allocation_(context.design.router.stages < 3),
-      fat_edges_(context.design.topology->link().lanes > 1) {
-    const Topology& topology = *context.design.topology;
-    for (unsigned edge = 0; edge < topology.edges(id).size(); ++edge) {
-        linked_ports_ |= topology.edges(id)[edge].connected ? topology.edge_ports(edge) : 0;
-    }
-    if (context.design.router.arbiter == ArbiterKind::matrix) {
-        const unsigned ports = ports_.size();
-        matrices_ = std::make_unique<Matrices>(
-            Matrices{{ports, ports}, {ports, ports}, {ports * vcs_, ports * vcs_}});
-    }
+      route_computer_(context.design, context.classes, id) {
+    const RouterParameters& router = context.design.router;
+    const std::size_t input_vcs = context.design.topology->ports(id) * router.vcs * router.vnets;
+    context.vc_requests.resize(std::max(context.vc_requests.size(), input_vcs));
 }
 
-// The grants come last, so that both allocators see the state with which the cycle began.
-[[gnu::flatten]] std::span<const Departure> RouterCore::step(Cycle now) {
-    if (merged_allocation_ && unrouted_ports_ != 0) {
-        allocate_vcs(now);
+const Header& RouterCore::front_header(unsigned port, unsigned vc) const {
+    return context_->pool[inputs_[port].front(vc)].header;
+}
+
+bool RouterCore::request_vc(PortVc input, Cycle now, VcRequest& request) {
+    InputPort in = inputs_[input.port];
+    const Candidates route =
+        route_computer_.compute(input.port, front_header(input.port, input.vc), now);
+    const auto [port, open_vcs] = PortSelector(outputs_).select(route, in.last_output());
+    if (open_vcs == 0) {
+        in.count_busy_vcs();
+        return false;
     }
-    const PortMask wanted = request_switch();
-    if (!merged_allocation_ && unrouted_ports_ != 0) {
-        allocate_vcs(now);
-    }
-    return grant_switch(wanted, now);
+    request = {input, in.vcs()[input.vc].pick_output(port, open_vcs), route.update};
+    return true;
+}
+
+void RouterCore::grant_vc(const VcRequest& request) {
+    const auto [input, output, update] = request;
+    InputPort in = inputs_[input.port];
+    OutputPort out = outputs_[output.port];
+    out.grant(output.vc, input);
+    in.hold(input.vc, output, out.credits().credits(output.vc) != 0);
+    ports_awaiting_vc_ &= ~(PortMask{in.awaiting_vc() == 0} << input.port);
+    update.apply(context_->pool[in.front(input.vc)].header);
+}
+
+Departure RouterCore::send(PortVc input, Cycle now) {
+    InputPort in = inputs_[input.port];
+    const PortVc output = in.vcs()[input.vc].output;
+    const FlitRef flit = in.send(input.vc, now);
+    const bool emptied = in.buffered_flits(input.vc) == 0;
+    const bool last_credit = outputs_[output.port].send(output.vc, flit.tail());
+    in.starve_if(input.vc, last_credit);
+    occupied_vcs_ -= emptied ? 1 : 0;
+    busy_ports_ &= ~(PortMask{in.occupied() == 0} << input.port);
+    ports_awaiting_vc_ |= PortMask{in.awaiting_vc() != 0} << input.port;
+    return {flit, input, output};
 }
 
 PortCounters RouterCore::counters(unsigned port, Cycle now) const {
-    PortCounters counters = ports_[port].counters;
-    for (const unsigned vc : Bits{ports_[port].occupied}) {
-        counters.buffered_flit_cycles += now * buffered_flits(port, vc);
-    }
+    PortCounters counters = inputs_[port].counters(now);
+    counters.flits_out = outputs_[port].flits_out();
     return counters;
 }
 
 void RouterCore::list_waiting(std::vector<WaitingVc>& waiting) const {
     for (const unsigned port : Bits{busy_ports_}) {
-        const Port& in = ports_[port];
-        for (const unsigned vc : Bits{in.occupied & (~in.active | in.starved)}) {
-            const InputVc& input = inputs_[port * vcs_ + vc];
-            const Header& header =
-                context_->pool[buffers_.front(port * vcs_ + vc, input.fifo)].header;
-            WaitingVc entry{.input = {id_, port},
+        const InputPort in = inputs_[port];
+        for (const unsigned vc : Bits{in.awaiting_vc() | in.awaiting_credit()}) {
+            const Header& header = front_header(port, vc);
+            const PortVc output = in.vcs()[vc].output;
+            WaitingVc entry{.input = {route_computer_.router(), port},
                             .vc = vc,
-                            .outputs = bit<PortMask>(input.out_port),
-                            .output_vcs = bit<VcMask>(input.out_vc),
-                            .needs_vc = (in.active & bit<VcMask>(vc)) == 0,
+                            .outputs = bit<PortMask>(output.port),
+                            .output_vcs = bit<VcMask>(output.vc),
+                            .needs_vc = (in.awaiting_vc() & bit<VcMask>(vc)) != 0,
                             .source = header.source,
                             .destination = header.destination};
             if (entry.needs_vc) {
-                const Candidates allowed = candidates(port, header, 0);
-                if ((best_adaptive_port(allowed).vcs | best_port(port, allowed).vcs) != 0) {
+                const Candidates route = route_computer_.compute(port, header, 0);
+                if (PortSelector(outputs_).select(route, in.last_output()).open_vcs != 0) {
                     continue;
                 }
-                entry.outputs = allowed.route.ports | allowed.route.adaptive_ports;
-                entry.output_vcs = allowed.vcs | allowed.adaptive_vcs;
+                entry.outputs = route.ports | route.adaptive_ports;
+                entry.output_vcs = route.vcs | route.adaptive_vcs;
             }
             waiting.push_back(entry);
         }
     }
-}
-
-std::uint64_t RouterCore::credits_out() const {
-    std::uint64_t out = 0;
-    for (const OutputVc& output : outputs_) {
-        out += context_->design.router.buffer_flits - output.credits;
-    }
-    return out;
 }
 
 }  // namespace cubenoc

@@ -7,23 +7,27 @@
 
 namespace cubenoc {
 
-class Part::Logic : public Device {
+class Part::Logic {
 public:
+    virtual ~Logic() = default;
+
     virtual unsigned ports() const = 0;
-    /// Only parts with cores take messages.
-    virtual void send(const Message& /*message*/) {}
+    /// Called once, while the part is constructed. Modules that are made here become its children.
+    virtual void elaborate(Part& part) = 0;
+    /// Whether the process is sensitive to the clock. If not, it runs when the simulation starts,
+    /// and then for the triggers that it asks for, so that an edge costs nothing while it sleeps.
+    virtual bool follows_every_edge() const { return true; }
+    /// The part's process.
+    virtual void run() = 0;
+    /// Throws InvalidInput, unless the part has cores of its own.
+    virtual void send(const Message& message);
 };
 
 /// It is given a design that outlives the device, and a router that the design has.
 using RouterMaker = std::function<std::unique_ptr<Device>(const Design&, RouterId)>;
 
+/// With `make`, that device takes the place of the model's router.
 std::unique_ptr<Part::Logic> router_logic(const Design& design, RouterId router,
-                                          const RouterMaker& make = model_router);
-std::unique_ptr<Part::Logic> link_logic(const LinkParameters& link);
-/// `hooks` is first read at a clock edge.
-std::unique_ptr<Part::Logic> interface_logic(const Design& design, CoreId core, unsigned port,
-                                             const CoreHooks* hooks);
-std::unique_ptr<Part::Logic> node_logic(const Design& design, RouterId router,
-                                        const CoreHooks* hooks);
+                                          const RouterMaker& make = {});
 
 }  // namespace cubenoc

@@ -4,11 +4,15 @@
 
 #include "hw/base/arithmetic.hpp"
 #include "hw/base/require.hpp"
+#include "hw/systemc/core_channels.hpp"
 
 namespace cubenoc {
 
 Network::Network(const sc_core::sc_module_name& name, Design design, const sc_core::sc_time& period)
-    : sc_module(name), fabric_(std::move(design)), period_(period) {
+    : sc_module(name),
+      fabric_(std::move(design)),
+      channels_(std::make_unique<CoreChannels>(fabric_, [this] { wake(); })),
+      period_(period) {
     if (period == sc_core::SC_ZERO_TIME) {
         refuse("the clock period of {} is less than the simulation's time resolution",
                this->name());
@@ -18,6 +22,12 @@ Network::Network(const sc_core::sc_module_name& name, Design design, const sc_co
     dont_initialize();
     fabric_.on_wake([this] { wake(); });
     wake();
+}
+
+Network::~Network() = default;
+
+CoreInterface& Network::core(CoreId core, unsigned queue_messages) {
+    return channels_->open(core, queue_messages);
 }
 
 void Network::reset() {

@@ -1,95 +1,104 @@
 #include <cubenoc/parts.hpp>
 
-#include "hw/systemc/logic.hpp"
+#include "hw/base/require.hpp"
+#include "hw/design/limits.hpp"
+#include "hw/systemc/link_logic.hpp"
+#include "hw/systemc/node_logic.hpp"
 
 namespace cubenoc {
+namespace {
 
-std::ostream& operator<<(std::ostream& stream, const FlitPins& flit) {
-    if (!flit.valid) {
-        return stream << "no flit";
+const Design& checked(const Design& design, RouterId router) {
+    validate(design);
+    require_range("a router's number", index(router), 0, design.topology->routers() - 1);
+    return design;
+}
+
+InterfaceSite site_of(const Design& design, CoreId core, unsigned port) {
+    validate(design);
+    const Topology& topology = *design.topology;
+    require_range("a core's number", index(core), 0, topology.cores() - 1);
+    require_range("a core's port", port, 0, topology.node().ports - 1);
+    const PortId at = topology.core_port(core, port);
+    return node_sites(design, at.router)[at.port - topology.link_ports(at.router)];
+}
+
+/// An interface that belongs to no node, and so has its cores to itself.
+class LoneInterfaceLogic final : public Part::Logic {
+public:
+    LoneInterfaceLogic(const Design& design, const InterfaceSite& site, const CoreHooks* hooks)
+        : interface_(site.parameters, nullptr, 0), cores_(design, {site}, {&interface_}, hooks) {}
+
+    unsigned ports() const override { return 1; }
+    void elaborate(Part& part) override { interface_.elaborate(part); }
+    void send(const Message& message) override { cores_.send(0, message); }
+    void run() override {
+        interface_.run();
+        if (interface_.now() == kNever) {
+            cores_.restart();
+        } else {
+            cores_.serve();
+        }
     }
-    return stream << "flit " << flit.header.offset << " of message " << flit.header.message
-                  << " from core " << index(flit.header.source) << " on VC " << unsigned{flit.vc};
+
+private:
+    InterfaceLogic interface_;
+    HookedCores cores_;
+};
+
+}  // namespace
+
+void Part::Logic::send(const Message& message) {
+    refuse("message {} must be sent through the node or the network that this part belongs to",
+           message.id);
 }
 
-std::ostream& operator<<(std::ostream& stream, const CreditPins& credit) {
-    return credit.valid ? stream << "credit for VC " << unsigned{credit.vc} : stream << "no credit";
-}
-
-void sc_trace(sc_core::sc_trace_file* file, const FlitPins& flit, const std::string& name) {
-    sc_core::sc_trace(file, flit.valid, name + ".valid");
-    sc_core::sc_trace(file, flit.vc, name + ".vc");
-    sc_core::sc_trace(file, flit.header.head, name + ".head");
-    sc_core::sc_trace(file, flit.header.tail, name + ".tail");
-    sc_core::sc_trace(file, flit.header.message, name + ".message");
-    sc_core::sc_trace(file, flit.header.offset, name + ".offset");
-}
-
-void sc_trace(sc_core::sc_trace_file* file, const CreditPins& credit, const std::string& name) {
-    sc_core::sc_trace(file, credit.valid, name + ".valid");
-    sc_core::sc_trace(file, credit.vc, name + ".vc");
+std::unique_ptr<Part::Logic> router_logic(const Design& design, RouterId router,
+                                          const RouterMaker& make) {
+    auto logic = std::make_unique<RouterLogic>(checked(design, router), router, nullptr);
+    if (make) {
+        logic->router().replace(make(logic->design(), router));
+    }
+    return logic;
 }
 
 Wires::Wires(const sc_core::sc_module_name& name, Port& port) : sc_module(name) {
-    port.flit_o(flit_out);
-    port.credit_o(credit_out);
-    port.flit_i(flit_in);
-    port.credit_i(credit_in);
+    bind_wires(*this, port, nullptr);
 }
 
-Wires::Wires(const sc_core::sc_module_name& name, Port& port, Port& other) : Wires(name, port) {
-    other.flit_i(flit_out);
-    other.credit_i(credit_out);
-    other.flit_o(flit_in);
-    other.credit_o(credit_in);
+Wires::Wires(const sc_core::sc_module_name& name, Port& port, Port& other) : sc_module(name) {
+    bind_wires(*this, port, &other);
 }
 
 Part::Part(const sc_core::sc_module_name& name, std::unique_ptr<Logic> logic)
-    : sc_module(name),
-      ports("port", logic->ports()),
-      logic_(std::move(logic)),
-      in_(ports.size()),
-      out_(ports.size()) {
+    : sc_module(name), ports("port", logic->ports()), logic_(std::move(logic)) {
     SC_METHOD(on_edge);
-    sensitive << clk_i.pos();
-    dont_initialize();
+    if (logic_->follows_every_edge()) {
+        sensitive << clk_i.pos();
+        dont_initialize();
+    }
+    logic_->elaborate(*this);
 }
 
 Part::~Part() = default;
 
-void Part::on_edge() {
-    const bool running = rst_ni.read();
-    if (running) {
-        for (unsigned port = 0; port < ports.size(); ++port) {
-            in_[port] = {ports[port].flit_i.read(), ports[port].credit_i.read()};
-        }
-        logic_->clock(cycle_++, in_, out_);
-    } else {
-        logic_->reset();
-        cycle_ = 0;
-    }
-    // Idle pins are all zero, so that a signal changes only with what it carries.
-    for (unsigned port = 0; port < ports.size(); ++port) {
-        const PortPins& pins = out_[port];
-        ports[port].flit_o.write(running && pins.flit.valid ? pins.flit : FlitPins{});
-        ports[port].credit_o.write(running && pins.credit.valid ? pins.credit : CreditPins{});
-    }
-}
+void Part::on_edge() { logic_->run(); }
 
 Router::Router(const sc_core::sc_module_name& name, const Design& design, RouterId router)
     : Part(name, router_logic(design, router)) {}
 
 Link::Link(const sc_core::sc_module_name& name, const LinkParameters& link)
-    : Part(name, link_logic(link)) {}
+    : Part(name, std::make_unique<LinkLogic>(link, nullptr)) {}
 
 NetworkInterface::NetworkInterface(const sc_core::sc_module_name& name, const Design& design,
                                    CoreId core, unsigned port)
-    : Part(name, interface_logic(design, core, port, &hooks)) {}
+    : Part(name,
+           std::make_unique<LoneInterfaceLogic>(design, site_of(design, core, port), &hooks)) {}
 
 void NetworkInterface::send(const Message& message) { logic().send(message); }
 
 FatNode::FatNode(const sc_core::sc_module_name& name, const Design& design, RouterId router)
-    : Part(name, node_logic(design, router, &hooks)) {}
+    : Part(name, std::make_unique<NodeLogic>(checked(design, router), router, &hooks)) {}
 
 void FatNode::send(const Message& message) { logic().send(message); }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "hw/base/require.hpp"
-#include "hw/node/sites.hpp"
+#include "hw/design/limits.hpp"
 #include "rtl/export/network_top.hpp"
 #include "rtl/tools/shipped.hpp"
 

@@ -18,7 +18,7 @@ Report run_workload(Invocation& invocation) {
     options.record = invocation.flag("--record");
     options.timeline = invocation.flag("--timeline");
     options.wave = invocation.flag("--wave");
-    options.configured = [&config] {
+    options.configured = [&config](const Design& /*design*/) {
         print_config_warnings(config, Registry<Command>::get("run"));
     };
     options.interrupted = interrupted;

@@ -73,6 +73,11 @@ std::unique_ptr<RunExtension> create_cosim_run(const Config& config, const Desig
     if (options.routers.empty() && !run.wave) {
         return nullptr;
     }
+    if (options.network && config.boolean("run.structural")) {
+        config.refuse("run.structural",
+                      "that takes RTL routers, but not the RTL links and interfaces of "
+                      "cosim.rtl=network; use cosim.rtl=routers");
+    }
     if (run.wave && !run.out) {
         refuse("--wave needs --out, the folder for the waveforms");
     }

@@ -3,7 +3,8 @@
 #include <cubenoc/registry.hpp>
 
 #include "hw/base/require.hpp"
-#include "hw/node/sites.hpp"
+#include "hw/design/limits.hpp"
+#include "hw/router/arbiter_policy.hpp"
 #include "testbench/design/files.hpp"
 
 namespace cubenoc {
@@ -95,8 +96,7 @@ RouterParameters router_from(const Config& config) {
             .vnets = config.integer<unsigned>("router.vnets"),
             .buffer_flits = config.integer<unsigned>("router.buffer_flits"),
             .stages = config.integer<unsigned>("router.stages"),
-            .arbiter = config.is("router.arbiter", "matrix") ? ArbiterKind::matrix
-                                                             : ArbiterKind::round_robin};
+            .arbiter = Registry<ArbiterPolicy>::get(config.text("router.arbiter")).kind};
 }
 
 std::unique_ptr<Routing> routing_from(const Config& config, const Design& design) {

@@ -2,6 +2,7 @@
 #include <cubenoc/registry.hpp>
 #include <cubenoc/routing.hpp>
 
+#include "hw/router/arbiter_policy.hpp"
 #include "testbench/config/key.hpp"
 
 namespace cubenoc {
@@ -64,7 +65,7 @@ const Keys kDesignKeys{
     {.name = "router.stages", .fallback = "3", .low = 1, .high = 3,
      .help = "Cycles that a head spends in a router."},
     {.name = "router.arbiter", .type = KeyType::kChoice, .fallback = "round_robin",
-     .words = {"round_robin", "matrix"},
+     .registered = &Registry<ArbiterPolicy>::names,
      .help = "A matrix arbiter favours the requester that won longest ago."},
     {.name = "router.routing", .type = KeyType::kChoice, .fallback = "auto", .words = {"auto"},
      .registered = &Registry<RoutingBuilder>::names,

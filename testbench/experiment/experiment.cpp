@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "hw/systemc/structural_run.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/design/nanoseconds.hpp"
@@ -12,6 +13,7 @@
 #include "testbench/experiment/synthetic_driver.hpp"
 #include "testbench/experiment/synthetic_keys.hpp"
 #include "testbench/experiment/tables.hpp"
+#include "testbench/sweep/workers.hpp"
 #include "traffic/formats/recorder.hpp"
 
 namespace cubenoc {
@@ -30,6 +32,11 @@ const Keys kRunKeys{
      .fallback = "0",
      .high = 0.99,
      .help = "The chance that a core refuses a virtual network's flits in a cycle."},
+    {.name = "run.structural",
+     .type = KeyType::kBoolean,
+     .fallback = "false",
+     .help = "Simulate a network of SystemC modules joined by signals, in place of the fast "
+             "kernel. The result is the same."},
 };
 
 /// All that the keys say. One of `synthetic` and `played` is set.
@@ -40,6 +47,7 @@ struct Experiment {
     Cycle max_cycles = kNever;
     double sink_stall = 0;
     std::uint64_t seed = 1;
+    bool structural = false;
     RunExtensions extensions;
 };
 
@@ -49,6 +57,14 @@ void read_run_keys(const Config& config, Experiment& experiment) {
     }
     experiment.sink_stall = config.real("run.sink_stall");
     experiment.seed = config.integer("seed");
+    experiment.structural = config.boolean("run.structural");
+    if (experiment.structural) {
+        try {
+            require_structural_run(experiment.design);
+        } catch (const InvalidInput& error) {
+            config.refuse("run.structural", error.what());
+        }
+    }
     clock_period_ns(config);
 }
 
@@ -124,8 +140,8 @@ std::unique_ptr<Driver> make_driver(const Experiment& experiment, const Bench& b
     return std::make_unique<FiniteDriver>(bench, experiment.played.value());
 }
 
-Json conduct(const Experiment& experiment, const RunOptions& options, Fabric& fabric,
-             const std::function<void()>& simulate) {
+Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabric& fabric,
+                   const std::function<void()>& simulate) {
     for (const auto& extension : experiment.extensions) {
         extension->before(fabric);
     }
@@ -158,6 +174,27 @@ Json conduct(const Experiment& experiment, const RunOptions& options, Fabric& fa
     return result;
 }
 
+Json run_fast(const Experiment& experiment, const RunOptions& options) {
+    if (options.plain) {
+        Fabric fabric(experiment.design);
+        return run_monitored(experiment, options, fabric, [&] { fabric.run(); });
+    }
+    // Results are in cycles, so any period will do.
+    Network network("network", experiment.design, sc_core::sc_time(1, sc_core::SC_NS));
+    return run_monitored(experiment, options, network.fabric(), [&] { network.run(); });
+}
+
+Json run_structural(const Experiment& experiment, const RunOptions& options) {
+    const auto run_here = [&] {
+        Json result;
+        with_structural_network(experiment.design, [&](Fabric& fabric, const auto& run) {
+            result = run_monitored(experiment, options, fabric, run);
+        });
+        return result;
+    };
+    return options.plain ? run_in_process(run_here) : run_here();
+}
+
 }  // namespace
 
 RunExtensions run_extensions(const Config& config, const Design& design,
@@ -174,17 +211,9 @@ RunExtensions run_extensions(const Config& config, const Design& design,
 Json run_experiment(const Config& config, const RunOptions& options) {
     const Experiment experiment = read_experiment(config, options);
     if (options.configured) {
-        options.configured();
+        options.configured(experiment.design);
     }
-    Json result;
-    if (options.plain) {
-        Fabric fabric(experiment.design);
-        result = conduct(experiment, options, fabric, [&] { fabric.run(); });
-    } else {
-        // Results are in cycles, so any period will do.
-        Network network("network", experiment.design, sc_core::sc_time(1, sc_core::SC_NS));
-        result = conduct(experiment, options, network.fabric(), [&] { network.run(); });
-    }
+    Json result = (experiment.structural ? run_structural : run_fast)(experiment, options);
     add_nanoseconds(result, config);
     result["config"] = config_json(config);
     result["inputs"] = inputs_json(config);
@@ -192,7 +221,7 @@ Json run_experiment(const Config& config, const RunOptions& options) {
 }
 
 void check_run_keys(const Config& config, const Design& design) {
-    Experiment experiment;
+    Experiment experiment{.design = design};
     read_run_keys(config, experiment);
     if (traffic_kind(config) == TrafficKind::synthetic) {
         synthetic_workload(config, design);

@@ -26,11 +26,12 @@ struct RunOptions {
     bool timeline = false;
     /// For the co-simulation extension.
     bool wave = false;
-    /// Step a plain Fabric and elaborate no Network, so that one process can make many runs.
+    /// Leaves this process's SystemC kernel alone, so that the process can make many runs. The fast
+    /// kernel then runs as a plain Fabric, and a structural network in a forked process.
     bool plain = false;
     /// Called once all keys are read and valid, before anything is simulated or written: the place
     /// to warn of unused keys and to claim `out`.
-    std::function<void()> configured;
+    std::function<void(const Design&)> configured;
     /// Called now and then with the share of the work that is done.
     std::function<void(double share, Cycle now)> progress;
     /// Polled as often. True ends the run with the status "interrupted".

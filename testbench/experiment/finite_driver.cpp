@@ -16,7 +16,7 @@ FiniteDriver::FiniteDriver(const Bench& bench, const PlayedWorkload& played)
       throttle_(played.throttle),
       player_(workload_.plan, bench.fabric, player_options(played.seed)) {
     // Behind the player, so that a transfer that completes in the last allowed cycle counts.
-    bench.fabric.attach(*this);
+    bench.fabric.attach_owner(*this);
 }
 
 PlayerOptions FiniteDriver::player_options(std::uint64_t seed) {

@@ -53,7 +53,8 @@ SyntheticDriver::SyntheticDriver(const Bench& bench, const SyntheticWorkload& wo
     : Driver(bench),
       workload_(workload),
       measured_(workload.measured),
-      sources_(bench.fabric, workload.traffic),
+      sources_(bench.fabric, workload.traffic,
+               [this](const Message& packet, Cycle now) { count_arrival(packet, now); }),
       backlog_(workload.traffic),
       deadline_(measured_.begin),
       accepted_(workload.traffic.pattern.cores()) {
@@ -62,16 +63,12 @@ SyntheticDriver::SyntheticDriver(const Bench& bench, const SyntheticWorkload& wo
     // Above the bound the backlog cannot but grow, and with it the latencies and their histograms.
     saturated_ = workload.load > 1 / busiest_.load * (1 + 1e-9);
     bench.monitor.latency().measured = saturated_ ? Window{0, 0} : measured_;
-    bench.fabric.attach(*this);
+    bench.fabric.attach_owner(*this);
 }
 
-void SyntheticDriver::on_injected(const Message& message, MessageSlot slot, Cycle now) {
-    sources_.on_injected(message, slot, now);
-}
-
-void SyntheticDriver::on_delivered(const Message& message, MessageSlot /*slot*/, Cycle now) {
-    accepted_[index(message.source)] += measured_.holds(now) ? 1 : 0;
-    measured_arrivals_ += measured_.holds(message.created) ? 1 : 0;
+void SyntheticDriver::count_arrival(const Message& packet, Cycle now) {
+    accepted_[index(packet.source)] += measured_.holds(now) ? 1 : 0;
+    measured_arrivals_ += measured_.holds(packet.created) ? 1 : 0;
 }
 
 Cycle SyntheticDriver::drive(Cycle now) {

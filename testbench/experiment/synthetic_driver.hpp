@@ -23,9 +23,6 @@ public:
     /// The workload must outlive it.
     SyntheticDriver(const Bench& bench, const SyntheticWorkload& workload);
 
-    void on_injected(const Message& message, MessageSlot slot, Cycle now) override;
-    void on_delivered(const Message& message, MessageSlot slot, Cycle now) override;
-
     Json finish() override;
     void write_files(const std::filesystem::path& folder) const override;
 
@@ -44,6 +41,7 @@ private:
     bool complete() const override;
     double share_done(Cycle now) const override;
 
+    void count_arrival(const Message& packet, Cycle now);
     void sample(Cycle now);
     void await(Cycle now);
     void start_emptying(Cycle now);

@@ -52,7 +52,7 @@ Json run_point(const Config& config, const PointTask& task) {
     options.plain = true;
     options.interrupted = interrupted;
     // A workload's source routes change the routers, so the area is that of what was simulated.
-    options.prepare = [&design](Fabric& fabric) { design = fabric.design(); };
+    options.configured = [&design](const Design& simulated) { design = simulated; };
     const auto simulate = [&options](const Config& settled) {
         Json result = run_experiment(settled, options);
         result["warnings"] = settled.warnings();

@@ -115,6 +115,13 @@ unsigned usable_processors() {
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
+Json run_in_process(const std::function<Json()>& work) {
+    Worker worker([&](std::size_t /*job*/) { return work(); }, 0);
+    while (worker.read_some()) {
+    }
+    return worker.result();
+}
+
 void run_in_processes(const std::vector<std::size_t>& jobs, unsigned width, const JobWork& work,
                       const std::function<void(std::size_t, Json)>& finished) {
     constexpr int kRedrawMilliseconds = 200;

@@ -18,4 +18,7 @@ void run_in_processes(const std::vector<std::size_t>& jobs, unsigned width,
                       const std::function<Json(std::size_t)>& work,
                       const std::function<void(std::size_t, Json)>& finished);
 
+/// The same for one job, whose result it returns.
+Json run_in_process(const std::function<Json()>& work);
+
 }  // namespace cubenoc

@@ -114,6 +114,17 @@ protected:
         return Json::parse(stored(name + "/result.json"));
     }
 
+    void expect_runs_kept(const std::string& more_settings) const {
+        const Words runs = lines_of(read_file(pinned("runs.jsonl")));
+        ASSERT_GE(runs.size(), 40);
+        for (const std::string& line : runs) {
+            const Json run = Json::parse(line);
+            const std::string settings = run["settings"].get<std::string>() + more_settings;
+            SCOPED_TRACE(settings);
+            expect_kept(run["result"], result("run " + settings), "", Keeps::kValues);
+        }
+    }
+
     void expect_file_kept(const fs::path& file, Keeps keeps) const {
         ASSERT_TRUE(exists(file)) << file;
         const std::string then = stored(file);
@@ -128,16 +139,9 @@ protected:
     }
 };
 
-TEST_P(Release, RunsKeepTheirDigestsCyclesAndCounters) {
-    const Words runs = lines_of(read_file(pinned("runs.jsonl")));
-    ASSERT_GE(runs.size(), 40);
-    for (const std::string& line : runs) {
-        const Json run = Json::parse(line);
-        const std::string settings = run["settings"];
-        SCOPED_TRACE(settings);
-        expect_kept(run["result"], result("run " + settings), "", Keeps::kValues);
-    }
-}
+TEST_P(Release, RunsKeepTheirDigestsCyclesAndCounters) { expect_runs_kept(""); }
+
+TEST_P(Release, RunsKeepThemOnAStructuralNetworkToo) { expect_runs_kept(" run.structural=true"); }
 
 TEST_P(Release, KeysKeepTheirDefaultsAndChoices) {
     const Json listed = result("keys");

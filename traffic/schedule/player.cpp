@@ -7,7 +7,6 @@
 #include "traffic/schedule/placement.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <tuple>
 
 namespace cubenoc {
@@ -26,7 +25,7 @@ public:
             buffers_.emplace(parts_);
         }
         restart({});
-        fabric_.attach(*this);
+        fabric_.attach_owner(*this);
     }
     ~Engine() override { fabric_.detach(*this); }
     Engine(const Engine&) = delete;
@@ -37,13 +36,13 @@ public:
         if (!extra_delays.empty() && extra_delays.size() != transfers) {
             refuse("{} extra delays for {} transfers", extra_delays.size(), transfers);
         }
+        disown_messages();
         extra_delays_.assign(extra_delays.begin(), extra_delays.end());
         times_.assign(transfers, {});
         waits_ = parts_.flow.graph.waits;
         events_ = {};
         outlets_.reset();
         reducer_free_.assign(schedule_.ranks, 0);
-        in_flight_.clear();
         arrived_.assign(buffers_ ? transfers : 0, {});
         done_ = 0;
         last_done_ = 0;
@@ -53,38 +52,25 @@ public:
         release_first_nodes();
     }
 
-    void on_sent(const Message& /*message*/, MessageSlot slot, Cycle /*now*/) override {
-        in_flight_.resize(std::max<std::size_t>(in_flight_.size(), slot + 1));
-        in_flight_[slot] = std::exchange(launching_, {});
-    }
-
     void on_injected(const Message& message, MessageSlot slot, Cycle /*now*/) override {
-        if (is_mine(slot) && !bypasses(topology_, message.source, message.destination)) {
+        if (!bypasses(topology_, message.source, message.destination)) {
             outlets_.vacate(in_flight_[slot].transfer);
         }
     }
 
     void on_flit(const Arrival& arrival) override {
-        if (!buffers_ || arrival.slot >= in_flight_.size()) {
-            return;
-        }
-        const auto inbox = std::as_writable_bytes(std::span(in_flight_[arrival.slot].received));
-        const std::size_t offset = arrival.header.offset * arrival.payload.size();
-        if (offset < inbox.size()) {
-            std::memcpy(&inbox[offset], arrival.payload.data(),
-                        std::min(arrival.payload.size(), inbox.size() - offset));
+        if (buffers_) {
+            read_payload(arrival,
+                         std::as_writable_bytes(std::span(in_flight_[arrival.slot].received)));
         }
     }
 
     void on_delivered(const Message& /*message*/, MessageSlot slot, Cycle now) override {
-        if (!is_mine(slot)) {
-            return;
-        }
         InFlight& message = in_flight_[slot];
         if (buffers_) {
             arrived_[message.transfer] = std::move(message.received);
         }
-        events_.push({now, Stage::arrive, std::exchange(message.transfer, kNoIndex)});
+        events_.push({now, Stage::arrive, message.transfer});
     }
 
     Cycle on_cycle(Cycle now) override {
@@ -123,14 +109,20 @@ private:
     };
 
     struct InFlight {
-        TransferId transfer = kNoIndex;
+        TransferId transfer = 0;
         Buffers::Words sent;
         Buffers::Words received;
     };
 
-    bool is_mine(MessageSlot slot) const {
-        return slot < in_flight_.size() && in_flight_[slot].transfer != kNoIndex;
+    /// A restart without a reset of the fabric leaves messages in it that belong to no transfer.
+    void disown_messages() {
+        if (!in_flight_.empty() && fabric_.messages_in_flight() > 0) {
+            fabric_.detach(*this);
+            fabric_.attach_owner(*this);
+        }
+        in_flight_.clear();
     }
+
     CoreId core_of(Rank rank) const { return parts_.mapping[index(rank)]; }
 
     void release_first_nodes() {
@@ -225,19 +217,20 @@ private:
 
     void launch(TransferId id) {
         const Transfer& transfer = schedule_.transfers[id];
-        launching_.transfer = id;
+        InFlight message{.transfer = id};
         if (buffers_ && transfer.op != Op::send) {
-            launching_.sent = buffers_->pack(id);
-            launching_.received.resize(launching_.sent.size());
+            message.sent = buffers_->pack(id);
+            message.received.resize(message.sent.size());
         }
         const Draws draws = routing_draws(plan_, id, options_.seed);
         const std::uint8_t ejection_port = parts_.resources.ports[id].dst;
-        fabric_.send(
+        const MessageSlot slot = fabric_.send_as(
+            *this,
             {.id = id,
              .source = core_of(transfer.src),
              .destination = core_of(transfer.dst),
              .bytes = parts_.bytes[id],
-             .data = std::as_bytes(std::span(launching_.sent)).data(),
+             .data = std::as_bytes(std::span(message.sent)).data(),
              .created = times_[id].start,
              .vnet = transfer.vnet,
              .ties = draws.ties,
@@ -245,6 +238,8 @@ private:
              .injection_port = outlets_.port_of(id),
              .ejection_port = ejection_port == kAny ? std::nullopt : std::optional(ejection_port),
              .route = plan_.route(id)});
+        in_flight_.resize(std::max<std::size_t>(in_flight_.size(), slot + 1));
+        in_flight_[slot] = std::move(message);
     }
 
     void arrive(TransferId id, Cycle now) {
@@ -293,8 +288,6 @@ private:
     std::vector<Cycle> reducer_free_;
     /// By message slot.
     std::vector<InFlight> in_flight_;
-    /// The message that is being handed to the fabric, until `on_sent` tells its slot.
-    InFlight launching_;
 
     LeastFirst<Event> events_;
     std::vector<WaitNode> released_;

@@ -19,9 +19,10 @@ std::uint32_t queue_window(const Design& design, bool throttled) {
 
 }  // namespace
 
-Sources::Sources(Fabric& fabric, const SyntheticTraffic& traffic)
+Sources::Sources(Fabric& fabric, const SyntheticTraffic& traffic, OnDelivered on_delivered)
     : fabric_(fabric),
       traffic_(traffic),
+      on_delivered_(std::move(on_delivered)),
       process_(traffic.injection),
       needs_(fabric.design().routing->needs()),
       window_(queue_window(fabric.design(), traffic.throttle.has_value())),
@@ -53,6 +54,12 @@ void Sources::book(std::uint32_t core, Cycle earliest) {
 void Sources::on_injected(const Message& message, MessageSlot /*slot*/, Cycle now) {
     if (cores_[index(message.source)].queued-- == window_) {
         book(index(message.source), now + 1);
+    }
+}
+
+void Sources::on_delivered(const Message& message, MessageSlot /*slot*/, Cycle now) {
+    if (on_delivered_) {
+        on_delivered_(message, now);
     }
 }
 
@@ -88,7 +95,7 @@ void Sources::send_due(std::uint32_t core, Cycle now) {
         if (needs_.random_ties || needs_.intermediate) {
             draw_route();
         }
-        fabric_.send(packet_);
+        fabric_.send_as(*this, packet_);
         process_.advance(source.times);
     } while (++source.queued < window_ && source.times.next <= now);
     if (source.queued < window_) {

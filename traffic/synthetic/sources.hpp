@@ -25,13 +25,19 @@ inline std::uint8_t vnet_of_packet(const Design& design, std::uint64_t number) {
     return static_cast<std::uint8_t>(number / design.topology->node().ports % design.router.vnets);
 }
 
-/// A core numbers its packets from 0; that is the message's id.
+/// It owns its packets. A core numbers them from 0, and that is the message's id.
 class Sources final : public Observer {
 public:
-    /// Both must outlive it. The caller attaches it.
-    Sources(Fabric& fabric, const SyntheticTraffic& traffic);
+    using OnDelivered = std::function<void(const Message& packet, Cycle now)>;
+
+    /// The first two must outlive it. The caller attaches it as an owner, or calls `on_cycle`.
+    Sources(Fabric& fabric, const SyntheticTraffic& traffic, OnDelivered on_delivered = {});
+    ~Sources() override { fabric_.detach(*this); }
+    Sources(const Sources&) = delete;
+    Sources& operator=(const Sources&) = delete;
 
     void on_injected(const Message& message, MessageSlot slot, Cycle now) override;
+    void on_delivered(const Message& message, MessageSlot slot, Cycle now) override;
     Cycle on_cycle(Cycle now) override;
 
     /// Packets that `core` has created before `cycle`, which is no earlier than any that it sent.
@@ -63,6 +69,7 @@ private:
 
     Fabric& fabric_;
     const SyntheticTraffic& traffic_;
+    OnDelivered on_delivered_;
     InjectionProcess process_;
     RoutingNeeds needs_;
     /// The most packets that a core keeps in the fabric's queues.

@@ -1,4 +1,5 @@
-// The whole network as a plain class, stepped by its caller. Network puts one under SystemC's time.
+// The whole network as a plain class, stepped by its caller. It needs no SystemC; Network and
+// StructuralNetwork put one under SystemC's time.
 #pragma once
 
 #include <cubenoc/message.hpp>
@@ -62,14 +63,22 @@ public:
 
     const Design& design() const;
 
-    /// Observers are called in the order of attachment, and must live until they are detached.
+    /// Attaches a monitor, which hears of every message. Observers must live until they are
+    /// detached, and have their `on_cycle` called in the order of attachment.
     void attach(Observer& observer);
+    /// Attaches an observer that hears only of the cycles, and of the messages that it owns.
+    void attach_owner(Observer& owner);
+    /// Messages that it owns go on without an owner.
     void detach(Observer& observer);
     void stall_sinks(SinkStall stall);
 
     /// Queues a message. Its head can leave in the present cycle, unless that cycle's injections
     /// have begun. Throws InvalidInput for a field that is out of range.
     void send(const Message& message);
+    /// The same for a message that has an owner, which hears of its progress after the monitors and
+    /// must be detached before it goes away. Each owner may number its messages as it likes: if a
+    /// message in flight from that core has the same id, this one travels under another.
+    MessageSlot send_as(Observer& owner, const Message& message);
 
     /// The cycle being simulated or, between steps, the next.
     Cycle now() const;

@@ -8,7 +8,7 @@
 namespace cubenoc {
 
 struct Message {
-    /// Chosen by the sender, and unique among its source's messages in flight.
+    /// Chosen by the sender, and unique among its messages in flight from that core.
     std::uint32_t id = 0;
     CoreId source{};
     CoreId destination{};
@@ -55,7 +55,11 @@ struct Arrival {
     Cycle head_injected;
 };
 
-/// Hears of messages and flits. Events of one cycle come in no promised order.
+/// Copies a flit's payload to its place among its message's bytes, as far as those reach.
+void read_payload(const Arrival& arrival, std::span<std::byte> message_bytes);
+
+/// Hears of messages and flits: of all as a monitor, or of its own as their owner. Events of one
+/// cycle come in no promised order.
 class Observer {
 public:
     virtual ~Observer() = default;
@@ -64,7 +68,7 @@ public:
     /// Its last flit has left that queue.
     virtual void on_injected(const Message& /*message*/, MessageSlot /*slot*/, Cycle /*now*/) {}
     virtual void on_flit(const Arrival& /*arrival*/) {}
-    /// As many flits have arrived as it has.
+    /// All its flits have arrived.
     virtual void on_delivered(const Message& /*message*/, MessageSlot /*slot*/, Cycle /*now*/) {}
     /// Called in each simulated cycle, after its arrivals and before its injections: the place to
     /// send. Returns the next cycle that must be simulated even if the network is empty.

@@ -2,19 +2,27 @@
 // sleeps while there are none.
 #pragma once
 
+#include <cubenoc/core_port.hpp>
 #include <cubenoc/fabric.hpp>
 
 #include <systemc>
 
 namespace cubenoc {
 
+class CoreChannels;
+
 class Network : public sc_core::sc_module {
 public:
     Network(const sc_core::sc_module_name& name, Design design, const sc_core::sc_time& period);
+    ~Network() override;
 
     /// Attach observers, send and read counters here. A message that another process sends is
     /// created at the next clock edge that the network has not yet simulated.
     Fabric& fabric() { return fabric_; }
+    /// Bind a CorePort to this. The core's port queues that many messages in each direction, for
+    /// each virtual network. Throws InvalidInput for a core that does not exist, or for a size that
+    /// is 0 or differs from that of an earlier call.
+    CoreInterface& core(CoreId core, unsigned queue_messages = kCoreQueueMessages);
     const sc_core::sc_time& period() const { return period_; }
 
     /// Empties the network. The present time becomes cycle 0, so one elaboration serves many runs.
@@ -34,6 +42,7 @@ private:
     void tick();
 
     Fabric fabric_;
+    std::unique_ptr<CoreChannels> channels_;
     sc_core::sc_time period_;
     sc_core::sc_time origin_;
     Cycle next_cycle_ = 0;

@@ -1,5 +1,5 @@
 // The network's parts as clocked SystemC modules, for a testbench that wires them itself. They
-// follow docs/router-contract.md, and a network wired from them matches Network to the cycle.
+// follow docs/router-contract.md, and StructuralNetwork is a whole network of them.
 #pragma once
 
 #include <cubenoc/message.hpp>
@@ -11,6 +11,7 @@ namespace cubenoc {
 
 std::ostream& operator<<(std::ostream& stream, const FlitPins& flit);
 std::ostream& operator<<(std::ostream& stream, const CreditPins& credit);
+/// Traces the header's fields, but neither its source route nor the payload.
 void sc_trace(sc_core::sc_trace_file* file, const FlitPins& flit, const std::string& name);
 void sc_trace(sc_core::sc_trace_file* file, const CreditPins& credit, const std::string& name);
 
@@ -60,9 +61,6 @@ private:
     void on_edge();
 
     std::unique_ptr<Logic> logic_;
-    std::vector<PortPins> in_;
-    std::vector<PortPins> out_;
-    Cycle cycle_ = 0;
 };
 
 /// `ports` are those of `router` in the design's topology. An input that breaks the contract
@@ -70,12 +68,21 @@ private:
 class Router : public Part {
 public:
     Router(const sc_core::sc_module_name& name, const Design& design, RouterId router);
+
+protected:
+    using Part::Part;
 };
 
 /// `ports[0]` is end A and `ports[1]` end B.
 class Link : public Part {
 public:
     Link(const sc_core::sc_module_name& name, const LinkParameters& link);
+
+protected:
+    /// A template, so that `Link("link", {})` can only mean the other constructor.
+    template <class OwnLogic>
+    Link(const sc_core::sc_module_name& name, std::unique_ptr<OwnLogic> logic)
+        : Part(name, std::move(logic)) {}
 };
 
 /// A whole message, put together from its flits.
@@ -106,9 +113,13 @@ public:
                      unsigned port = 0);
     /// Queues a message, which a reset does not drop. Throws InvalidInput for a bad field.
     void send(const Message& message);
+
+protected:
+    using Part::Part;
 };
 
-/// A router with the interfaces of its cores. `ports` are the router's link ports.
+/// A Router and the NetworkInterfaces of its cores, as child modules. `ports` are the router's link
+/// ports. Send and listen here, and not at the children.
 class FatNode : public Part {
 public:
     CoreHooks hooks;
@@ -116,6 +127,9 @@ public:
     FatNode(const sc_core::sc_module_name& name, const Design& design, RouterId router);
     /// As NetworkInterface::send, from any core of this node.
     void send(const Message& message);
+
+protected:
+    using Part::Part;
 };
 
 }  // namespace cubenoc

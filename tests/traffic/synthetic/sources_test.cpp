@@ -30,7 +30,7 @@ Sent send_uniform(const Design& design, InjectionParameters injection) {
     Fabric fabric(design);
     Sources sources(fabric, traffic);
     Sent sent;
-    fabric.attach(sources);
+    fabric.attach_owner(sources);
     fabric.attach(sent);
     fabric.run();
     std::ranges::sort(sent.packets);

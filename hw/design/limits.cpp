@@ -1,0 +1,40 @@
+#include "hw/design/limits.hpp"
+
+#include "hw/base/require.hpp"
+#include "hw/router/arbiter_policy.hpp"
+
+namespace cubenoc {
+namespace {
+
+/// Of all VC allocators together, where an arbiter keeps state for each requester.
+constexpr std::uint64_t kMaxRequesters = 1U << 28U;
+
+}  // namespace
+
+void validate(const Design& design) {
+    if (!design.topology || !design.routing) {
+        refuse("a design needs a topology and a routing function");
+    }
+    validate(design.router);
+    require_range("traffic.packet_flits", design.packet_flits, 1, kMaxPacketFlits);
+    const Topology& topology = *design.topology;
+    const std::uint64_t vcs = design.router.vcs * design.router.vnets;
+    const std::uint64_t flits = topology.channels() * vcs * design.router.buffer_flits;
+    if (flits > kMaxNetworkBufferFlits) {
+        refuse(
+            "{} router ports with {} VCs of router.buffer_flits={} hold {} flits; the limit is {}",
+            topology.channels(), vcs, design.router.buffer_flits, flits, kMaxNetworkBufferFlits);
+    }
+    std::uint64_t requesters = 0;
+    for (std::uint32_t number = 0; number < topology.routers(); ++number) {
+        const RouterId router{number};
+        require_range("the number of cores on one router", topology.cores(router), 0, kMaxPorts);
+        requesters += topology.ports(router) * vcs * topology.ports(router) * vcs;
+    }
+    if (arbiter_policy(design.router.arbiter).state_per_requester && requesters > kMaxRequesters) {
+        refuse("with router.arbiter={} the VC allocators have {} requesters; the limit is {}",
+               arbiter_name(design.router.arbiter), requesters, kMaxRequesters);
+    }
+}
+
+}  // namespace cubenoc

@@ -1,0 +1,22 @@
+// The sizes and the delays of a network interface.
+#pragma once
+
+namespace cubenoc {
+
+struct InterfaceParameters {
+    unsigned cores = 1;
+    unsigned vcs = 4;
+    unsigned vnets = 1;
+    unsigned buffer_flits = 8;
+    unsigned packet_flits = 8;
+    unsigned flit_bytes = 16;
+};
+
+/// From injecting a flit until it is on the pins.
+inline constexpr unsigned kInjectionCycles = 1;
+/// From a flit on the pins until it is in the ejection buffer.
+inline constexpr unsigned kEjectionCycles = 2;
+/// From a flit's arrival until its credit is on the pins.
+inline constexpr unsigned kEjectionCreditCycles = 2;
+
+}  // namespace cubenoc

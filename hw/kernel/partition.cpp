@@ -1,0 +1,240 @@
+#include "hw/kernel/partition.hpp"
+
+#include "hw/base/prefetch.hpp"
+
+namespace cubenoc {
+namespace {
+
+/// The state of so few routers stays in the nearest caches, and fetching it ahead only costs time.
+constexpr std::uint32_t kCachedRouters = 128;
+
+}  // namespace
+
+Partition::Partition(const Design& design, Terminals& terminals, const Wiring& wiring,
+                     const PartitionParts& parts)
+    : design_(design),
+      terminals_(terminals),
+      wiring_(wiring),
+      parts_(parts),
+      pool_(design.topology->link().flit_bytes),
+      wheel_(0) {
+    reset();
+}
+
+void Partition::reset() {
+    pool_.clear();
+    wheel_ = TimingWheel(wiring_.longest_delay_cycles + traversal_cycles(design_.router));
+    context_ = std::make_unique<RouterContext>(design_, pool_);
+    routers_.clear();
+    for (std::uint32_t router = parts_.routers.first; router < parts_.routers.end; ++router) {
+        routers_.push_back(&context_->build_router(RouterId{router}));
+    }
+    injectors_.clear();
+    ejectors_.clear();
+    for (std::uint32_t site = parts_.interfaces.first; site < parts_.interfaces.end; ++site) {
+        injectors_.emplace_back(context_->arena, terminals_.sites()[site].parameters);
+        ejectors_.emplace_back(context_->arena, terminals_.sites()[site].parameters);
+    }
+    links_.assign(parts_.links.size(), DuplexArbiter<Signal>(design_.topology->link()));
+    stepping_.resize(routers_.size());
+    busy_routers_ = ActiveSet(routers_.size());
+    busy_ejectors_ = ActiveSet(ejectors_.size());
+    busy_links_ = ActiveSet(links_.size());
+    for (auto& entry : sockets_) {
+        entry.second.reset();
+    }
+    switched_flits_ = 0;
+    activity_ = {};
+}
+
+void Partition::apply_fault(const Tamper& fault, Cycle now) {
+    for (const Receiver receiver : {Receiver::router_flit, Receiver::device_flit}) {
+        wheel_.lose_if(receiver, now, [&](const Signal& signal) {
+            return !fault({RouterId{signal.part}, signal.port}, pool_[signal.flit].header,
+                          pool_.payload(signal.flit));
+        });
+    }
+}
+
+void Partition::arrive(Cycle now) {
+    deliver_signals(now);
+    clock_devices(now, true);
+    eject(now);
+}
+
+void Partition::advance(Cycle now) {
+    activity_ = {};
+    inject(now);
+    step_routers(now);
+    clock_devices(now, false);
+}
+
+void Partition::deliver_signals(Cycle now) {
+    const std::uint32_t first_router = parts_.routers.first;
+    const std::uint32_t first_site = parts_.interfaces.first;
+    RouterCore* const* const routers = routers_.data();
+    wheel_.deliver(Receiver::router_flit, now, [&](const Signal& signal) {
+        const std::uint32_t router = signal.part - first_router;
+        routers[router]->accept_flit(signal.port, signal.vc, signal.flit, now);
+        busy_routers_.insert(router);
+    });
+    wheel_.deliver(Receiver::router_credit, now, [&](const Signal& signal) {
+        routers[signal.part - first_router]->accept_credit(signal.port, signal.vc);
+    });
+    wheel_.deliver(Receiver::ejector_flit, now, [&](const Signal& signal) {
+        ejectors_[signal.part - first_site].accept_flit(signal.vc, signal.flit);
+        busy_ejectors_.insert(signal.part - first_site);
+    });
+    wheel_.deliver(Receiver::injector_credit, now, [&](const Signal& signal) {
+        injectors_[signal.part - first_site].accept_credit(signal.vc);
+    });
+    if (!sockets_.empty()) {
+        wheel_.deliver(Receiver::device_flit, now,
+                       [&](const Signal& signal) { sockets_.at(signal.part).accept_flit(signal); });
+        wheel_.deliver(Receiver::device_credit, now, [&](const Signal& signal) {
+            sockets_.at(signal.part).accept_credit(signal);
+        });
+    }
+}
+
+void Partition::eject(Cycle now) {
+    busy_ejectors_.for_each([&](std::uint32_t number) {
+        Ejector& ejector = ejectors_[number];
+        const std::uint32_t site = parts_.interfaces.first + number;
+        const auto refused = [&](FlitRef flit, unsigned vc) {
+            const InterfaceSite& at = terminals_.sites()[site];
+            return terminals_.stalled(at.sink(pool_[flit].header), vc / at.parameters.vcs, now);
+        };
+        const VcMask held = terminals_.can_stall() ? ejector.held_vcs(refused) : 0;
+        if (const std::optional<Ejection> ejection = ejector.eject(held)) {
+            busy_ejectors_.erase_if(number, ejector.empty());
+            wheel_.send(wiring_.interfaces[site].credit, now, ejection->vc);
+            terminals_.deliver(site, ejection->vc, pool_, ejection->flit, now);
+        }
+    });
+}
+
+void Partition::inject(Cycle now) {
+    const CoreQueues& queues = terminals_.queues();
+    queues.sending().for_each([&](std::uint32_t site) {
+        if (!parts_.interfaces.holds(site)) {
+            return;
+        }
+        Injector& injector = injectors_[site - parts_.interfaces.first];
+        if (const std::optional<Injection> injection = injector.inject(queues.port(site))) {
+            wheel_.send(wiring_.interfaces[site].flit, now, injection->vc,
+                        terminals_.take(site, *injection, pool_, now));
+        }
+    });
+}
+
+// On a large network much of a step is spent waiting for memory. So the busy routers are listed
+// first, and each is fetched while those before it are stepped.
+void Partition::step_routers(Cycle now) {
+    std::uint32_t* listed = stepping_.data();
+    busy_routers_.for_each([&](std::uint32_t number) { *listed++ = number; });
+    const std::span busy(stepping_.data(), listed);
+    const std::size_t prefetching = routers_.size() > kCachedRouters ? busy.size() : 0;
+
+    TimingWheel::Sender pins(wheel_, now + traversal_cycles(design_.router));
+    Activity activity;
+    for (std::size_t at = 0; at < busy.size(); ++at) {
+        if (at + 2 < prefetching) {
+            prefetch(routers_[busy[at + 2]], 3);
+            prefetch(wires_of(RouterId{parts_.routers.first + busy[at + 1]}), 2);
+            routers_[busy[at + 1]]->prefetch_outputs();
+        }
+        RouterCore& router = *routers_[busy[at]];
+        const PortWires* const wires = wires_of(RouterId{parts_.routers.first + busy[at]});
+        activity.occupied_vcs += router.occupied_vcs();
+        const std::span departures(departures_.data(), router.step(now, departures_.data()));
+        activity.switched_flits += departures.size();
+        for (const auto& [flit, input, output] : departures) {
+            pins.send(wires[output.port].flit, output.vc, flit);
+            pins.send(wires[input.port].credit, input.vc);
+        }
+        busy_routers_.erase_if(busy[at], router.occupied_vcs() == 0);
+    }
+    activity_ += activity;
+    switched_flits_ += activity.switched_flits;
+}
+
+void Partition::clock_devices(Cycle now, bool early) {
+    for (auto& [router, socket] : sockets_) {
+        if (socket.router().clocks_early() == early) {
+            const Activity activity = socket.clock(now, wires_of(RouterId{router}), wheel_);
+            activity_ += activity;
+            switched_flits_ += activity.switched_flits;
+        }
+    }
+}
+
+// These come last, since a 1-stage router's flit is on the link's pins in the cycle of its grant.
+void Partition::step_half_duplex_links(Cycle now) {
+    wheel_.deliver(Receiver::half_duplex_flit, now, [&](const Signal& signal) {
+        links_[signal.part - parts_.links.first].offer(signal.port, signal);
+        busy_links_.insert(signal.part - parts_.links.first);
+    });
+    busy_links_.for_each([&](std::uint32_t link) {
+        if (const auto admitted = links_[link].step()) {
+            wheel_.send(wiring_.half_duplex[parts_.links.first + link][admitted->side], now,
+                        admitted->flit.vc, admitted->flit.flit);
+            busy_links_.erase_if(link, links_[link].empty());
+        }
+    });
+}
+
+void Partition::hand_over(std::span<const std::unique_ptr<Partition>> all, Cycle now) {
+    wheel_.deliver(Receiver::crossing, now, [&](const Signal& signal) {
+        const auto [number, onward] = wiring_.crossings[signal.part];
+        Partition& other = *all[number];
+        if (onward.carries_credits()) {
+            other.wheel_.send(onward, now, signal.vc);
+        } else {
+            other.wheel_.send(onward, now, signal.vc, other.pool_.copy(pool_, signal.flit));
+            pool_.release(signal.flit);
+        }
+    });
+}
+
+bool Partition::idle() const {
+    return wheel_.empty() && busy_routers_.empty() && busy_ejectors_.empty() &&
+           busy_links_.empty() &&
+           std::ranges::all_of(sockets_, [](const auto& entry) { return entry.second.idle(); });
+}
+
+PortCounters Partition::counters(PortId port, Cycle now) const {
+    const auto socket = sockets_.find(index(port.router));
+    return socket != sockets_.end()
+               ? socket->second.router().counters(port.port, now)
+               : routers_[index(port.router) - parts_.routers.first]->counters(port.port, now);
+}
+
+void Partition::list_waiting(std::vector<WaitingVc>& waiting) const {
+    for (const RouterCore* router : routers_) {
+        router->list_waiting(waiting);
+    }
+    for (const auto& entry : sockets_) {
+        entry.second.router().list_waiting(waiting);
+    }
+}
+
+std::uint64_t Partition::credits_out() const {
+    std::uint64_t credits = 0;
+    for (const RouterCore* router : routers_) {
+        credits += router->credits_out();
+    }
+    for (const auto& entry : sockets_) {
+        credits += entry.second.router().credits_out();
+    }
+    for (const Injector& injector : injectors_) {
+        credits += injector.credits().outstanding();
+    }
+    return credits;
+}
+
+MeteredRouter& Partition::socket(RouterId router) {
+    return sockets_.try_emplace(index(router), design_, router, pool_).first->second.router();
+}
+
+}  // namespace cubenoc

@@ -1,0 +1,79 @@
+// A run of routers with their interfaces and links, and all the state that stepping them touches:
+// their flits, the signals on their wires and their scratch space. Partitions meet only where a
+// signal is handed over, and at the cores. Only the parts that have work are stepped.
+#pragma once
+
+#include <map>
+
+#include "hw/interface/ejector.hpp"
+#include "hw/interface/injector.hpp"
+#include "hw/kernel/device_socket.hpp"
+#include "hw/link/duplex_arbiter.hpp"
+#include "hw/router/router_core.hpp"
+
+namespace cubenoc {
+
+class Partition {
+public:
+    /// The first three outlive it.
+    Partition(const Design& design, Terminals& terminals, const Wiring& wiring,
+              const PartitionParts& parts);
+
+    bool holds(RouterId router) const { return parts_.routers.holds(index(router)); }
+    void reset();
+
+    /// The steps of a cycle, in their order. The observers' turn comes before `advance`.
+    void apply_fault(const Tamper& fault, Cycle now);
+    void arrive(Cycle now);
+    void advance(Cycle now);
+    void step_half_duplex_links(Cycle now);
+    /// Passes on what has left for other partitions in this cycle.
+    void hand_over(std::span<const std::unique_ptr<Partition>> all, Cycle now);
+
+    /// As in Datapath.
+    bool idle() const;
+    std::uint64_t switched_flits() const { return switched_flits_; }
+    const Activity& activity() const { return activity_; }
+    PortCounters counters(PortId port, Cycle now) const;
+    void list_waiting(std::vector<WaitingVc>& waiting) const;
+    std::uint64_t credits_out() const;
+
+    /// Gives `router` pins, if it has none yet. The caller leads its wires to them.
+    MeteredRouter& socket(RouterId router);
+
+private:
+    const PortWires* wires_of(RouterId router) const {
+        return wiring_.routers.data() + design_.topology->channel({router, 0});
+    }
+    void deliver_signals(Cycle now);
+    void eject(Cycle now);
+    void inject(Cycle now);
+    void step_routers(Cycle now);
+    void clock_devices(Cycle now, bool early);
+
+    const Design& design_;
+    Terminals& terminals_;
+    const Wiring& wiring_;
+    PartitionParts parts_;
+    FlitPool pool_;
+    TimingWheel wheel_;
+    /// Its arena holds the state of the routers and the interfaces.
+    std::unique_ptr<RouterContext> context_;
+    /// These, and the sets, count from the partition's first part of their kind.
+    std::vector<RouterCore*> routers_;
+    std::vector<Injector> injectors_;
+    std::vector<Ejector> ejectors_;
+    std::vector<DuplexArbiter<Signal>> links_;
+    ActiveSet busy_routers_;
+    ActiveSet busy_ejectors_;
+    ActiveSet busy_links_;
+    /// Within `step_routers`: the busy routers, and the departures of one.
+    std::vector<std::uint32_t> stepping_;
+    std::array<Departure, kMaxPorts> departures_;
+    /// By router number. The RouterCore of a router in here stays empty.
+    std::map<std::uint32_t, DeviceSocket> sockets_;
+    std::uint64_t switched_flits_ = 0;
+    Activity activity_;
+};
+
+}  // namespace cubenoc

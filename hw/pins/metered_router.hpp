@@ -1,0 +1,46 @@
+// A router with pins, and all that a network asks of its routers. It is the model's until another
+// device takes its place, whose counts then come from its pins.
+#pragma once
+
+#include <optional>
+
+#include "hw/kernel/datapath.hpp"
+#include "hw/pins/pin_meter.hpp"
+
+namespace cubenoc {
+
+class MeteredRouter {
+public:
+    /// The design outlives it.
+    MeteredRouter(const Design& design, RouterId router)
+        : design_(design), router_(router), device_(model_router(design, router)) {}
+
+    void replace(std::unique_ptr<Device> device);
+    bool replaced() const { return meter_.has_value(); }
+    void probe(Datapath::Probe watcher) { watcher_ = std::move(watcher); }
+    void reset();
+
+    /// Its pins lag the switch by a cycle and there is no model to ask. Clocking it before the
+    /// observers' turn then shows them what a model would.
+    bool clocks_early() const;
+    /// As in Device. `out` must still hold the outputs of the last cycle.
+    void capture(Cycle now, std::span<const PortPins> in) { device_->capture(now, in); }
+    Activity clock(Cycle now, std::span<const PortPins> in, std::span<PortPins> out);
+
+    /// An edge without valid inputs may be left out.
+    bool can_skip_edges() const { return !watcher_ && device_->idle(); }
+    /// It holds no flit and owes no credit.
+    bool drained() const { return meter_ ? meter_->idle() : device_->idle(); }
+    PortCounters counters(unsigned port, Cycle now) const;
+    void list_waiting(std::vector<WaitingVc>& waiting) const;
+    std::uint64_t credits_out() const;
+
+private:
+    const Design& design_;
+    RouterId router_;
+    std::unique_ptr<Device> device_;
+    std::optional<PinMeter> meter_;
+    Datapath::Probe watcher_;
+};
+
+}  // namespace cubenoc

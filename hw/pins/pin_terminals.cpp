@@ -1,0 +1,50 @@
+#include "hw/pins/pin_terminals.hpp"
+
+#include <fmt/core.h>
+
+#include "hw/flit/header_fields.hpp"
+
+namespace cubenoc {
+
+PinTerminals::PinTerminals(const Design& design, Terminals& terminals)
+    : terminals_(terminals), pool_(design.topology->link().flit_bytes) {
+    for (const InterfaceSite& site : terminals.sites()) {
+        pins_.emplace_back(site.parameters);
+    }
+}
+
+void PinTerminals::reset() {
+    pool_.clear();
+    boundary_.clear();
+}
+
+bool PinTerminals::eject(std::uint32_t site, InterfaceDevice& device, Cycle now) {
+    const InterfaceSite& at = terminals_.sites()[site];
+    CorePins& pins = pins_[site];
+    at.write_stalls(pins.stalled, [&](CoreId core, unsigned vnet) {
+        return terminals_.stalled(core, vnet, now);
+    });
+    device.eject(pins);
+    if (!pins.arrival.valid) {
+        return false;
+    }
+    const std::optional<FlitRef> flit = boundary_.leave(pins.arrival);
+    if (!flit || pins.arrival.vc >= at.parameters.vcs * at.parameters.vnets) {
+        throw ProtocolError(
+            fmt::format("cycle {}, core {}: {} arrives{}", now, index(at.first_core),
+                        flit_name(pins.arrival.header),
+                        flit ? " on a VC that does not exist" : ", but is not in the network"));
+    }
+    terminals_.deliver(site, pins.arrival.vc, pool_, *flit, now);
+    return true;
+}
+
+bool PinTerminals::inject(std::uint32_t site, InterfaceDevice& device, Cycle now) {
+    const std::optional<Injection> taken = terminals_.queues().offer(site, device, pins_[site]);
+    if (taken) {
+        boundary_.enter(terminals_.take(site, *taken, pool_, now));
+    }
+    return taken.has_value();
+}
+
+}  // namespace cubenoc

@@ -1,0 +1,40 @@
+// The state of one input VC: where its flits lie in the buffer, and the output VC of its packet.
+#pragma once
+
+#include <cubenoc/parameters.hpp>
+
+#include "hw/flit/fifo.hpp"
+#include "hw/router/round_robin_arbiter.hpp"
+
+namespace cubenoc {
+
+/// One VC of one port. The fields are 16 bits wide, as all small fields of the router are, because
+/// the compiler must assume that a store to a byte has changed everything else.
+struct PortVc {
+    PortVc() = default;
+    PortVc(unsigned of_port, unsigned number)
+        : port(static_cast<std::uint16_t>(of_port)), vc(static_cast<std::uint16_t>(number)) {}
+    friend bool operator==(const PortVc&, const PortVc&) = default;
+
+    std::uint16_t port = 0;
+    std::uint16_t vc = 0;
+};
+
+struct InputVc {
+    /// `vcs` is the number of VCs of a port.
+    explicit InputVc(unsigned vcs) : output(0, vcs - 1) {}
+
+    /// The output VC that a head asks for, among the `open` ones of `port`. Packets that follow
+    /// each other to one port take its VCs in turn.
+    PortVc pick_output(unsigned port, VcMask open) const {
+        RoundRobinArbiter turn;
+        turn.grant(port == output.port ? output.vc : kMaxVcs);
+        return {port, turn.pick(open)};
+    }
+
+    FifoCursor queue;
+    /// The output VC that it holds or, while it holds none, that it held last.
+    PortVc output;
+};
+
+}  // namespace cubenoc

@@ -1,0 +1,63 @@
+// Port selection: of the output ports that a head's route allows, the one that looks least busy.
+#pragma once
+
+#include "hw/router/output_port.hpp"
+#include "hw/router/route_computer.hpp"
+
+namespace cubenoc {
+
+class PortSelector {
+public:
+    struct Selection {
+        unsigned port = 0;
+        /// The VCs of that port that the head may have now. With none, the head waits.
+        VcMask open_vcs = 0;
+    };
+
+    explicit PortSelector(const OutputPorts& outputs) : outputs_(outputs) {}
+
+    /// `last_output` is the port to which the head's input port last sent a flit.
+    Selection select(const Candidates& route, unsigned last_output) const {
+        const Selection adaptive = most_credits(route.adaptive_ports, route.adaptive_vcs);
+        return adaptive.open_vcs != 0 ? adaptive : most_free(route.ports, route.vcs, last_output);
+    }
+
+private:
+    /// An adaptive VC must be empty downstream. Otherwise a head could queue behind another
+    /// packet's tail, where it no longer reaches its escape VC.
+    Selection most_credits(PortMask ports, VcMask vcs) const {
+        Selection best;
+        unsigned best_credits = 0;
+        for (const unsigned port : Bits{ports}) {
+            const CreditCounter counter = outputs_[port].credits();
+            VcMask empty = 0;
+            unsigned credits = 0;
+            for (const unsigned vc : Bits{vcs}) {
+                credits += counter.credits(vc);
+                empty |= VcMask{counter.has_all(vc)} << vc;
+            }
+            const VcMask available = empty & outputs_[port].free();
+            if (available != 0 && credits > best_credits) {
+                best = {port, available};
+                best_credits = credits;
+            }
+        }
+        return best;
+    }
+
+    Selection most_free(PortMask ports, VcMask vcs, unsigned favoured_port) const {
+        Selection best{lowest(ports), outputs_[lowest(ports)].free() & vcs};
+        for (const unsigned port : Bits{ports & (ports - 1)}) {
+            const VcMask free = outputs_[port].free() & vcs;
+            const unsigned tie_break = port == favoured_port ? 1 : 0;
+            if (count_bits(free) + tie_break > count_bits(best.open_vcs)) {
+                best = {port, free};
+            }
+        }
+        return best;
+    }
+
+    const OutputPorts& outputs_;
+};
+
+}  // namespace cubenoc

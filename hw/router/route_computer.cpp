@@ -1,0 +1,92 @@
+#include "hw/router/route_computer.hpp"
+
+#include <fmt/format.h>
+
+#include "hw/base/bits.hpp"
+
+namespace cubenoc {
+
+VcClasses::VcClasses(const Design& design)
+    : adaptive(adaptive_vcs(design.routing->needs(), design.router.vcs)) {
+    const auto divide = [&](const RoutingNeeds& needs, std::vector<VcMask>& classes) {
+        for (unsigned vc_class = 0; vc_class < needs.classes; ++vc_class) {
+            classes.push_back(class_vcs(needs, design.router.vcs, vc_class));
+        }
+    };
+    divide(design.routing->needs(), routed);
+    divide({.classes = design.router.route_classes}, source_routed);
+}
+
+void HeaderUpdate::apply(Header& head) const {
+    if (head.route.empty()) {
+        head.vc_class = vc_class;
+        head.phase = phase;
+    } else {
+        head.route = head.route.subspan(1);
+    }
+}
+
+RouteComputer::RouteComputer(const Design& design, const VcClasses& classes, RouterId router)
+    : design_(&design), classes_(&classes), router_(router) {
+    const Topology& topology = *design.topology;
+    for (unsigned edge = 0; edge < topology.edges(router).size(); ++edge) {
+        linked_ports_ |= topology.edges(router)[edge].connected ? topology.edge_ports(edge) : 0;
+    }
+}
+
+Candidates RouteComputer::compute(unsigned in_port, const Header& head, Cycle now) const {
+    if (!head.route.empty()) {
+        return follow_source_route(head);
+    }
+    const Route route = design_->routing->route({router_, in_port}, head);
+    if (route.ports == 0 && head.destination == router_) {
+        return eject(head);
+    }
+    if (route.ports == 0 || ((route.ports | route.adaptive_ports) & ~linked_ports_) != 0 ||
+        route.vc_class >= classes_->routed.size()) {
+        reject(head, route, now);
+    }
+    const unsigned first_vc = head.vnet * design_->router.vcs;
+    return {.ports = route.ports,
+            .adaptive_ports = route.adaptive_ports,
+            .vcs = classes_->routed[route.vc_class] << first_vc,
+            .adaptive_vcs = classes_->adaptive << first_vc,
+            .update = {route.vc_class, route.phase}};
+}
+
+Candidates RouteComputer::follow_source_route(const Header& head) const {
+    const Topology& topology = *design_->topology;
+    const Hop& hop = head.route.front();
+    return {.ports = hop.any_lane ? topology.edge_ports(hop.port / topology.link().lanes)
+                                  : bit<PortMask>(hop.port),
+            .vcs = classes_->source_routed[hop.vc_class] << head.vnet * design_->router.vcs};
+}
+
+Candidates RouteComputer::eject(const Header& head) const {
+    const Topology& topology = *design_->topology;
+    const CoreId core{index(topology.first_core(router_)) + head.core};
+    const PortMask ports = head.eject != 0 ? bit<PortMask>(head.eject - 1U)
+                                           : low_bits<PortMask>(topology.node().ports);
+    return {.ports = ports << topology.core_port(core).port,
+            .vcs = low_bits<VcMask>(design_->router.vcs) << head.vnet * design_->router.vcs,
+            .update = {head.vc_class, head.phase}};
+}
+
+[[gnu::noinline]] void RouteComputer::reject(const Header& head, const Route& route,
+                                             Cycle now) const {
+    const PortMask illegal = (route.ports | route.adaptive_ports) & ~linked_ports_;
+    std::string fault = "no port, although the packet has not arrived";
+    if (illegal != 0) {
+        fault = fmt::format("port {}, which has no link", lowest(illegal));
+    } else if (route.ports != 0) {
+        fault = fmt::format("class {}, although it declares {}", route.vc_class,
+                            classes_->routed.size());
+    }
+    throw ProtocolError(fmt::format(
+        "cycle {}, router {}: for the packet of message {} from core {} to router {}, the routing "
+        "function gave {}",
+        now, design_->topology->name(router_), head.message, index(head.source),
+        index(head.destination), fault));
+}
+
+}  // namespace cubenoc

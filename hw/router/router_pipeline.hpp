@@ -1,0 +1,114 @@
+// One cycle of the stock router, with its allocators built from one kind of arbiter.
+#pragma once
+
+#include "hw/router/router_core.hpp"
+
+namespace cubenoc {
+
+// NOLINTBEGIN(cppcoreguidelines-virtual-class-destructor): routers live in an arena.
+template <Arbiter Kind>
+class RouterPipeline : public RouterCore {
+public:
+    RouterPipeline(RouterContext& shared, RouterId id)
+        : RouterCore(shared, id),
+          switch_allocator_(shared.arena, shared.switch_bids, shared.design.topology->ports(id),
+                            shared.design.topology->link().lanes > 1),
+          vc_allocator_(shared.arena, shared.design.topology->ports(id),
+                        shared.design.router.vcs * shared.design.router.vnets),
+          allocations_merged_(shared.design.router.stages < 3) {}
+
+    /// With three stages, a head that gets its VC in this cycle bids for the switch in the next.
+    /// The switch's grants come last, so that a VC that a tail frees counts from the next cycle.
+    [[gnu::flatten]] Departure* step(Cycle now, Departure* departures) override {
+        if (allocations_merged_) {
+            allocate_vcs(now);
+        }
+        const PortMask wanted_outputs = bid_for_switch();
+        if (!allocations_merged_) {
+            allocate_vcs(now);
+        }
+        return grant_switch(wanted_outputs, now, departures);
+    }
+
+private:
+    void allocate_vcs(Cycle now) {
+        if (ports_awaiting_vc_ == 0) {
+            return;
+        }
+        for (const VcRequest& request : request_vcs(now)) {
+            if (vc_allocator_.decide(request)) {
+                grant_vc(request);
+            } else {
+                inputs_[request.input.port].count_lost_vc();
+            }
+        }
+    }
+
+    std::span<const VcRequest> request_vcs(Cycle now) {
+        VcRequest* const first = context().vc_requests.data();
+        VcRequest* next = first;
+        for (const unsigned port : Bits{ports_awaiting_vc_}) {
+            for (const unsigned vc : Bits{inputs_[port].awaiting_vc()}) {
+                if (request_vc({port, vc}, now, *next)) {
+                    vc_allocator_.submit(*next++);
+                }
+            }
+        }
+        return {first, next};
+    }
+
+    PortMask bid_for_switch() {
+        PortMask wanted_outputs = 0;
+        for (const unsigned port : Bits{busy_ports_}) {
+            InputPort in = inputs_[port];
+            if (const VcMask ready = in.request_switch(); ready != 0) {
+                wanted_outputs |= bit<PortMask>(switch_allocator_.bid(port, ready, in.vcs()));
+            }
+        }
+        return wanted_outputs;
+    }
+
+    Departure* grant_switch(PortMask wanted_outputs, Cycle now, Departure* next) {
+        switch_allocator_.grant(wanted_outputs, [&](PortVc input) {
+            const Departure& departure = *next++ = send(input, now);
+            return departure.flit.tail();
+        });
+        return next;
+    }
+
+    SwitchAllocator<Kind> switch_allocator_;
+    VcAllocator<Kind> vc_allocator_;
+    bool allocations_merged_;
+};
+
+#ifdef __x86_64__
+/// The same cycle, compiled for the bit instructions that only the oldest x86 processors lack.
+template <Arbiter Kind>
+class RouterPipelineWithBmi final : public RouterPipeline<Kind> {
+public:
+    using RouterPipeline<Kind>::RouterPipeline;
+    [[gnu::flatten, gnu::target("bmi,bmi2,popcnt")]] Departure* step(
+        Cycle now, Departure* departures) override {
+        return RouterPipeline<Kind>::step(now, departures);
+    }
+};
+#endif
+// NOLINTEND(cppcoreguidelines-virtual-class-destructor)
+
+template <Arbiter Kind>
+RouterCore& build_pipeline(RouterContext& context, RouterId id) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+        __builtin_cpu_supports("popcnt")) {
+        return context.arena.make<RouterPipelineWithBmi<Kind>>(context, id);
+    }
+#endif
+    return context.arena.make<RouterPipeline<Kind>>(context, id);
+}
+
+template <Arbiter Kind>
+ArbiterPolicy policy_of(ArbiterKind kind) {
+    return {kind, Kind::kStatePerRequester, build_pipeline<Kind>};
+}
+
+}  // namespace cubenoc

@@ -1,0 +1,57 @@
+// The input stage of switch allocation, for one input port: it picks an output port that its VCs
+// want, and then one of the VCs that want that port.
+#pragma once
+
+#include "hw/router/input_vc.hpp"
+
+namespace cubenoc {
+
+template <Arbiter PortArbiter>
+class SwitchBidder {
+public:
+    SwitchBidder(Arena& arena, unsigned ports)
+        : vc_arbiters_(arena.array<RoundRobinArbiter>(ports).data()), port_arbiter_(arena, ports) {}
+
+    /// Returns the output port that it bids for. `ready` names at least one of `vcs`.
+    unsigned bid(VcMask ready, const InputVc* vcs) {
+        const bool alone = (ready & (ready - 1)) == 0;
+        bid_vc_ = static_cast<std::uint16_t>(alone ? lowest(ready) : arbitrate(ready, vcs));
+        return vcs[bid_vc_].output.port;
+    }
+
+    /// The input VC behind the last bid.
+    unsigned bid_vc() const { return bid_vc_; }
+
+    /// The last bid has won `port`. If the bidder `stays`, it bids for no other port until its next
+    /// win, in any cycle in which a VC wants this one.
+    void win(unsigned port, bool stays) {
+        port_arbiter_.grant(port);
+        vc_arbiters_[port].grant(bid_vc_);
+        stay_port_ = static_cast<std::uint16_t>(stays ? port : kNoPort);
+    }
+
+private:
+    static constexpr std::uint16_t kNoPort = kMaxPorts;
+
+    unsigned arbitrate(VcMask ready, const InputVc* vcs) const {
+        PortMask wanted = 0;
+        for (const unsigned vc : Bits{ready}) {
+            wanted |= bit<PortMask>(vcs[vc].output.port);
+        }
+        const PortMask stay = stay_port_ == kNoPort ? 0 : wanted & bit<PortMask>(stay_port_);
+        const unsigned port = port_arbiter_.pick(stay != 0 ? stay : wanted);
+        VcMask rivals = 0;
+        for (const unsigned vc : Bits{ready}) {
+            rivals |= VcMask{vcs[vc].output.port == port} << vc;
+        }
+        return vc_arbiters_[port].pick(rivals);
+    }
+
+    /// One for each output port, so that no VC can be passed over for ever.
+    RoundRobinArbiter* vc_arbiters_;
+    PortArbiter port_arbiter_;
+    std::uint16_t bid_vc_ = 0;
+    std::uint16_t stay_port_ = kNoPort;
+};
+
+}  // namespace cubenoc

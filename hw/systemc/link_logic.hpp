@@ -1,0 +1,23 @@
+// A link behind SystemC signals.
+#pragma once
+
+#include "hw/systemc/pin_logic.hpp"
+
+namespace cubenoc {
+
+class LinkLogic final : public PinLogic {
+public:
+    LinkLogic(const LinkParameters& link, NetworkContext* network)
+        : PinLogic(2, network), link_(model_link(link)) {}
+
+private:
+    void reset_device() override { link_->reset(); }
+    bool idle() const override { return link_->idle(); }
+    void clock(std::span<const PortPins> in, std::span<PortPins> out) override {
+        link_->clock(now(), in, out);
+    }
+
+    std::unique_ptr<Device> link_;
+};
+
+}  // namespace cubenoc

@@ -1,0 +1,94 @@
+// All that an observer can see of a run, for comparing two ways to simulate one network.
+#pragma once
+
+#include "tests/hw/network/bench.hpp"
+
+namespace cubenoc::test {
+
+inline std::vector<Design> varied_designs() {
+    return {design_of(torus({3, 2}), {.vnets = 2}, {.cores = 2, .ports = 2}, {.latency_cycles = 3}),
+            design_of(mesh({2, 3}), {.vnets = 2, .buffer_flits = 3, .stages = 1},
+                      {.cores = 3, .shared = true},
+                      {.lanes = 2, .duplex = Duplex::half, .turnaround_cycles = 1}, "duato"),
+            design_of(torus({4, 3}), {.stages = 2, .arbiter = ArbiterKind::matrix}, {},
+                      {.latency_cycles = 2, .duplex = Duplex::half}, "valiant")};
+}
+
+struct History {
+    /// Of a fabric that its caller steps.
+    static History of(Fabric& fabric, const std::vector<Message>& messages);
+    friend bool operator==(const History&, const History&) = default;
+
+    std::uint64_t digest = 0;
+    std::uint64_t flits = 0;
+    /// A hash of every count, in each cycle that was simulated.
+    std::uint64_t counts = 0;
+    Cycle last_cycle = 0;
+};
+
+inline void PrintTo(const History& history, std::ostream* stream) {
+    *stream << history.flits << " flits with digest " << history.digest << " and counts "
+            << history.counts << " until cycle " << history.last_cycle;
+}
+
+/// Sends the messages in two bursts, with a gap in which the network runs empty.
+class Historian final : public Observer {
+public:
+    Historian(Fabric& fabric, const std::vector<Message>& messages)
+        : fabric_(fabric), messages_(messages) {
+        fabric.stall_sinks(random_stalls(30));
+        fabric.attach(*this);
+    }
+    ~Historian() override { fabric_.detach(*this); }
+    Historian(const Historian&) = delete;
+    Historian& operator=(const Historian&) = delete;
+
+    void on_flit(const Arrival& arrival) override {
+        history.digest += flit_digest(arrival.header, arrival.payload, arrival.cycle);
+        ++history.flits;
+        note({arrival.injected, arrival.head_injected});
+    }
+
+    Cycle on_cycle(Cycle now) override {
+        constexpr Cycle kSecondBurst = 2000;
+        for (std::size_t at = 0; at < messages_.size(); ++at) {
+            if (now == at % 2 * kSecondBurst) {
+                fabric_.send(messages_[at]);
+            }
+        }
+        note_counts(now);
+        history.last_cycle = now;
+        return now < kSecondBurst ? kSecondBurst : kNever;
+    }
+
+    History history;
+
+private:
+    void note(std::initializer_list<std::uint64_t> values) {
+        for (const std::uint64_t value : values) {
+            history.counts = mix(history.counts + value);
+        }
+    }
+
+    void note_counts(Cycle now) {
+        note({now, fabric_.flits().switched, fabric_.credits_out(), fabric_.waiting_vcs().size(),
+              std::bit_cast<std::uint64_t>(fabric_.mobility())});
+        const Topology& topology = *fabric_.design().topology;
+        for (std::uint32_t channel = 0; channel < topology.channels(); ++channel) {
+            const PortCounters port = fabric_.counters(topology.port_of(channel));
+            note({port.flits_out, port.buffered_flit_cycles, port.peak_flits, port.vc_busy_stalls,
+                  port.vc_arbitration_stalls, port.credit_stalls, port.switch_stalls});
+        }
+    }
+
+    Fabric& fabric_;
+    const std::vector<Message>& messages_;
+};
+
+inline History History::of(Fabric& fabric, const std::vector<Message>& messages) {
+    Historian historian(fabric, messages);
+    fabric.run();
+    return historian.history;
+}
+
+}  // namespace cubenoc::test

@@ -1,0 +1,115 @@
+// Who hears of a message, what tells it from the messages of others, and when it ends.
+#include "hw/kernel/model_datapath.hpp"
+#include "tests/hw/network/history.hpp"
+
+namespace cubenoc::test {
+namespace {
+
+struct Tally final : Observer {
+    void on_sent(const Message& message, MessageSlot /*slot*/, Cycle /*now*/) override {
+        ids.push_back(message.id);
+    }
+    void on_injected(const Message& /*message*/, MessageSlot /*slot*/, Cycle /*now*/) override {
+        ++injected;
+    }
+    void on_flit(const Arrival& arrival) override { cores.push_back(index(arrival.core)); }
+    void on_delivered(const Message& /*message*/, MessageSlot slot, Cycle /*now*/) override {
+        delivered.push_back(slot);
+    }
+
+    std::vector<std::uint32_t> ids;
+    unsigned injected = 0;
+    std::vector<std::uint32_t> cores;
+    std::vector<MessageSlot> delivered;
+};
+
+using testing::ElementsAre;
+
+TEST(Owners, HearOfTheirOwnMessagesAloneWhileAMonitorHearsOfAll) {
+    Fabric fabric(design_of(mesh({4})));
+    Tally first;
+    Tally second;
+    Tally monitor;
+    fabric.attach_owner(first);
+    fabric.attach_owner(second);
+    fabric.attach(monitor);
+    const MessageSlot slot = fabric.send_as(first, flits_between(0, 1, 2));
+    fabric.send_as(second, flits_between(1, 2, 1));
+    fabric.send(flits_between(2, 3, 3));
+    fabric.run();
+    EXPECT_THAT(first.cores, ElementsAre(1, 1));
+    EXPECT_THAT(first.delivered, ElementsAre(slot));
+    EXPECT_THAT(second.cores, ElementsAre(2));
+    EXPECT_EQ(first.injected + second.injected, 2);
+    EXPECT_EQ(monitor.cores.size(), 6);
+    EXPECT_EQ(monitor.injected, 3);
+}
+
+TEST(Owners, KeepTheirIdsUnlessAnotherMessageInFlightFromThatCoreHasTheSame) {
+    Fabric fabric(design_of(mesh({2})));
+    std::array<Tally, 3> owners;
+    for (Tally& owner : owners) {
+        fabric.send_as(owner, flits_between(0, 1, 1, 7));
+    }
+    fabric.send_as(owners[1], flits_between(1, 0, 1, 7));
+    fabric.run();
+    fabric.send_as(owners[2], flits_between(0, 1, 1, 7));
+    EXPECT_THAT(owners[0].ids, ElementsAre(7));
+    EXPECT_THAT(owners[1].ids, ElementsAre(testing::Ne(7), 7));
+    EXPECT_THAT(owners[2].ids, ElementsAre(testing::Not(testing::AnyOf(7, owners[1].ids[0])), 7));
+}
+
+TEST(Owners, HearNothingOnceDetached) {
+    Fabric fabric(design_of(mesh({2})));
+    Tally owner;
+    fabric.send_as(owner, flits_between(0, 1, 4));
+    fabric.detach(owner);
+    fabric.run();
+    EXPECT_THAT(owner.cores, testing::IsEmpty());
+    EXPECT_EQ(fabric.flits().delivered, 4);
+}
+
+TEST(Terminals, EndAMessageWhenEveryExpectedCopyIsDeliveredOrConsumed) {
+    const Design design = design_of(mesh({4}));
+    Terminals terminals(design);
+    FlitPool pool(design.topology->link().flit_bytes);
+    Tally owner;
+    const Message message = flits_between(0, 1, 1);
+    terminals.send(message, &owner, 0, 3);
+    const FlitRef flit = terminals.take(0, {.head = true, .tail = true}, pool, 0);
+    const FlitRef second = pool.copy(pool, flit);
+    const FlitRef third = pool.copy(pool, second);
+    EXPECT_TRUE(third.tail());
+    EXPECT_EQ(flit_digest(pool[third].header, pool.payload(third), 0),
+              flit_digest(pool[flit].header, pool.payload(flit), 0));
+
+    terminals.deliver(1, 0, pool, flit, 5);
+    terminals.consume(pool, second, 6);
+    EXPECT_EQ(terminals.messages_in_flight(), 1);
+    EXPECT_THAT(owner.delivered, testing::IsEmpty());
+    terminals.deliver(3, 0, pool, third, 7);
+    EXPECT_THAT(owner.cores, ElementsAre(1, 3));
+    EXPECT_EQ(owner.delivered.size(), 1);
+    EXPECT_EQ(terminals.messages_in_flight(), 0);
+}
+
+TEST(Partitions, OfAnyNumberGiveTheSameRun) {
+    for (const Design& design : varied_designs()) {
+        const std::vector<Message> messages = random_messages(design, 300, 3);
+        Fabric whole(design);
+        const History expected = History::of(whole, messages);
+        for (const unsigned partitions : {2, 3, 20}) {
+            Fabric fabric(design);
+            fabric.replace_datapath(std::make_unique<ModelDatapath>(
+                fabric.design(), fabric.datapath().terminals(), partitions));
+            EXPECT_EQ(History::of(fabric, messages), expected) << partitions;
+            fabric.reset();
+            fabric.datapath().replace_router(RouterId{1},
+                                             model_router(fabric.design(), RouterId{1}));
+            EXPECT_EQ(History::of(fabric, messages).digest, expected.digest) << partitions;
+        }
+    }
+}
+
+}  // namespace
+}  // namespace cubenoc::test

@@ -1,0 +1,100 @@
+#include <cubenoc/parts.hpp>
+
+#include <bitset>
+#include <regex>
+
+#include "tests/hw/network/clocked.hpp"
+#include "tests/hw/network/history.hpp"
+#include "tests/support/refusal.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace cubenoc::test {
+namespace {
+
+class StructuralDesign : public testing::TestWithParam<int> {};
+
+TEST_P(StructuralDesign, ShowsObserversWhatTheFastKernelDoesInEveryCycleAlsoAfterResets) {
+    const Design design = varied_designs().at(GetParam());
+    const std::vector<Message> messages = random_messages(design, 200, 2);
+    Fabric fast(design);
+    const History expected = History::of(fast, messages);
+
+    ClockedNetwork bench(design);
+    Historian historian(bench.network.fabric(), messages);
+    const auto history_after_reset = [&] {
+        historian.history = {};
+        bench.rst_n.write(true);
+        bench.simulate(expected.last_cycle + 50);
+        return historian.history;
+    };
+    bench.simulate(2);
+    EXPECT_EQ(history_after_reset(), expected);
+
+    bench.network.fabric().reset();
+    bench.simulate(25);
+    ASSERT_GT(bench.network.fabric().credits_out(), 0);
+    bench.rst_n.write(false);
+    bench.simulate(1);
+    EXPECT_EQ(history_after_reset(), expected);
+
+    bench.network.fabric().reset();
+    bench.simulate(25);
+    bench.network.fabric().reset();
+    EXPECT_EQ(history_after_reset(), expected);
+}
+
+INSTANTIATE_TEST_SUITE_P(Varied, StructuralDesign, testing::Range(0, 3));
+
+template <class Module>
+bool is_a(const char* name) {
+    return dynamic_cast<Module*>(sc_core::sc_find_object(name)) != nullptr;
+}
+
+TEST(StructuralNetwork, IsAHierarchyOfPartsAndSignals) {
+    const ClockedNetwork bench(design_of(mesh({2, 2}), {}, {.cores = 2, .shared = true}));
+    EXPECT_TRUE(is_a<FatNode>("noc.node_3"));
+    EXPECT_TRUE(is_a<Router>("noc.node_3.router"));
+    EXPECT_TRUE(is_a<NetworkInterface>("noc.node_3.interface_0"));
+    EXPECT_TRUE(is_a<NetworkInterface>("noc.node_3.bypass_1"));
+    EXPECT_TRUE(is_a<Link>("noc.link_1_2"));
+    EXPECT_TRUE(is_a<sc_core::sc_signal<FlitPins>>("noc.wires_3_3.flit_in"));
+    auto& node = dynamic_cast<FatNode&>(*sc_core::sc_find_object("noc.node_0"));
+    EXPECT_THAT([&] { node.send({}); }, Refuses("through the node or the network"));
+}
+
+TEST(StructuralNetwork, TracesDestinationsAndPayloads) {
+    const Scratch folder;
+    ClockedNetwork bench(design_of(mesh({3}), {}, {}, {.flit_bytes = 8}));
+    sc_core::sc_trace_file* file = sc_core::sc_create_vcd_trace_file((folder.path() / "noc").c_str());
+    bench.network.trace_signals(file);
+    const std::uint64_t word = 0xfedcba9876543210;
+    bench.network.fabric().send({.destination = CoreId{2},
+                                 .bytes = sizeof word,
+                                 .data = reinterpret_cast<const std::byte*>(&word)});
+    bench.simulate(3);
+    bench.rst_n.write(true);
+    bench.simulate(30);
+    sc_core::sc_close_vcd_trace_file(file);
+
+    const std::string vcd = folder.read("noc.vcd");
+    const auto changes_of = [&](const std::string& field, const std::string& bits) {
+        const std::size_t scope = vcd.find("module flit_in ", vcd.find("module wires_2_1 "));
+        std::smatch declared;
+        const std::string rest = vcd.substr(scope, 2000);
+        std::regex_search(rest, declared, std::regex("(\\w+) +" + field + " "));
+        return vcd.find('b' + bits + ' ' + declared.str(1) + '\n') != std::string::npos;
+    };
+    EXPECT_TRUE(changes_of("destination", "10"));
+    EXPECT_TRUE(changes_of("payload", std::bitset<64>(word).to_string()));
+    EXPECT_FALSE(changes_of("destination", "1"));
+}
+
+TEST(StructuralNetwork, RefusesToBeSteppedByHandOrBuiltPastItsLimit) {
+    EXPECT_THAT([] { StructuralNetwork("large", design_of(mesh({128, 128}))); },
+                Refuses("at most 32768 router ports", "81920"));
+    ClockedNetwork bench(design_of(mesh({2})));
+    EXPECT_THROW(bench.network.fabric().run(), std::logic_error);
+}
+
+}  // namespace
+}  // namespace cubenoc::test
