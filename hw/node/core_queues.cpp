@@ -7,15 +7,9 @@ namespace cubenoc {
 CoreQueues::CoreQueues(std::vector<InterfaceSite> sites)
     : sites_(std::move(sites)),
       vnets_(sites_.empty() ? 1 : sites_.front().parameters.vnets),
+      queues_(number_queues(sites_)),
       offering_(sites_.size() * vnets_),
-      sending_(sites_.size()) {
-    std::uint32_t queues = 0;
-    for (InterfaceSite& site : sites_) {
-        site.first_queue = queues;
-        queues += site.parameters.cores * vnets_;
-    }
-    queues_.resize(queues);
-}
+      sending_(sites_.size()) {}
 
 void CoreQueues::push(std::uint32_t site, Outgoing& outgoing) {
     const unsigned core = index(outgoing.message.source) - index(sites_[site].first_core);

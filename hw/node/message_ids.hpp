@@ -1,5 +1,5 @@
-// The ids of the messages in flight. A flit is known by its source, id and offset, and each owner
-// numbers its messages without knowing of the others, so a clash must be found and resolved.
+// The ids of the owned messages in flight. A flit is known by its source, id and offset, and each
+// owner numbers its messages without knowing of the others, so a clash must be found and resolved.
 #pragma once
 
 #include <cubenoc/message.hpp>
@@ -22,17 +22,14 @@ public:
     }
 
     void insert(const Message& message) { in_flight_.insert(key(message.source, message.id)); }
-    void erase(const Message& message) {
-        in_flight_.erase(in_flight_.find(key(message.source, message.id)));
-    }
+    void erase(const Message& message) { in_flight_.erase(key(message.source, message.id)); }
 
 private:
     static std::uint64_t key(CoreId source, std::uint32_t id) {
         return std::uint64_t{index(source)} << 32U | id;
     }
 
-    /// A message without an owner keeps its id, even if that is in here already.
-    std::unordered_multiset<std::uint64_t> in_flight_;
+    std::unordered_set<std::uint64_t> in_flight_;
 };
 
 }  // namespace cubenoc

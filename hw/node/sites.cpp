@@ -1,5 +1,6 @@
 #include "hw/node/sites.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "hw/base/require.hpp"
@@ -73,6 +74,24 @@ std::vector<InterfaceSite> node_sites(const Design& design, RouterId router) {
         sites.insert(sites.end(), cores, {parameters, std::nullopt, first_core});
     }
     return sites;
+}
+
+std::vector<InterfaceSite> network_sites(const Design& design) {
+    std::vector<InterfaceSite> sites;
+    for (std::uint32_t router = 0; router < design.topology->routers(); ++router) {
+        std::ranges::copy(node_sites(design, RouterId{router}), std::back_inserter(sites));
+    }
+    number_queues(sites);
+    return sites;
+}
+
+std::uint32_t number_queues(std::span<InterfaceSite> sites) {
+    std::uint32_t queues = 0;
+    for (InterfaceSite& site : sites) {
+        site.first_queue = queues;
+        queues += site.parameters.cores * site.parameters.vnets;
+    }
+    return queues;
 }
 
 unsigned choose_site(const Topology& topology, Message& message, std::uint8_t& turn) {

@@ -33,8 +33,15 @@ struct InterfaceSite {
 };
 
 /// Those on the router's ports, in the order of the ports; then each core's bypass, if the node
-/// shares a port. `first_queue` is left 0.
+/// shares a port.
 std::vector<InterfaceSite> node_sites(const Design& design, RouterId router);
+
+/// Those of all nodes, in the order of the routers.
+std::vector<InterfaceSite> network_sites(const Design& design);
+
+/// Sets each `first_queue`, so that the queues of these sites follow each other. Returns their
+/// number.
+std::uint32_t number_queues(std::span<InterfaceSite> sites);
 
 /// The place in `node_sites` of the interface that takes `message`. It names the message's
 /// injection port if that is unset, from `turn`, which belongs to the source and moves on.

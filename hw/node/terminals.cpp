@@ -1,30 +1,23 @@
 #include "hw/node/terminals.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace cubenoc {
-namespace {
-
-std::vector<InterfaceSite> all_sites(const Design& design, std::vector<std::uint32_t>& first_site) {
-    std::vector<InterfaceSite> sites;
-    for (std::uint32_t router = 0; router < design.topology->routers(); ++router) {
-        first_site.push_back(sites.size());
-        const std::vector<InterfaceSite> of_node = node_sites(design, RouterId{router});
-        sites.insert(sites.end(), of_node.begin(), of_node.end());
-    }
-    first_site.push_back(sites.size());
-    return sites;
-}
-
-}  // namespace
 
 Terminals::Terminals(const Design& design)
     : design_(design),
       topology_(*design.topology),
-      queues_(all_sites(design, first_site_)),
+      first_site_(topology_.routers() + 1),
+      queues_(network_sites(design)),
       next_port_(topology_.cores()),
       vcs_(design.router.vcs * design.router.vnets),
-      head_injected_(sites().size() * vcs_) {}
+      head_injected_(sites().size() * vcs_) {
+    for (const InterfaceSite& site : sites()) {
+        ++first_site_[index(topology_.router_of(site.first_core)) + 1];
+    }
+    std::partial_sum(first_site_.begin(), first_site_.end(), first_site_.begin());
+}
 
 void Terminals::attach_monitor(Observer& monitor) {
     monitors_.push_back(&monitor);
@@ -78,19 +71,17 @@ MessageSlot Terminals::allocate_slot() {
     return slot;
 }
 
-void Terminals::identify(Outgoing& outgoing, const Observer* owner) {
-    if (std::exchange(last_owner_, owner) != owner && !ids_ && messages_in_flight() > 0) {
+void Terminals::identify(Outgoing& outgoing, const Observer& owner) {
+    if (std::exchange(last_owner_, &owner) != &owner && !ids_ && messages_in_flight() > 0) {
         ids_.emplace();
         for (const auto& slot : slots_) {
-            if (slot->expected_flits != 0) {
+            if (slot->expected_flits != 0 && slot->sent_by_owner) {
                 ids_->insert(slot->outgoing.message);
             }
         }
     }
     if (ids_) {
-        if (owner != nullptr) {
-            outgoing.header.message = outgoing.message.id = ids_->unused_id(outgoing.message);
-        }
+        outgoing.header.message = outgoing.message.id = ids_->unused_id(outgoing.message);
         ids_->insert(outgoing.message);
     }
 }
@@ -98,7 +89,9 @@ void Terminals::identify(Outgoing& outgoing, const Observer* owner) {
 MessageSlot Terminals::send(const Message& message, Observer* owner, Cycle now,
                             unsigned deliveries) {
     Outgoing outgoing(design_, message);
-    identify(outgoing, owner);
+    if (owner != nullptr) {
+        identify(outgoing, *owner);
+    }
     outgoing.message.created = std::min(message.created, now);
     const std::uint32_t site =
         first_site(topology_.router_of(message.source)) +
@@ -106,7 +99,7 @@ MessageSlot Terminals::send(const Message& message, Observer* owner, Cycle now,
 
     const MessageSlot number = outgoing.slot = allocate_slot();
     Slot& slot = *slots_[number];
-    slot = {outgoing, owner, std::uint64_t{outgoing.flits} * deliveries};
+    slot = {outgoing, owner, std::uint64_t{outgoing.flits} * deliveries, owner != nullptr};
     queues_.push(site, slot.outgoing);
     tell(slot, [&](Observer& observer) { observer.on_sent(slot.outgoing.message, number, now); });
     return number;
@@ -144,7 +137,8 @@ void Terminals::report_injected(Cycle now) {
     injected_.clear();
 }
 
-[[gnu::flatten]] void Terminals::deliver(std::uint32_t site, unsigned vc, FlitPool& pool, FlitRef flit, Cycle now) {
+[[gnu::flatten]] void Terminals::deliver(std::uint32_t site, unsigned vc, FlitPool& pool,
+                                         FlitRef flit, Cycle now) {
     const FlitRecord& record = pool[flit];
     const Slot& slot = *slots_[record.slot];
     Cycle& head_injected = head_injected_[std::size_t{site} * vcs_ + vc];
@@ -176,7 +170,7 @@ void Terminals::complete(Slot& slot, Cycle now) {
     const Outgoing& outgoing = slot.outgoing;
     tell(slot,
          [&](Observer& observer) { observer.on_delivered(outgoing.message, outgoing.slot, now); });
-    if (ids_) {
+    if (ids_ && slot.sent_by_owner) {
         ids_->erase(outgoing.message);
     }
     free_slots_.push_back(outgoing.slot);

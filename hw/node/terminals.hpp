@@ -70,10 +70,12 @@ private:
         Observer* owner = nullptr;
         /// The flits still to be delivered or consumed; 0 in a free slot.
         std::uint64_t expected_flits = 0;
+        /// It stays true when the owner is detached.
+        bool sent_by_owner = false;
     };
 
     MessageSlot allocate_slot();
-    void identify(Outgoing& outgoing, const Observer* owner);
+    void identify(Outgoing& outgoing, const Observer& owner);
     void complete(Slot& slot, Cycle now);
     template <class Event>
     void tell(const Slot& slot, const Event& event);

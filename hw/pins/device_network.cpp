@@ -45,6 +45,11 @@ Interfaces model_interfaces(std::span<const InterfaceSite> sites) {
     return devices;
 }
 
+void wire_from_devices(Fabric& fabric, const DeviceMakers& make) {
+    fabric.replace_datapath(
+        std::make_unique<DeviceNetwork>(fabric.design(), fabric.datapath().terminals(), make));
+}
+
 DeviceNetwork::DeviceNetwork(const Design& design, Terminals& terminals, const DeviceMakers& make)
     : Datapath(terminals), design_(design), cores_(design, terminals) {
     for (std::uint32_t number = 0; number < design.topology->routers(); ++number) {

@@ -4,22 +4,11 @@
 #include <deque>
 
 #include "hw/kernel/datapath.hpp"
+#include "hw/pins/device_makers.hpp"
 #include "hw/pins/pin_meter.hpp"
 #include "hw/pins/pin_terminals.hpp"
 
 namespace cubenoc {
-
-using Interfaces = std::vector<std::unique_ptr<InterfaceDevice>>;
-
-struct DeviceMakers {
-    std::function<std::unique_ptr<Device>(RouterId)> router;
-    std::function<std::unique_ptr<Device>(PortId end_a)> link;
-    /// For one port of a router: its interface, and then the bypasses of a node that shares it.
-    std::function<Interfaces(std::span<const InterfaceSite>, const SharedCycle&)> interfaces;
-};
-
-/// The model's interfaces for those sites. A bypass has its router side wired to itself.
-Interfaces model_interfaces(std::span<const InterfaceSite> sites);
 
 class DeviceNetwork final : public Datapath {
 public:

@@ -13,7 +13,6 @@ bool CoreChannel::has_room(const CoreMessage& message) const {
 }
 
 void CoreChannel::enqueue(CoreMessage message) {
-    ++sending_[message.vnet];
     message.source = core_;
     network_.post(std::move(message));
 }

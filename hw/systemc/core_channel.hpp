@@ -25,6 +25,7 @@ public:
     const sc_core::sc_event& default_event() const override { return changed_; }
 
     unsigned queue_messages() const { return queue_messages_; }
+    void on_posted(unsigned vnet) { ++sending_[vnet]; }
     /// The last flit of one of its messages has been injected, which makes room for another.
     void on_injected(unsigned vnet);
     /// The place of the next message from `source` in the order in which this core receives.

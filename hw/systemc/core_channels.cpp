@@ -49,6 +49,7 @@ void CoreChannels::require_port(CoreId core) const {
 }
 
 void CoreChannels::post(CoreMessage message) {
+    channel(message.source).on_posted(message.vnet);
     posted_.push_back({std::move(message), sc_core::sc_time_stamp()});
     wake_();
 }
@@ -104,13 +105,16 @@ bool CoreChannels::refuses(CoreId core, unsigned vnet) const {
 }
 
 void CoreChannels::reset() {
-    posted_.clear();
     in_flight_.clear();
     std::ranges::fill(launched_, 0);
     for (const auto& opened : channels_) {
         if (opened) {
             opened->reset();
         }
+    }
+    // These have not entered the network yet, so they outlast the reset.
+    for (const Posted& posted : posted_) {
+        channel(posted.message.source).on_posted(posted.message.vnet);
     }
 }
 

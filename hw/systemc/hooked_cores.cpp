@@ -15,6 +15,9 @@ HookedCores::HookedCores(Design design, std::vector<InterfaceSite> sites,
     for (const InterfaceSite& site : queues_.sites()) {
         pins_.emplace_back(site.parameters);
     }
+    for (InterfaceLogic* interface : interfaces_) {
+        interface->on_edges([this] { on_interface_clocked(); });
+    }
 }
 
 void HookedCores::send(std::uint32_t site, const Message& message) {
@@ -26,7 +29,15 @@ void HookedCores::send(std::uint32_t site, const Message& message) {
     queues_.push(site, outgoing);
 }
 
-void HookedCores::serve() {
+// The hooks run in the edge's own delta cycle, so they read signals as any clocked process does.
+void HookedCores::on_interface_clocked() {
+    if (++clocked_ < interfaces_.size()) {
+        return;
+    }
+    clocked_ = 0;
+    if (interfaces_.front()->now() == kNever) {
+        return restart();
+    }
     for (std::uint32_t site = 0; site < interfaces_.size(); ++site) {
         eject(site);
     }

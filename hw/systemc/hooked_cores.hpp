@@ -14,13 +14,11 @@ public:
     /// `interfaces` are those at `sites`. The hooks are not read before the first clock edge.
     HookedCores(Design design, std::vector<InterfaceSite> sites,
                 std::vector<InterfaceLogic*> interfaces, const CoreHooks* hooks);
+    HookedCores(const HookedCores&) = delete;
+    HookedCores& operator=(const HookedCores&) = delete;
 
     /// Queues a message at one of the sites. Throws InvalidInput for a bad field.
     void send(std::uint32_t site, const Message& message);
-    /// The cores' part of a cycle, once the interfaces have been clocked.
-    void serve();
-    /// Queued messages start again, and those that have begun to arrive are dropped.
-    void restart();
 
 private:
     /// Packets can overtake each other and can arrive at different ports of a core, so a message is
@@ -32,6 +30,9 @@ private:
         std::uint64_t expected_flits = 0;
     };
 
+    void on_interface_clocked();
+    /// Queued messages start again, and those that have begun to arrive are dropped.
+    void restart();
     void eject(std::uint32_t site);
     void inject(std::uint32_t site);
     void assemble(CoreId core, const FlitPins& flit, Cycle now);
@@ -40,6 +41,8 @@ private:
     CoreQueues queues_;
     std::vector<InterfaceLogic*> interfaces_;
     const CoreHooks* hooks_;
+    /// The interfaces that have seen the present edge.
+    std::size_t clocked_ = 0;
     /// By interface.
     std::vector<CorePins> pins_;
     /// The messages in the queues, by their `slot`.

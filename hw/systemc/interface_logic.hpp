@@ -15,6 +15,8 @@ public:
         : PinLogic(1, network), interface_(parameters), site_(site) {}
 
     ModelInterface& device() { return interface_; }
+    /// Outside a network, `listener` is called after every edge.
+    void on_edges(std::function<void()> listener) { listener_ = std::move(listener); }
 
 private:
     void reset_device() override { interface_.reset(); }
@@ -25,9 +27,11 @@ private:
             network()->ejecting.insert(site_);
         }
     }
+    void after_edge() override { listener_(); }
 
     ModelInterface interface_;
     std::uint32_t site_;
+    std::function<void()> listener_;
 };
 
 }  // namespace cubenoc

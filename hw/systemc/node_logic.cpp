@@ -46,20 +46,6 @@ void NodeLogic::add_interface(const InterfaceSite& site, Part& router) {
                         site.port ? &router.ports[site.port->port] : &port);
 }
 
-void NodeLogic::run() {
-    if (!cores_) {
-        return;
-    }
-    if (std::exchange(clocked_, false)) {
-        cores_->serve();
-    } else if (part_->rst_ni.read()) {
-        clocked_ = true;
-        sc_core::next_trigger(sc_core::SC_ZERO_TIME);
-    } else {
-        cores_->restart();
-    }
-}
-
 void NodeLogic::send(const Message& message) {
     if (!cores_) {
         return Logic::send(message);

@@ -27,8 +27,9 @@ public:
 
     unsigned ports() const override { return design_.topology->link_ports(id_); }
     void elaborate(Part& part) override;
-    bool follows_every_edge() const override { return network_ == nullptr; }
-    void run() override;
+    /// The children do all the work.
+    bool follows_every_edge() const override { return false; }
+    void run() override {}
     void send(const Message& message) override;
 
     RouterLogic& router() const { return *router_; }
@@ -52,8 +53,6 @@ private:
     std::optional<HookedCores> cores_;
     /// By core: its turn among its ports.
     std::vector<std::uint8_t> turns_;
-    /// The children have been clocked, and it is the cores' turn.
-    bool clocked_ = false;
 };
 
 }  // namespace cubenoc

@@ -32,14 +32,7 @@ public:
     unsigned ports() const override { return 1; }
     void elaborate(Part& part) override { interface_.elaborate(part); }
     void send(const Message& message) override { cores_.send(0, message); }
-    void run() override {
-        interface_.run();
-        if (interface_.now() == kNever) {
-            cores_.restart();
-        } else {
-            cores_.serve();
-        }
-    }
+    void run() override { interface_.run(); }
 
 private:
     InterfaceLogic interface_;

@@ -20,7 +20,7 @@ bool subscribe(sc_core::sc_in<Pins>& input, PinLogic& reader, unsigned port) {
 void PinLogic::run() {
     if (network_ == nullptr) {
         resume();
-        return;
+        return after_edge();
     }
     network_->guard([this] {
         wait_ = resume();
@@ -76,12 +76,12 @@ PinLogic::Wait PinLogic::on_edge() {
 
 // A signal's value keeps its address, as tracing needs it to, so an edge makes no call to read it.
 void PinLogic::find_signals() {
-    running_ = &part_->rst_ni->get_data_ref();
+    running_ = &part_->rst_ni->read();
     edge_ = &part_->clk_i.posedge_event();
     for (unsigned number = 0; number < ports(); ++number) {
         Port& port = part_->ports[number];
-        signals_.push_back({&port.flit_i->get_data_ref(), &port.credit_i->get_data_ref(),
-                            port.flit_o[0], port.credit_o[0]});
+        signals_.push_back(
+            {&port.flit_i->read(), &port.credit_i->read(), port.flit_o[0], port.credit_o[0]});
         if (!subscribe(port.flit_i, *this, number) || !subscribe(port.credit_i, *this, number)) {
             polled_ |= bit<PortMask>(number);
         }

@@ -64,6 +64,8 @@ private:
     virtual void clock(std::span<const PortPins> in, std::span<PortPins> out) = 0;
     /// Asked in a network, before `clock`. True puts that off until the observers' turn is over.
     virtual bool capture(std::span<const PortPins> /*in*/) { return false; }
+    /// Called after every edge of a part that is wired by hand, in reset too.
+    virtual void after_edge() {}
 
     /// Each returns what the process waits for next.
     Wait resume();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "hw/kernel/datapath.hpp"
 #include "rtl/cosim/protocol_checker.hpp"
 
 namespace cubenoc {
@@ -35,8 +36,7 @@ void Cosimulation::attach(Fabric& fabric) {
                               [&](std::span<const InterfaceSite> sites, const SharedCycle& now) {
                                   return make_interfaces(*design.topology, sites, now);
                               }};
-    fabric.replace_datapath(
-        std::make_unique<DeviceNetwork>(design, fabric.datapath().terminals(), makers));
+    wire_from_devices(fabric, makers);
 }
 
 std::shared_ptr<Instance> Cosimulation::instantiate(std::shared_ptr<Module> module,

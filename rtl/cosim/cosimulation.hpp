@@ -3,7 +3,7 @@
 
 #include <cubenoc/fabric.hpp>
 
-#include "hw/pins/device_network.hpp"
+#include "hw/pins/device_makers.hpp"
 #include "rtl/cosim/lockstep.hpp"
 #include "rtl/cosim/modules.hpp"
 

@@ -9,8 +9,7 @@
 
 #include "hw/base/arithmetic.hpp"
 #include "hw/base/require.hpp"
-#include "hw/kernel/datapath.hpp"
-#include "hw/node/terminals.hpp"
+#include "hw/node/sites.hpp"
 #include "rtl/export/parameters.hpp"
 
 namespace cubenoc {
@@ -69,7 +68,7 @@ public:
         }
     }
 
-    const std::vector<InterfaceSite>& sites() { return fabric_.datapath().terminals().sites(); }
+    const std::vector<InterfaceSite>& sites() const { return sites_; }
 
     std::vector<TestMessage> run(std::uint32_t most_flits, std::uint64_t seed) {
         const Design& design = fabric_.design();
@@ -129,6 +128,7 @@ private:
     }
 
     Fabric fabric_;
+    std::vector<InterfaceSite> sites_ = network_sites(fabric_.design());
     std::uint32_t rounds_;
     /// By router.
     std::vector<std::uint32_t> first_site_;

@@ -192,7 +192,7 @@ Json run_structural(const Experiment& experiment, const RunOptions& options) {
         });
         return result;
     };
-    return options.plain ? run_in_process(run_here) : run_here();
+    return options.plain ? run_in_child_process(run_here) : run_here();
 }
 
 }  // namespace

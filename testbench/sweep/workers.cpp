@@ -74,7 +74,7 @@ public:
         std::array<char, 16384> block{};
         const ssize_t bytes = read(output_, block.data(), block.size());
         text_.append(block.data(), std::max<ssize_t>(bytes, 0));
-        return bytes > 0;
+        return bytes > 0 || (bytes < 0 && errno == EINTR);
     }
 
     Json result() {
@@ -115,7 +115,7 @@ unsigned usable_processors() {
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-Json run_in_process(const std::function<Json()>& work) {
+Json run_in_child_process(const std::function<Json()>& work) {
     Worker worker([&](std::size_t /*job*/) { return work(); }, 0);
     while (worker.read_some()) {
     }

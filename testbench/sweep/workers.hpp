@@ -19,6 +19,6 @@ void run_in_processes(const std::vector<std::size_t>& jobs, unsigned width,
                       const std::function<void(std::size_t, Json)>& finished);
 
 /// The same for one job, whose result it returns.
-Json run_in_process(const std::function<Json()>& work);
+Json run_in_child_process(const std::function<Json()>& work);
 
 }  // namespace cubenoc

@@ -198,8 +198,9 @@ const Registration<Command> kTuneCommand{
      .files = {"schedule.json", "history.csv", "replay.toml", "report.html"},
      .run = run_tune,
      .after_storing = write_report,
-     .ignored = {{"run.max_cycles", "run.sink_stall", "traffic.throttle", "cosim."},
-                 "`tune` simulates the model to the end, with no stalling sinks and no throttle"}}};
+     .ignored = {
+         {"run.max_cycles", "run.sink_stall", "run.structural", "traffic.throttle", "cosim."},
+         "`tune` runs the fast kernel to the end, with no stalling sinks and no throttle"}}};
 
 }  // namespace
 }  // namespace cubenoc

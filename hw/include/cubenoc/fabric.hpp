@@ -76,8 +76,8 @@ public:
     /// have begun. Throws InvalidInput for a field that is out of range.
     void send(const Message& message);
     /// The same for a message that has an owner, which hears of its progress after the monitors and
-    /// must be detached before it goes away. Each owner may number its messages as it likes: if a
-    /// message in flight from that core has the same id, this one travels under another.
+    /// must be detached before it goes away. Each owner may number its messages as it likes: if
+    /// another owner has that id in flight from the same core, this message gets an unused one.
     MessageSlot send_as(Observer& owner, const Message& message);
 
     /// The cycle being simulated or, between steps, the next.

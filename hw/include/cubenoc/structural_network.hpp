@@ -20,7 +20,7 @@ public:
     /// Each rising edge begins a cycle, even in an empty network.
     sc_core::sc_in<bool> clk_i{"clk_i"};
     /// Cycle 0 begins with the first rising edge at which this is high. A later reset empties the
-    /// network, and messages that are sent during a reset wait for its end.
+    /// network at its first edge. What a core's port is given during a reset waits for its end.
     sc_core::sc_in<bool> rst_ni{"rst_ni"};
 
     /// Throws InvalidInput for a design past its limits.

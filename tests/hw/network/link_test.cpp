@@ -70,7 +70,7 @@ TEST(HalfDuplexLink, DoesNotTurnForASideThatIsSilent) {
 }
 
 TEST(HalfDuplexLink, ReversesAtOnceWhenItsSideIsEmpty) {
-    HalfDuplex<int> link({.turnaround_cycles = 2});
+    DuplexArbiter<int> link({.turnaround_cycles = 2});
     link.offer(1, 42);
     EXPECT_FALSE(link.step());
     EXPECT_FALSE(link.step());

@@ -59,6 +59,14 @@ TEST(Owners, KeepTheirIdsUnlessAnotherMessageInFlightFromThatCoreHasTheSame) {
     EXPECT_THAT(owners[2].ids, ElementsAre(testing::Not(testing::AnyOf(7, owners[1].ids[0])), 7));
 }
 
+TEST(Owners, KeepTheirIdsBesideMessagesThatHaveNoOwner) {
+    Fabric fabric(design_of(mesh({2})));
+    Tally owner;
+    fabric.send(flits_between(0, 1, 1, 7));
+    fabric.send_as(owner, flits_between(0, 1, 1, 7));
+    EXPECT_THAT(owner.ids, ElementsAre(7));
+}
+
 TEST(Owners, HearNothingOnceDetached) {
     Fabric fabric(design_of(mesh({2})));
     Tally owner;

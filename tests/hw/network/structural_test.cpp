@@ -65,7 +65,8 @@ TEST(StructuralNetwork, IsAHierarchyOfPartsAndSignals) {
 TEST(StructuralNetwork, TracesDestinationsAndPayloads) {
     const Scratch folder;
     ClockedNetwork bench(design_of(mesh({3}), {}, {}, {.flit_bytes = 8}));
-    sc_core::sc_trace_file* file = sc_core::sc_create_vcd_trace_file((folder.path() / "noc").c_str());
+    sc_core::sc_trace_file* file =
+        sc_core::sc_create_vcd_trace_file((folder.path() / "noc").c_str());
     bench.network.trace_signals(file);
     const std::uint64_t word = 0xfedcba9876543210;
     bench.network.fabric().send({.destination = CoreId{2},
@@ -89,9 +90,27 @@ TEST(StructuralNetwork, TracesDestinationsAndPayloads) {
     EXPECT_FALSE(changes_of("destination", "1"));
 }
 
+TEST(StructuralNetwork, DropsWhatIsInFlightAtAResetAndKeepsWhatAPortIsGivenDuringIt) {
+    ClockedNetwork bench(design_of(mesh({2})), true);
+    CoreInterface& sender = bench.network.core(CoreId{0});
+    CoreInterface& receiver = bench.network.core(CoreId{1});
+    sender.try_send({CoreId{1}, {std::byte{1}}});
+    bench.simulate(5);
+    bench.rst_n.write(false);
+    sender.try_send({CoreId{1}, {std::byte{2}}});
+    bench.simulate(3);
+    bench.rst_n.write(true);
+    bench.simulate(30);
+    EXPECT_THAT(receiver.try_receive().value().data, testing::ElementsAre(std::byte{2}));
+    EXPECT_FALSE(receiver.try_receive());
+}
+
 TEST(StructuralNetwork, RefusesToBeSteppedByHandOrBuiltPastItsLimit) {
-    EXPECT_THAT([] { StructuralNetwork("large", design_of(mesh({128, 128}))); },
-                Refuses("at most 32768 router ports", "81920"));
+    EXPECT_THAT(
+        [] {
+            StructuralNetwork("large", design_of(mesh({128, 128})));
+        },
+        Refuses("at most 32768 router ports", "81920"));
     ClockedNetwork bench(design_of(mesh({2})));
     EXPECT_THROW(bench.network.fabric().run(), std::logic_error);
 }

@@ -159,6 +159,35 @@ TEST(Parts, WithSharedPortsHalfDuplexLinksAndOneStageGiveTheNetworksDigest) {
         {.lanes = 2, .duplex = Duplex::half, .turnaround_cycles = 1}, "duato"));
 }
 
+TEST(Parts, HooksOfANodeReadASignalAsItWasBeforeTheEdge) {
+    struct Counter final : sc_core::sc_module {
+        using SC_CURRENT_USER_MODULE = Counter;
+        explicit Counter(const sc_core::sc_module_name& name) : sc_module(name) {
+            SC_METHOD(count);
+            sensitive << clock.posedge_event();
+            dont_initialize();
+        }
+        void count() { edges.write(edges.read() + 1); }
+
+        sc_core::sc_clock clock{"clock", 1, SC_NS};
+        sc_core::sc_signal<Cycle> edges{"edges"};
+    } counter("counter");
+    sc_core::sc_signal<bool> rst_n("rst_n", true);
+    FatNode node("node", design_of(mesh({1}), {}, {.cores = 2}), RouterId{0});
+    node.clk_i(counter.clock);
+    node.rst_ni(rst_n);
+    const Wires up("up", node.ports[0]);
+    const Wires down("down", node.ports[1]);
+    std::vector<Cycle> lags;
+    node.hooks.on_flit = [&](CoreId, const FlitPins&, Cycle now) {
+        lags.push_back(counter.edges.read() - now);
+    };
+    node.send(flits_between(0, 1, 2));
+    sc_core::sc_start(20, SC_NS);
+    EXPECT_THAT(lags, testing::ElementsAre(0, 0));
+    EXPECT_EQ(sc_core::sc_report_handler::get_count(sc_core::SC_INFO), 0);
+}
+
 TEST(Parts, ARouterReportsAFlitWithoutACredit) {
     const Design design = design_of(mesh({2}), {.buffer_flits = 1});
     const std::unique_ptr<Device> router = model_router(design, RouterId{0});

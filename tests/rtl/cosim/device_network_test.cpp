@@ -1,4 +1,4 @@
-#include "hw/pins/device_network.hpp"
+#include "hw/pins/device_makers.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
@@ -38,8 +38,7 @@ void wire_from_model_devices(Fabric& fabric) {
                               [](std::span<const InterfaceSite> sites, const SharedCycle&) {
                                   return model_interfaces(sites);
                               }};
-    fabric.replace_datapath(
-        std::make_unique<DeviceNetwork>(design, fabric.datapath().terminals(), makers));
+    wire_from_devices(fabric, makers);
 }
 
 RC_GTEST_PROP(DeviceNetwork, OfModelDevicesIsTheModel, ()) {

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "hw/pins/device_network.hpp"
+#include "hw/pins/device_makers.hpp"
 #include "tests/rtl/cosim/random_load.hpp"
 
 namespace cubenoc::test {
@@ -43,8 +43,7 @@ protected:
                     in_lockstep(std::move(devices[0]), model_interface(twin), 0, comparer(), now);
                 return devices;
             }};
-        fabric_.replace_datapath(
-            std::make_unique<DeviceNetwork>(design(), fabric_.datapath().terminals(), makers));
+        wire_from_devices(fabric_, makers);
         return run();
     }
 

@@ -60,7 +60,7 @@ struct TransferTimes {
 };
 
 /// Attaches itself to the fabric for its lifetime; then run the fabric or its Network. A message's
-/// id is its TransferId.
+/// id is its TransferId, unless another owner has that id in flight; see Fabric::send_as.
 class Player {
 public:
     /// Throws InvalidInput, before allocating, if the data would not fit the limit.
