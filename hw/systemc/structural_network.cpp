@@ -101,7 +101,15 @@ StructuralNetwork::StructuralNetwork(const sc_core::sc_module_name& name, Design
     }
 }
 
-StructuralNetwork::~StructuralNetwork() = default;
+// SystemC searches for a port that goes away from the newest on, so the newest parts go first.
+StructuralNetwork::~StructuralNetwork() {
+    while (!state_->links.empty()) {
+        state_->links.pop_back();
+    }
+    while (!state_->nodes.empty()) {
+        state_->nodes.pop_back();
+    }
+}
 
 Fabric& StructuralNetwork::fabric() { return state_->fabric; }
 const sc_core::sc_event& StructuralNetwork::finished() const { return state_->finished; }
