@@ -23,7 +23,7 @@ public:
         outlets_.assign(std::size_t{plan_.schedule.ranks} * ports_ * plan_.design.router.vnets, {});
         next_port_.assign(plan_.schedule.ranks, 0);
         port_of_.assign(plan_.schedule.transfers.size(), 0);
-        stirred_.clear();
+        changed_.clear();
     }
 
     /// A transfer that names no port goes to its rank's next in turn.
@@ -34,23 +34,23 @@ public:
             port_of_[id] = std::exchange(next, (next + 1U) % ports_);
         }
         outlets_[outlet_of(id)].ready.push(id);
-        stirred_.push_back(outlet_of(id));
+        changed_.push_back(outlet_of(id));
     }
 
     /// The transfer's last flit has left.
     void vacate(TransferId id) {
         outlets_[outlet_of(id)].busy = false;
-        stirred_.push_back(outlet_of(id));
+        changed_.push_back(outlet_of(id));
     }
 
     std::uint8_t port_of(TransferId id) const { return port_of_[id]; }
-    bool may_have_work() const { return !stirred_.empty(); }
+    bool may_have_work() const { return !changed_.empty(); }
 
     /// Calls `take(transfer)` for each idle outlet that has one ready, in a fixed order.
     template <class Take>
     void serve(const Take& take) {
-        std::ranges::sort(stirred_);
-        for (const std::size_t number : stirred_) {
+        std::ranges::sort(changed_);
+        for (const std::size_t number : changed_) {
             Outlet& outlet = outlets_[number];
             if (!outlet.busy && !outlet.ready.empty()) {
                 outlet.busy = true;
@@ -58,7 +58,7 @@ public:
                 outlet.ready.pop();
             }
         }
-        stirred_.clear();
+        changed_.clear();
     }
 
 private:
@@ -81,7 +81,7 @@ private:
     /// By transfer.
     std::vector<std::uint8_t> port_of_;
     /// Outlets that have gained a transfer, or become idle, since they were last served.
-    std::vector<std::size_t> stirred_;
+    std::vector<std::size_t> changed_;
 };
 
 }  // namespace cubenoc

@@ -27,8 +27,10 @@ TEST(VcAllocator, GrantsEachOutputVcToOneInputAndTheInputsInTurn) {
         {{{0, 1}, {2, 0}}, {{1, 0}, {2, 0}}, {{1, 1}, {2, 1}}, {{2, 0}, {2, 0}}}};
     const auto grants = [&] {
         std::vector<bool> granted;
-        std::ranges::for_each(requests, [&](const VcRequest& request) { allocator.submit(request); });
-        std::ranges::transform(requests, std::back_inserter(granted), [&](const VcRequest& request) { return allocator.decide(request); });
+        std::ranges::for_each(requests,
+                              [&](const VcRequest& request) { allocator.submit(request); });
+        std::ranges::transform(requests, std::back_inserter(granted),
+                               [&](const VcRequest& request) { return allocator.decide(request); });
         return granted;
     };
     EXPECT_THAT(grants(), ElementsAre(true, false, true, false));

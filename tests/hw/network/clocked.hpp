@@ -12,7 +12,9 @@ struct ClockedNetwork {
         network.rst_ni(rst_n);
     }
 
-    void simulate(Cycle cycles) const { sc_core::sc_start(clock.period() * static_cast<double>(cycles)); }
+    void simulate(Cycle cycles) const {
+        sc_core::sc_start(clock.period() * static_cast<double>(cycles));
+    }
 
     StructuralNetwork network;
     sc_core::sc_clock clock{"clock", 1, sc_core::SC_NS};

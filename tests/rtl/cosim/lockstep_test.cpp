@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "hw/interface/model_interface.hpp"
 #include "hw/pins/device_makers.hpp"
 #include "tests/rtl/cosim/random_load.hpp"
 
@@ -40,7 +41,8 @@ protected:
             [&](std::span<const InterfaceSite> sites, const SharedCycle& now) {
                 Interfaces devices = model_interfaces(sites);
                 devices[0] =
-                    in_lockstep(std::move(devices[0]), model_interface(twin), 0, comparer(), now);
+                    in_lockstep(std::move(devices[0]), std::make_unique<ModelInterface>(twin), 0,
+                                comparer(), now);
                 return devices;
             }};
         wire_from_devices(fabric_, makers);

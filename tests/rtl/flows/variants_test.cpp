@@ -45,7 +45,8 @@ TEST_P(Variants, GiveTheModelsDigestAndCyclesMixedAndAllInRtl) {
         const Json model = result(network + workload);
         EXPECT_EQ(model["status"], workload == kOverload ? "saturated" : "ok");
         for (const char* rtl :
-             {"[0,3]", "network", "routers cosim.lockstep=false", "network cosim.lockstep=false", "[1,2] run.structural=true", "routers cosim.lockstep=false run.structural=true"}) {
+             {"[0,3]", "network", "routers cosim.lockstep=false", "network cosim.lockstep=false",
+              "[1,2] run.structural=true", "routers cosim.lockstep=false run.structural=true"}) {
             const Json twin = result(network + workload + " cosim.rtl=" + rtl);
             EXPECT_EQ(outcome(twin), outcome(model)) << workload << ' ' << rtl;
             EXPECT_EQ(twin["cosim"]["routers"],
@@ -75,7 +76,8 @@ TEST_F(Cosim, FollowsSourceRoutesOnAnyLane) {
     const std::string model = outcome(result(run));
     EXPECT_EQ(outcome(result(run + " cosim.rtl=[1,2]")), model);
     EXPECT_EQ(outcome(result(run + " cosim.rtl=routers cosim.lockstep=false")), model);
-    EXPECT_EQ(outcome(result(run + " cosim.rtl=[1,2] cosim.lockstep=false run.structural=true")), model);
+    EXPECT_EQ(outcome(result(run + " cosim.rtl=[1,2] cosim.lockstep=false run.structural=true")),
+              model);
 }
 
 TEST_F(Cosim, RunsTheExampleRouterWithItsOwnTiming) {

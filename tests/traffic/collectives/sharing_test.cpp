@@ -1,8 +1,8 @@
 // A schedule and synthetic traffic in one fabric.
 #include <set>
 
-#include "hw/pins/device.hpp"
 #include "hw/kernel/datapath.hpp"
+#include "hw/pins/device.hpp"
 #include "tests/traffic/collectives/rig.hpp"
 #include "traffic/synthetic/sources.hpp"
 
@@ -28,8 +28,9 @@ Shares run_together(const Plan& plan, double load, bool with_schedule, bool with
                                          model_router(fabric.design(), RouterId{router}));
     }
     Shares shares;
-    const SyntheticTraffic traffic{Destinations::uniform(topology.cores()),
-                                   {.packets_per_cycle = load / fabric.design().packet_flits, .end = 2000}};
+    const SyntheticTraffic traffic{
+        Destinations::uniform(topology.cores()),
+        {.packets_per_cycle = load / fabric.design().packet_flits, .end = 2000}};
     Sources sources(fabric, traffic, [&](const Message& packet, Cycle /*now*/) {
         shares.packets.emplace(packet.source, packet.created, packet.destination);
     });
