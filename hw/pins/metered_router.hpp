@@ -27,6 +27,8 @@ public:
     void capture(Cycle now, std::span<const PortPins> in) { device_->capture(now, in); }
     Activity clock(Cycle now, std::span<const PortPins> in, std::span<PortPins> out);
 
+    /// If not, the `clock` that follows a `capture` needs no inputs.
+    bool reads_inputs_twice() const { return watcher_ || replaced(); }
     /// An edge without valid inputs may be left out.
     bool can_skip_edges() const { return !watcher_ && device_->idle(); }
     /// It holds no flit and owes no credit.

@@ -3,32 +3,70 @@
 #include <cubenoc/random.hpp>
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 namespace cubenoc {
 
-std::size_t PinBoundary::Hash::operator()(const Identity& identity) const noexcept {
-    return mix(std::uint64_t{index(identity.source)} << 32U | identity.message) + identity.offset;
+namespace {
+
+auto identity(const Header& header) {
+    return std::tie(header.source, header.message, header.offset);
+}
+
+}  // namespace
+
+std::uint32_t& PinBoundary::bucket(const Header& header) {
+    const std::uint64_t hash =
+        mix(std::uint64_t{index(header.source)} << 32U | header.message) + header.offset;
+    return buckets_[hash & (buckets_.size() - 1)];
+}
+
+void PinBoundary::link(std::uint32_t place) {
+    next_[place] = std::exchange(bucket(pool_[{place, false}].header), place);
+}
+
+void PinBoundary::grow() {
+    for (const std::uint32_t first :
+         std::exchange(buckets_, std::vector(2 * buckets_.size(), kNone))) {
+        for (std::uint32_t place = first; place != kNone;) {
+            link(std::exchange(place, next_[place]));
+        }
+    }
 }
 
 void PinBoundary::enter(FlitRef flit) {
-    const Header& header = pool_[flit].header;
-    inside_.emplace(Identity{header.source, header.message, header.offset}, flit);
+    if (2 * ++inside_ > buckets_.size()) {
+        grow();
+    }
+    next_.resize(std::max<std::size_t>(next_.size(), flit.place() + 1));
+    link(flit.place());
 }
 
 std::optional<FlitRef> PinBoundary::leave(const FlitPins& pins) {
-    const auto found = inside_.find({pins.header.source, pins.header.message, pins.header.offset});
-    if (found == inside_.end()) {
+    std::uint32_t* found = &bucket(pins.header);
+    while (*found != kNone && identity(pool_[{*found, false}].header) != identity(pins.header)) {
+        found = &next_[*found];
+    }
+    if (*found == kNone) {
         return std::nullopt;
     }
-    const std::span<const Hop> route = pool_[found->second].header.route;
+    const FlitRef entered(*found, false);
+    const std::span<const Hop> route = pool_[entered].header.route;
     const std::size_t hops_left = pins.header.route.size();
     if (hops_left > route.size() || !std::ranges::equal(route.last(hops_left), pins.header.route)) {
         return std::nullopt;
     }
-    const FlitRef flit = pool_.load(found->second, pins);
+    const FlitRef flit = pool_.load(entered, pins);
     pool_[flit].header.route = route.last(hops_left);
-    inside_.erase(found);
+    *found = next_[*found];
+    --inside_;
     return flit;
+}
+
+void PinBoundary::clear() {
+    std::ranges::fill(buckets_, kNone);
+    inside_ = 0;
 }
 
 }  // namespace cubenoc

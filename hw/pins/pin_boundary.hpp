@@ -2,7 +2,7 @@
 // in; only the observers' time stamps are kept aside, under the flit's identity.
 #pragma once
 
-#include <unordered_map>
+#include <optional>
 
 #include "hw/flit/flit_pool.hpp"
 
@@ -18,22 +18,22 @@ public:
     /// The route that `pins` views need not outlive the call.
     std::optional<FlitRef> leave(const FlitPins& pins);
 
-    bool empty() const { return inside_.empty(); }
-    void clear() { inside_.clear(); }
+    bool empty() const { return inside_ == 0; }
+    void clear();
 
 private:
-    struct Identity {
-        CoreId source;
-        std::uint32_t message;
-        std::uint32_t offset;
-        friend bool operator==(const Identity&, const Identity&) = default;
-    };
-    struct Hash {
-        std::size_t operator()(const Identity& identity) const noexcept;
-    };
+    static constexpr std::uint32_t kNone = ~std::uint32_t{0};
+
+    std::uint32_t& bucket(const Header& header);
+    void link(std::uint32_t place);
+    void grow();
 
     FlitPool& pool_;
-    std::unordered_map<Identity, FlitRef, Hash> inside_;
+    /// A hash table of the flits' places in the pool, which holds their identities. It is chained
+    /// through `next_`, by place, so that a flit costs no allocation.
+    std::vector<std::uint32_t> buckets_{kNone};
+    std::vector<std::uint32_t> next_;
+    std::size_t inside_ = 0;
 };
 
 }  // namespace cubenoc

@@ -21,8 +21,9 @@ public:
 private:
     void reset_device() override { interface_.reset(); }
     bool idle() const override { return interface_.idle(); }
-    void clock(std::span<const PortPins> in, std::span<PortPins> out) override {
-        interface_.clock(in[0], out[0]);
+    void clock(std::span<const PortPins> in) override {
+        interface_.clock(in[0], outputs().pins()[0]);
+        outputs().drive();
         if (network() != nullptr && interface_.holds_flits()) {
             network()->ejecting.insert(site_);
         }

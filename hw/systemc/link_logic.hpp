@@ -13,8 +13,9 @@ public:
 private:
     void reset_device() override { link_->reset(); }
     bool idle() const override { return link_->idle(); }
-    void clock(std::span<const PortPins> in, std::span<PortPins> out) override {
-        link_->clock(now(), in, out);
+    void clock(std::span<const PortPins> in) override {
+        link_->clock(now(), in, outputs().pins());
+        outputs().drive();
     }
 
     std::unique_ptr<Device> link_;

@@ -12,6 +12,8 @@
 
 namespace cubenoc {
 
+class RouterLogic;
+
 struct NetworkContext {
     /// Runs one process's work. While `keeps_failures` is set, the first exception is kept as it
     /// was thrown, where SystemC would make a report of it, and ends all work.
@@ -34,8 +36,8 @@ struct NetworkContext {
     sc_core::sc_simcontext* kernel = sc_core::sc_get_curr_simcontext();
     /// No cycle has passed since the last reset, so what is on the signals is older than that.
     bool fresh = true;
-    /// Notified in each cycle, once the observers have had their turn.
-    sc_core::sc_event observed;
+    /// The routers that have taken in an edge's inputs, and wait for the observers' turn to end.
+    std::vector<RouterLogic*> unfinished;
     /// The interfaces whose ejectors hold a flit.
     ActiveSet ejecting;
     /// Of the routers, in the cycle that they last finished.

@@ -1,39 +1,11 @@
-// The signals inside a StructuralNetwork and a FatNode. They are sc_signals that also tell their
-// one reader when they are written, so that it neither polls them nor waits on a list of their
-// events.
+// The signals between two ports inside a StructuralNetwork or a FatNode.
 #pragma once
+
+#include <optional>
 
 #include "hw/systemc/pin_logic.hpp"
 
 namespace cubenoc {
-
-template <class Pins>
-class WakingSignal final : public sc_core::sc_signal<Pins> {
-public:
-    explicit WakingSignal(const char* name) : sc_core::sc_signal<Pins>(name) {}
-
-    void subscribe(PinLogic& reader, unsigned port) {
-        reader_ = &reader;
-        port_ = port;
-    }
-
-    /// It has one writer by construction, and `update` compares the values.
-    void write(const Pins& pins) override {
-        this->m_new_val = pins;
-        this->request_update();
-    }
-
-private:
-    void update() override {
-        sc_core::sc_signal<Pins>::update();
-        if (reader_ != nullptr) {
-            reader_->on_input(port_);
-        }
-    }
-
-    PinLogic* reader_ = nullptr;
-    unsigned port_ = 0;
-};
 
 /// Binds the four signals of `wires` between two ports, named from the first. Without `other`, they
 /// end open. If `other` is `port` itself, its outputs lead to its own inputs.
@@ -55,16 +27,35 @@ void bind_wires(AnyWires& wires, Port& port, Port* other) {
     }
 }
 
+/// Port `number` of `part`, which is the part of `logic` or a node that holds it.
+struct WireEnd {
+    Part& part;
+    PinLogic& logic;
+    unsigned number;
+
+    Port& port() const { return part.ports[number]; }
+    PortPins& inputs() const { return logic.lend_inputs(number); }
+};
+
 /// As Wires.
 struct NetworkWires final : sc_core::sc_module {
-    NetworkWires(const sc_core::sc_module_name& name, Port& port, Port* other) : sc_module(name) {
-        bind_wires(*this, port, other);
+    NetworkWires(const sc_core::sc_module_name& name, WireEnd end, std::optional<WireEnd> other)
+        : sc_module(name) {
+        bind_wires(*this, end.port(), other ? &other->port() : nullptr);
+        end.logic.outputs().lead(end.number, other ? other->inputs() : open_end,
+                                 other ? &other->logic : nullptr, flit_out, credit_out);
+        PortPins& inputs = end.inputs();
+        if (other && &other->port() != &end.port()) {
+            other->logic.outputs().lead(other->number, inputs, &end.logic, flit_in, credit_in);
+        }
     }
 
-    WakingSignal<FlitPins> flit_out{"flit_out"};
-    WakingSignal<CreditPins> credit_out{"credit_out"};
-    WakingSignal<FlitPins> flit_in{"flit_in"};
-    WakingSignal<CreditPins> credit_in{"credit_in"};
+    DrivenSignal<FlitPins> flit_out{"flit_out"};
+    DrivenSignal<CreditPins> credit_out{"credit_out"};
+    DrivenSignal<FlitPins> flit_in{"flit_in"};
+    DrivenSignal<CreditPins> credit_in{"credit_in"};
+    /// Where the outputs go if there is no other end.
+    PortPins open_end;
 };
 
 }  // namespace cubenoc

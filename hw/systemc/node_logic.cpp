@@ -41,9 +41,9 @@ void NodeLogic::add_interface(const InterfaceSite& site, Part& router) {
         site.port ? fmt::format("interface_{}", number) : fmt::format("bypass_{}", number - 1);
     auto logic = std::make_unique<InterfaceLogic>(site.parameters, network_, first_site_ + number);
     interfaces_.push_back(logic.get());
-    Port& port = add_child<NetworkInterface>(name, std::move(logic)).ports[0];
-    wires_.emplace_back((name + "_wires").c_str(), port,
-                        site.port ? &router.ports[site.port->port] : &port);
+    const WireEnd end{add_child<NetworkInterface>(name, std::move(logic)), *interfaces_.back(), 0};
+    wires_.emplace_back((name + "_wires").c_str(), end,
+                        site.port ? WireEnd{router, *router_, site.port->port} : end);
 }
 
 void NodeLogic::send(const Message& message) {

@@ -11,27 +11,39 @@ RouterLogic::RouterLogic(Design design, RouterId id, NetworkContext* network)
       router_(design_, id) {}
 
 // The observers must see the counters as they are between a cycle's arrivals and its allocation.
-bool RouterLogic::capture(std::span<const PortPins> in) {
-    if (router_.clocks_early()) {
-        return false;
+void RouterLogic::clock(std::span<const PortPins> in) {
+    if (network() == nullptr || router_.clocks_early()) {
+        return allocate(in);
     }
     router_.capture(now(), in);
-    return !router_.can_skip_edges();
+    if (router_.can_skip_edges()) {
+        return allocate(in);
+    }
+    if (router_.reads_inputs_twice()) {
+        captured_.assign(in.begin(), in.end());
+    }
+    network()->unfinished.push_back(this);
 }
 
-void RouterLogic::clock(std::span<const PortPins> in, std::span<PortPins> out) {
-    const Activity activity = router_.clock(now(), in, out);
+void RouterLogic::finish_edge() {
+    allocate(captured_);
+    lower_valids(captured_);
+}
+
+void RouterLogic::allocate(std::span<const PortPins> in) {
+    const Activity activity = router_.clock(now(), in, outputs().pins());
     if (network() != nullptr) {
         network()->activity += activity;
         network()->switched_flits += activity.switched_flits;
     }
     if (router_.replaced()) {
-        for (PortPins& port : out) {
+        for (PortPins& port : outputs().pins()) {
             if (port.flit.valid && !port.flit.header.route.empty()) {
                 keep_route(port.flit.header);
             }
         }
     }
+    outputs().drive();
 }
 
 void RouterLogic::keep_route(Header& header) {
@@ -52,7 +64,7 @@ bool RouterLogic::RouteOrder::operator()(std::span<const Hop> a, std::span<const
 // The meter of a replaced router sees a cycle's credits only when that router is clocked.
 std::uint64_t RouterLogic::credits_out() const {
     const auto unseen = std::ranges::count_if(
-        captured(), [this](const PortPins& in) { return in.credit.valid && router_.replaced(); });
+        captured_, [this](const PortPins& in) { return in.credit.valid && router_.replaced(); });
     return router_.credits_out() - unseen;
 }
 

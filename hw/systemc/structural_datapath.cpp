@@ -34,7 +34,8 @@ bool StructuralDatapath::serve_cycle() {
         fabric_.skip_to(fabric_.now() + 1);
     }
     context_.fresh = false;
-    context_.observed.notify();
+    std::ranges::for_each(context_.unfinished, &RouterLogic::finish_edge);
+    context_.unfinished.clear();
     return due && wanted_cycle_ == kNever;
 }
 
@@ -44,6 +45,7 @@ void StructuralDatapath::reset() {
     std::ranges::for_each(links_, &PinLogic::reset);
     cores_.reset();
     context_.fresh = true;
+    context_.unfinished.clear();
     context_.ejecting.clear();
     context_.activity = {};
     context_.switched_flits = 0;

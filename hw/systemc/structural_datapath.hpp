@@ -19,6 +19,7 @@ public:
     NetworkContext& context() { return context_; }
     /// Nodes come in the order of their routers.
     void add(const NodeLogic& node);
+    RouterLogic& logic_of(RouterId router) const { return *routers_[index(router)]; }
     void add(LinkLogic& link) { links_.push_back(&link); }
 
     /// The fabric's part of a cycle, once the modules have seen its edge. It is left out while the

@@ -45,18 +45,19 @@ struct StructuralNetwork::State {
         LinkParameters parameters = topology.link();
         parameters.latency_cycles = topology.latency_cycles(end_a);
         auto logic = std::make_unique<LinkLogic>(parameters, &datapath.context());
-        datapath.add(*logic);
+        LinkLogic& registers = *logic;
+        datapath.add(registers);
         Link& link = links.emplace_back(fmt::format("link_{}_{}", end_a.router, end_a.port).c_str(),
                                         std::move(logic));
         connect(link);
-        wires.emplace_back(wires_name(end_a).c_str(), pins(end_a), &link.ports[0]);
-        wires.emplace_back(wires_name(end_b).c_str(), pins(end_b), &link.ports[1]);
+        wires.emplace_back(wires_name(end_a).c_str(), pins(end_a), WireEnd{link, registers, 0});
+        wires.emplace_back(wires_name(end_b).c_str(), pins(end_b), WireEnd{link, registers, 1});
     }
 
     void wire(PortId port) {
         const std::optional<PortId> peer = topology.peer(port);
         if (!peer) {
-            wires.emplace_back(wires_name(port).c_str(), pins(port), nullptr);
+            wires.emplace_back(wires_name(port).c_str(), pins(port), std::nullopt);
         } else if (topology.channel(port) < topology.channel(*peer)) {
             add_link(port, *peer);
         }
@@ -66,7 +67,9 @@ struct StructuralNetwork::State {
         part.clk_i(network.clk_i);
         part.rst_ni(network.rst_ni);
     }
-    Port& pins(PortId port) { return nodes[index(port.router)].ports[port.port]; }
+    WireEnd pins(PortId port) {
+        return {nodes[index(port.router)], datapath.logic_of(port.router), port.port};
+    }
     static std::string wires_name(PortId port) {
         return fmt::format("wires_{}_{}", port.router, port.port);
     }
