@@ -46,6 +46,8 @@ function(cubenoc_library name)
     cubenoc_compile(${target})
     target_compile_options(${target} PRIVATE
         -fno-semantic-interposition "-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.")
+    # Calls within a library are then direct, and the program has fewer symbols to find at its start.
+    target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions)
     target_include_directories(${target} PUBLIC
         $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -90,7 +90,7 @@ void Fabric::reset() {
 std::uint64_t Fabric::messages_in_flight() const { return state_->terminals.messages_in_flight(); }
 
 bool Fabric::idle() const {
-    return state_->terminals.queues().sending().empty() && state_->datapath->idle();
+    return state_->datapath->idle() && state_->terminals.queues().sending().empty();
 }
 
 FlitCounts Fabric::flits() const {

@@ -11,7 +11,7 @@ ModelDatapath::ModelDatapath(const Design& design, Terminals& terminals, unsigne
 
 void ModelDatapath::reset() { std::ranges::for_each(partitions_, &Partition::reset); }
 
-void ModelDatapath::arrive(Cycle now) {
+[[gnu::flatten]] void ModelDatapath::arrive(Cycle now) {
     for (const auto& partition : partitions_) {
         if (fault_) {
             partition->apply_fault(fault_, now);
@@ -20,7 +20,7 @@ void ModelDatapath::arrive(Cycle now) {
     }
 }
 
-void ModelDatapath::advance(Cycle now) {
+[[gnu::flatten]] void ModelDatapath::advance(Cycle now) {
     for (const auto& partition : partitions_) {
         partition->advance(now);
     }

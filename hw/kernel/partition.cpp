@@ -18,6 +18,10 @@ Partition::Partition(const Design& design, Terminals& terminals, const Wiring& w
       parts_(parts),
       pool_(design.topology->link().flit_bytes),
       wheel_(0) {
+    for (std::uint32_t router = parts.routers.first; router < parts.routers.end; ++router) {
+        router_wires_.push_back(wiring.routers.data() +
+                                design.topology->channel({RouterId{router}, 0}));
+    }
     reset();
 }
 
@@ -58,7 +62,9 @@ void Partition::apply_fault(const Tamper& fault, Cycle now) {
 
 void Partition::arrive(Cycle now) {
     deliver_signals(now);
-    clock_devices(now, true);
+    if (!sockets_.empty()) {
+        clock_devices(now, true);
+    }
     eject(now);
 }
 
@@ -66,7 +72,9 @@ void Partition::advance(Cycle now) {
     activity_ = {};
     inject(now);
     step_routers(now);
-    clock_devices(now, false);
+    if (!sockets_.empty()) {
+        clock_devices(now, false);
+    }
 }
 
 void Partition::deliver_signals(Cycle now) {
@@ -75,8 +83,8 @@ void Partition::deliver_signals(Cycle now) {
     RouterCore* const* const routers = routers_.data();
     wheel_.deliver(Receiver::router_flit, now, [&](const Signal& signal) {
         const std::uint32_t router = signal.part - first_router;
-        routers[router]->accept_flit(signal.port, signal.vc, signal.flit, now);
         busy_routers_.insert(router);
+        routers[router]->accept_flit(signal.port, signal.vc, signal.flit, now);
     });
     wheel_.deliver(Receiver::router_credit, now, [&](const Signal& signal) {
         routers[signal.part - first_router]->accept_credit(signal.port, signal.vc);
@@ -130,30 +138,42 @@ void Partition::inject(Cycle now) {
 
 // On a large network much of a step is spent waiting for memory. So the busy routers are listed
 // first, and each is fetched while those before it are stepped.
-void Partition::step_routers(Cycle now) {
+template <class Step>
+void Partition::for_busy_routers_fetched_ahead(const Step& step) {
     std::uint32_t* listed = stepping_.data();
     busy_routers_.for_each([&](std::uint32_t number) { *listed++ = number; });
     const std::span busy(stepping_.data(), listed);
-    const std::size_t prefetching = routers_.size() > kCachedRouters ? busy.size() : 0;
+    for (std::size_t at = 0; at < busy.size(); ++at) {
+        if (at + 2 < busy.size()) {
+            prefetch(routers_[busy[at + 2]], 3);
+            prefetch(router_wires_[busy[at + 1]], 2);
+            routers_[busy[at + 1]]->prefetch_ports();
+        }
+        step(busy[at]);
+    }
+}
 
+void Partition::step_routers(Cycle now) {
     TimingWheel::Sender pins(wheel_, now + traversal_cycles(design_.router));
     Activity activity;
-    for (std::size_t at = 0; at < busy.size(); ++at) {
-        if (at + 2 < prefetching) {
-            prefetch(routers_[busy[at + 2]], 3);
-            prefetch(wires_of(RouterId{parts_.routers.first + busy[at + 1]}), 2);
-            routers_[busy[at + 1]]->prefetch_outputs();
-        }
-        RouterCore& router = *routers_[busy[at]];
-        const PortWires* const wires = wires_of(RouterId{parts_.routers.first + busy[at]});
+    const auto step = [&](std::uint32_t number) {
+        RouterCore& router = *routers_[number];
+        const PortWires* const wires = router_wires_[number];
         activity.occupied_vcs += router.occupied_vcs();
         const std::span departures(departures_.data(), router.step(now, departures_.data()));
         activity.switched_flits += departures.size();
-        for (const auto& [flit, input, output] : departures) {
+        const bool emptied = router.occupied_vcs() == 0;
+        for (const auto [flit, input, output] : departures) {
+            const Wire back = wires[input.port].credit;
             pins.send(wires[output.port].flit, output.vc, flit);
-            pins.send(wires[input.port].credit, input.vc);
+            pins.send(back, input.vc);
         }
-        busy_routers_.erase_if(busy[at], router.occupied_vcs() == 0);
+        busy_routers_.erase_if(number, emptied);
+    };
+    if (routers_.size() <= kCachedRouters) {
+        busy_routers_.for_each(step);
+    } else {
+        for_busy_routers_fetched_ahead(step);
     }
     activity_ += activity;
     switched_flits_ += activity.switched_flits;
@@ -162,7 +182,8 @@ void Partition::step_routers(Cycle now) {
 void Partition::clock_devices(Cycle now, bool early) {
     for (auto& [router, socket] : sockets_) {
         if (socket.router().clocks_early() == early) {
-            const Activity activity = socket.clock(now, wires_of(RouterId{router}), wheel_);
+            const Activity activity =
+                socket.clock(now, router_wires_[router - parts_.routers.first], wheel_);
             activity_ += activity;
             switched_flits_ += activity.switched_flits;
         }

@@ -42,13 +42,12 @@ public:
     MeteredRouter& socket(RouterId router);
 
 private:
-    const PortWires* wires_of(RouterId router) const {
-        return wiring_.routers.data() + design_.topology->channel({router, 0});
-    }
     void deliver_signals(Cycle now);
     void eject(Cycle now);
     void inject(Cycle now);
     void step_routers(Cycle now);
+    template <class Step>
+    void for_busy_routers_fetched_ahead(const Step& step);
     void clock_devices(Cycle now, bool early);
 
     const Design& design_;
@@ -61,6 +60,7 @@ private:
     std::unique_ptr<RouterContext> context_;
     /// These, and the sets, count from the partition's first part of their kind.
     std::vector<RouterCore*> routers_;
+    std::vector<const PortWires*> router_wires_;
     std::vector<Injector> injectors_;
     std::vector<Ejector> ejectors_;
     std::vector<DuplexArbiter<Signal>> links_;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "hw/base/prefetch.hpp"
 #include "hw/router/input_vc.hpp"
 
 namespace cubenoc {
@@ -47,6 +48,8 @@ public:
 
     /// The VCs that hold a flit.
     VcMask occupied() const { return state_.occupied; }
+    /// The VCs that hold an output VC.
+    VcMask holding() const { return state_.holding; }
     /// The VCs whose front flit is a head without an output VC.
     VcMask awaiting_vc() const { return state_.occupied & ~state_.holding; }
     /// The VCs whose front flit has an output VC, but no credit for it.
@@ -54,10 +57,10 @@ public:
 
     void accept(unsigned vc, FlitRef flit, Cycle now) {
         FifoCursor& queue = vcs_[first_vc_ + vc].queue;
-        buffer_.push(first_vc_ + vc, queue, flit);
         state_.occupied |= bit<VcMask>(vc);
         state_.buffered_flit_cycles -= now;
-        state_.peak_flits = std::max(state_.peak_flits, queue.size());
+        state_.peak_flits = std::max(state_.peak_flits, queue.size() + 1);
+        buffer_.push(first_vc_ + vc, queue, flit);
     }
 
     /// In this cycle a head has found no free output VC, or has lost one to another head.
@@ -131,6 +134,7 @@ public:
     InputPort operator[](unsigned port) const {
         return {states_[port], vcs_, buffer_, port * port_vcs_};
     }
+    void prefetch_lines(unsigned cache_lines) const { prefetch(states_, cache_lines); }
 
 private:
     InputPort::State* states_;

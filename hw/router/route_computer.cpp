@@ -27,7 +27,10 @@ void HeaderUpdate::apply(Header& head) const {
 }
 
 RouteComputer::RouteComputer(const Design& design, const VcClasses& classes, RouterId router)
-    : design_(&design), classes_(&classes), router_(router) {
+    : design_(&design),
+      classes_(&classes),
+      router_(router),
+      link_ports_(design.topology->link_ports(router)) {
     const Topology& topology = *design.topology;
     for (unsigned edge = 0; edge < topology.edges(router).size(); ++edge) {
         linked_ports_ |= topology.edges(router)[edge].connected ? topology.edge_ports(edge) : 0;
@@ -63,11 +66,10 @@ Candidates RouteComputer::follow_source_route(const Header& head) const {
 }
 
 Candidates RouteComputer::eject(const Header& head) const {
-    const Topology& topology = *design_->topology;
-    const CoreId core{index(topology.first_core(router_)) + head.core};
-    const PortMask ports = head.eject != 0 ? bit<PortMask>(head.eject - 1U)
-                                           : low_bits<PortMask>(topology.node().ports);
-    return {.ports = ports << topology.core_port(core).port,
+    const NodeParameters& node = design_->topology->node();
+    const PortMask ports =
+        head.eject != 0 ? bit<PortMask>(head.eject - 1U) : low_bits<PortMask>(node.ports);
+    return {.ports = ports << (link_ports_ + (node.shared ? 0 : head.core * node.ports)),
             .vcs = low_bits<VcMask>(design_->router.vcs) << head.vnet * design_->router.vcs,
             .update = {head.vc_class, head.phase}};
 }

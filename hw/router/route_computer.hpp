@@ -55,6 +55,8 @@ private:
     const VcClasses* classes_;
     PortMask linked_ports_ = 0;
     RouterId router_;
+    /// The cores' ports follow these.
+    unsigned link_ports_;
 };
 
 }  // namespace cubenoc

@@ -40,7 +40,7 @@ struct RouterContext {
     /// The wires within one router's cycle, which hold nothing from one step to the next.
     /// There is room for a request from every input VC of the largest router.
     std::vector<VcRequest> vc_requests;
-    SwitchBids switch_bids{};
+    SwitchRivals switch_rivals{};
 };
 
 class alignas(64) RouterCore {
@@ -51,8 +51,12 @@ public:
     /// One cycle. It writes a departure for each port at most, and returns the end of those.
     virtual Departure* step(Cycle now, Departure* departures) = 0;
 
-    /// A hint that it will step soon. The allocators' state follows that of the output ports.
-    void prefetch_outputs() const { outputs_.prefetch_lines(8); }
+    /// A hint that it will step soon. The input VCs' state follows that of the input ports, and the
+    /// allocators' that of the output ports.
+    void prefetch_ports() const {
+        inputs_.prefetch_lines(8);
+        outputs_.prefetch_lines(8);
+    }
 
     /// With none, a step changes nothing.
     unsigned occupied_vcs() const { return occupied_vcs_; }
@@ -93,9 +97,9 @@ private:
 inline void RouterCore::accept_flit(unsigned port, unsigned vc, FlitRef flit, Cycle now) {
     InputPort in = inputs_[port];
     occupied_vcs_ += ~in.occupied() >> vc & 1U;
-    in.accept(vc, flit, now);
     busy_ports_ |= bit<PortMask>(port);
-    ports_awaiting_vc_ |= PortMask{in.awaiting_vc() != 0} << port;
+    ports_awaiting_vc_ |= PortMask{~in.holding() >> vc & 1U} << port;
+    in.accept(vc, flit, now);
 }
 
 inline void RouterCore::accept_credit(unsigned port, unsigned vc) {

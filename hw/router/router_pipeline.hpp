@@ -11,7 +11,7 @@ class RouterPipeline : public RouterCore {
 public:
     RouterPipeline(RouterContext& shared, RouterId id)
         : RouterCore(shared, id),
-          switch_allocator_(shared.arena, shared.switch_bids, shared.design.topology->ports(id),
+          switch_allocator_(shared.arena, shared.switch_rivals, shared.design.topology->ports(id),
                             shared.design.topology->link().lanes > 1),
           vc_allocator_(shared.arena, shared.design.topology->ports(id),
                         shared.design.router.vcs * shared.design.router.vnets),
@@ -23,11 +23,11 @@ public:
         if (allocations_merged_) {
             allocate_vcs(now);
         }
-        const PortMask wanted_outputs = bid_for_switch();
+        const SwitchBids bids = bid_for_switch();
         if (!allocations_merged_) {
             allocate_vcs(now);
         }
-        return grant_switch(wanted_outputs, now, departures);
+        return grant_switch(bids, now, departures);
     }
 
 private:
@@ -57,19 +57,19 @@ private:
         return {first, next};
     }
 
-    PortMask bid_for_switch() {
-        PortMask wanted_outputs = 0;
+    SwitchBids bid_for_switch() {
+        SwitchBids bids;
         for (const unsigned port : Bits{busy_ports_}) {
             InputPort in = inputs_[port];
             if (const VcMask ready = in.request_switch(); ready != 0) {
-                wanted_outputs |= bit<PortMask>(switch_allocator_.bid(port, ready, in.vcs()));
+                switch_allocator_.bid(port, ready, in.vcs(), bids);
             }
         }
-        return wanted_outputs;
+        return bids;
     }
 
-    Departure* grant_switch(PortMask wanted_outputs, Cycle now, Departure* next) {
-        switch_allocator_.grant(wanted_outputs, [&](PortVc input) {
+    Departure* grant_switch(const SwitchBids& bids, Cycle now, Departure* next) {
+        switch_allocator_.grant(bids, [&](PortVc input) {
             const Departure& departure = *next++ = send(input, now);
             return departure.flit.tail();
         });

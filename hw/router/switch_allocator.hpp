@@ -10,35 +10,44 @@ namespace cubenoc {
 
 /// By output port: the input ports that bid for it. All are 0 between two allocations, so
 /// allocators that take turns can share them.
-using SwitchBids = std::array<PortMask, kMaxPorts>;
+using SwitchRivals = std::array<PortMask, kMaxPorts>;
+
+/// The bids of one cycle.
+struct SwitchBids {
+    /// The input ports that bid.
+    PortMask bidders = 0;
+    /// The output ports that have a bid.
+    PortMask wanted = 0;
+    /// Those that have more than one.
+    PortMask contested = 0;
+};
 
 template <Arbiter PortArbiter>
 class SwitchAllocator {
 public:
     /// With `stays`, an input port keeps to an output that no other has bid for, within a packet.
-    SwitchAllocator(Arena& arena, SwitchBids& bids, unsigned ports, bool stays)
-        : ports_(arena.array<Port>(ports, arena, ports).data()), bids_(bids), stays_(stays) {}
+    SwitchAllocator(Arena& arena, SwitchRivals& rivals, unsigned ports, bool stays)
+        : ports_(arena.array<Port>(ports, arena, ports).data()), rivals_(rivals), stays_(stays) {}
 
-    /// Places the bid of one input port, and returns the output port that it is for.
-    unsigned bid(unsigned in_port, VcMask ready, const InputVc* vcs) {
-        const unsigned out_port = ports_[in_port].bidder.bid(ready, vcs);
-        bids_[out_port] |= bit<PortMask>(in_port);
-        return out_port;
+    /// Adds the bid of one input port.
+    void bid(unsigned in_port, VcMask ready, const InputVc* vcs, SwitchBids& bids) {
+        const auto output = bit<PortMask>(ports_[in_port].bidder.bid(ready, vcs));
+        bids.bidders |= bit<PortMask>(in_port);
+        bids.contested |= bids.wanted & output;
+        bids.wanted |= output;
     }
 
-    /// Ends the allocation; `wanted` names the output ports that have bids. For the winner of each
-    /// it calls `send(input VC)`, which returns whether the flit is a tail.
+    /// Ends the allocation. For each winner it calls `send(input VC)`, which returns whether the
+    /// flit is a tail.
     template <class Send>
-    void grant(PortMask wanted, const Send& send) {
-        for (const unsigned out_port : Bits{wanted}) {
-            Port& output = ports_[out_port];
-            const PortMask bids = std::exchange(bids_[out_port], 0);
-            const bool contested = (bids & (bids - 1)) != 0;
-            const unsigned in_port = contested ? output.arbiter.pick(bids) : lowest(bids);
-            output.arbiter.grant(in_port);
+    void grant(const SwitchBids& bids, const Send& send) {
+        for (const unsigned in_port : Bits{bids.contested == 0 ? bids.bidders : winners(bids)}) {
             SwitchBidder<PortArbiter>& winner = ports_[in_port].bidder;
+            const unsigned out_port = winner.bid_port();
+            const bool contested = (bids.contested & bit<PortMask>(out_port)) != 0;
             const bool tail = send(PortVc(in_port, winner.bid_vc()));
             winner.win(out_port, stays_ && !contested && !tail);
+            ports_[out_port].arbiter.grant(in_port);
         }
     }
 
@@ -52,8 +61,20 @@ private:
         PortArbiter arbiter;
     };
 
+    PortMask winners(const SwitchBids& bids) {
+        for (const unsigned in_port : Bits{bids.bidders}) {
+            rivals_[ports_[in_port].bidder.bid_port()] |= bit<PortMask>(in_port);
+        }
+        PortMask chosen = 0;
+        for (const unsigned out_port : Bits{bids.wanted}) {
+            chosen |=
+                bit<PortMask>(ports_[out_port].arbiter.pick(std::exchange(rivals_[out_port], 0)));
+        }
+        return chosen;
+    }
+
     Port* ports_;
-    SwitchBids& bids_;
+    SwitchRivals& rivals_;
     bool stays_;
 };
 

@@ -16,11 +16,12 @@ public:
     unsigned bid(VcMask ready, const InputVc* vcs) {
         const bool alone = (ready & (ready - 1)) == 0;
         bid_vc_ = static_cast<std::uint16_t>(alone ? lowest(ready) : arbitrate(ready, vcs));
-        return vcs[bid_vc_].output.port;
+        return bid_port_ = vcs[bid_vc_].output.port;
     }
 
-    /// The input VC behind the last bid.
+    /// The input VC behind the last bid, and the output port that it wants.
     unsigned bid_vc() const { return bid_vc_; }
+    unsigned bid_port() const { return bid_port_; }
 
     /// The last bid has won `port`. If the bidder `stays`, it bids for no other port until its next
     /// win, in any cycle in which a VC wants this one.
@@ -51,6 +52,7 @@ private:
     RoundRobinArbiter* vc_arbiters_;
     PortArbiter port_arbiter_;
     std::uint16_t bid_vc_ = 0;
+    std::uint16_t bid_port_ = 0;
     std::uint16_t stay_port_ = kNoPort;
 };
 

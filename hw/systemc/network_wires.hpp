@@ -34,7 +34,6 @@ struct WireEnd {
     unsigned number;
 
     Port& port() const { return part.ports[number]; }
-    PortPins& inputs() const { return logic.lend_inputs(number); }
 };
 
 /// As Wires.
@@ -42,10 +41,14 @@ struct NetworkWires final : sc_core::sc_module {
     NetworkWires(const sc_core::sc_module_name& name, WireEnd end, std::optional<WireEnd> other)
         : sc_module(name) {
         bind_wires(*this, end.port(), other ? &other->port() : nullptr);
-        end.logic.outputs().lead(end.number, other ? other->inputs() : open_end,
-                                 other ? &other->logic : nullptr, flit_out, credit_out);
-        PortPins& inputs = end.inputs();
-        if (other && &other->port() != &end.port()) {
+        PortPins& inputs = end.logic.lend_inputs(end.number);
+        if (!other) {
+            end.logic.outputs().lead(end.number, open_end, nullptr, flit_out, credit_out);
+            return;
+        }
+        end.logic.outputs().lead(end.number, other->logic.lend_inputs(other->number), &other->logic,
+                                 flit_out, credit_out);
+        if (&other->port() != &end.port()) {
             other->logic.outputs().lead(other->number, inputs, &end.logic, flit_in, credit_in);
         }
     }

@@ -66,14 +66,17 @@ TEST(SwitchAllocator, LetsAnInputStayOnlyAfterAnUncontestedFlitThatIsNoTail) {
     const std::vector<InputVc> vcs = wanting({0, 1});
     const auto second_bid = [&](bool stays, bool contested, bool is_tail) {
         Arena arena;
-        SwitchBids bids{};
-        SwitchAllocator<RoundRobinArbiter> allocator(arena, bids, 2, stays);
-        allocator.bid(0, 0b11, vcs.data());
+        SwitchRivals rivals{};
+        SwitchAllocator<RoundRobinArbiter> allocator(arena, rivals, 2, stays);
+        SwitchBids first;
+        allocator.bid(0, 0b11, vcs.data(), first);
         if (contested) {
-            allocator.bid(1, 0b01, vcs.data());
+            allocator.bid(1, 0b01, vcs.data(), first);
         }
-        allocator.grant(0b01, [&](PortVc /*input*/) { return is_tail; });
-        return allocator.bid(0, 0b11, vcs.data());
+        allocator.grant(first, [&](PortVc /*input*/) { return is_tail; });
+        SwitchBids second;
+        allocator.bid(0, 0b11, vcs.data(), second);
+        return lowest(second.wanted);
     };
     EXPECT_EQ(second_bid(true, false, false), 0);
     EXPECT_EQ(second_bid(false, false, false), 1);
@@ -85,8 +88,8 @@ RC_GTEST_PROP(SwitchAllocator, GivesAMatchingAndStarvesNoVc, (std::uint64_t seed
     constexpr unsigned kPorts = 4;
     Random random(seed);
     Arena arena;
-    SwitchBids bids{};
-    SwitchAllocator<RoundRobinArbiter> allocator(arena, bids, kPorts, false);
+    SwitchRivals rivals{};
+    SwitchAllocator<RoundRobinArbiter> allocator(arena, rivals, kPorts, false);
     std::array<std::vector<InputVc>, kPorts> inputs;
     for (std::vector<InputVc>& vcs : inputs) {
         vcs = wanting({random.below(kPorts), random.below(kPorts), random.below(kPorts)});
@@ -94,20 +97,20 @@ RC_GTEST_PROP(SwitchAllocator, GivesAMatchingAndStarvesNoVc, (std::uint64_t seed
     std::array<VcMask, kPorts> served{};
     // A bid wins within kPorts cycles, and a VC has its turn within kPorts * 3 wins.
     for (unsigned cycle = 0; cycle < kPorts * kPorts * 3; ++cycle) {
-        PortMask wanted = 0;
+        SwitchBids bids;
         for (unsigned port = 0; port < kPorts; ++port) {
-            wanted |= bit<PortMask>(allocator.bid(port, 0b111, inputs[port].data()));
+            allocator.bid(port, 0b111, inputs[port].data(), bids);
         }
         PortMask senders = 0;
         PortMask receivers = 0;
-        allocator.grant(wanted, [&](PortVc input) {
+        allocator.grant(bids, [&](PortVc input) {
             senders ^= bit<PortMask>(input.port);
             receivers ^= bit<PortMask>(inputs[input.port][input.vc].output.port);
             served[input.port] |= bit<VcMask>(input.vc);
             return false;
         });
-        RC_ASSERT(receivers == wanted);
-        RC_ASSERT(count_bits(senders) == count_bits(wanted));
+        RC_ASSERT(receivers == bids.wanted);
+        RC_ASSERT(count_bits(senders) == count_bits(bids.wanted));
     }
     RC_ASSERT(std::ranges::count(served, 0b111U) == kPorts);
 }

@@ -90,6 +90,60 @@ TEST(StructuralNetwork, TracesDestinationsAndPayloads) {
     EXPECT_FALSE(changes_of("destination", "1"));
 }
 
+/// Watches a signal as a user's module would, through a port of its own.
+template <class Pins>
+struct Watcher : sc_core::sc_module {
+    using SC_CURRENT_USER_MODULE = Watcher;
+
+    Watcher(const sc_core::sc_module_name& name, const char* signal, const sc_core::sc_clock& clock)
+        : sc_module(name) {
+        pins(dynamic_cast<sc_core::sc_signal<Pins>&>(*sc_core::sc_find_object(signal)));
+        SC_METHOD(on_change);
+        sensitive << pins;
+        dont_initialize();
+        SC_METHOD(on_edge);
+        sensitive << clock.posedge_event();
+    }
+    void on_change() {
+        EXPECT_TRUE(pins.event());
+        changes.push_back(pins.read());
+    }
+    void on_edge() {
+        EXPECT_FALSE(pins.event());
+        if (pins.read() != (sampled.empty() ? Pins{} : sampled.back())) {
+            sampled.push_back(pins.read());
+        }
+        valid_cycles += pins.read().valid ? 1 : 0;
+    }
+
+    sc_core::sc_in<Pins> pins{"pins"};
+    std::vector<Pins> changes;
+    /// The values that differed from those of the edge before.
+    std::vector<Pins> sampled;
+    unsigned valid_cycles = 0;
+};
+
+TEST(StructuralNetwork, HasSignalsThatTellOfEachChangeAndThatOnlyTheirPartsMayWrite) {
+    ClockedNetwork bench(design_of(mesh({2})), true);
+    const Watcher<FlitPins> flits("flits", "noc.wires_0_0.flit_out", bench.clock);
+    const Watcher<CreditPins> credits("credits", "noc.wires_0_0.credit_in", bench.clock);
+    const Watcher<FlitPins> rim("rim", "noc.wires_0_1.flit_in", bench.clock);
+    const unsigned flit_bytes = bench.network.fabric().design().topology->link().flit_bytes;
+    bench.network.fabric().send({.destination = CoreId{1}, .bytes = std::uint64_t{3} * flit_bytes});
+    bench.simulate(30);
+
+    // Three flits in a row and then none; their three credits are one value.
+    EXPECT_EQ(flits.changes.size(), 4);
+    EXPECT_EQ(flits.changes, flits.sampled);
+    EXPECT_EQ(flits.pins.read(), FlitPins{});
+    EXPECT_THAT(credits.changes, testing::ElementsAre(CreditPins{true, 0}, CreditPins{}));
+    EXPECT_EQ(credits.valid_cycles, 3);
+    EXPECT_THAT(rim.changes, testing::IsEmpty());
+    auto& signal = dynamic_cast<sc_core::sc_signal<CreditPins>&>(
+        *sc_core::sc_find_object("noc.wires_0_0.credit_in"));
+    EXPECT_THROW(signal.write({true, 0}), sc_core::sc_report);
+}
+
 TEST(StructuralNetwork, DropsWhatIsInFlightAtAResetAndKeepsWhatAPortIsGivenDuringIt) {
     ClockedNetwork bench(design_of(mesh({2})), true);
     CoreInterface& sender = bench.network.core(CoreId{0});
