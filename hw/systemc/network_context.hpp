@@ -34,7 +34,7 @@ struct NetworkContext {
     /// Its `now` is the cycle that the next edge begins.
     const Fabric& fabric;
     sc_core::sc_simcontext* kernel = sc_core::sc_get_curr_simcontext();
-    /// No cycle has passed since the last reset, so what is on the signals is older than that.
+    /// No cycle has passed since the last reset, so what is on the signals may be older than that.
     bool fresh = true;
     /// The routers that have taken in an edge's inputs, and wait for the observers' turn to end.
     std::vector<RouterLogic*> unfinished;

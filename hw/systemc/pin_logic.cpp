@@ -40,13 +40,13 @@ PinLogic::Wait PinLogic::resume() {
 void PinLogic::reset() {
     reset_device();
     lower_valids(outputs().pins());
+    outputs().drive();
     now_ = kNever;
 }
 
 PinLogic::Wait PinLogic::on_edge() {
     if (!*running_) {
         reset();
-        outputs().drive();
         return Wait::kEdge;
     }
     now_ = network_ != nullptr ? network_->fabric.now() : now_ + 1;

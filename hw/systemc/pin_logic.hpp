@@ -28,7 +28,7 @@ public:
         }
     }
 
-    /// Resets the device. The outputs follow at the next edge.
+    /// Resets the device. The outputs fall idle in the next delta cycle, whatever the clock does.
     void reset();
     /// Has the next edge simulated, after a change that no input shows.
     void wake() {

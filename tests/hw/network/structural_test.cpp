@@ -37,10 +37,16 @@ TEST_P(StructuralDesign, ShowsObserversWhatTheFastKernelDoesInEveryCycleAlsoAfte
     bench.simulate(1);
     EXPECT_EQ(history_after_reset(), expected);
 
-    bench.network.fabric().reset();
-    bench.simulate(25);
-    bench.network.fabric().reset();
-    EXPECT_EQ(history_after_reset(), expected);
+    // A user's process may reset the fabric in any delta cycle of an edge.
+    for (unsigned deltas = 0; deltas < 5; ++deltas) {
+        bench.network.fabric().reset();
+        bench.simulate(25);
+        for (unsigned delta = 0; delta < deltas; ++delta) {
+            sc_core::sc_start(sc_core::SC_ZERO_TIME);
+        }
+        bench.network.fabric().reset();
+        EXPECT_EQ(history_after_reset(), expected) << deltas;
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(Varied, StructuralDesign, testing::Range(0, 3));
