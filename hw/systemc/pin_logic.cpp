@@ -10,6 +10,9 @@ const std::array<PortPins, kMaxPorts> kIdlePorts;
 void PinLogic::elaborate(Part& part) {
     part_ = &part;
     outputs_.emplace(part);
+    if (network_ != nullptr) {
+        woken_.emplace("woken");
+    }
 }
 
 PortPins& PinLogic::lend_inputs(unsigned port) {
@@ -24,7 +27,7 @@ PortPins& PinLogic::lend_inputs(unsigned port) {
     }
     network_->guard([this] {
         wait_ = resume();
-        sc_core::next_trigger(wait_ == Wait::kEdge ? *edge_ : woken_, network_->kernel);
+        sc_core::next_trigger(wait_ == Wait::kEdge ? *edge_ : *woken_, network_->kernel);
     });
 }
 

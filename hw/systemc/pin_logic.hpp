@@ -34,7 +34,7 @@ public:
     void wake() {
         if (wait_ == Wait::kWake) {
             wait_ = Wait::kWaking;
-            woken_.notify(sc_core::SC_ZERO_TIME);
+            woken_->notify(sc_core::SC_ZERO_TIME);
         }
     }
     /// The cycle that the last edge began.
@@ -78,7 +78,8 @@ private:
     std::vector<PortPins> in_;
     Part* part_ = nullptr;
     std::optional<PinOutputs> outputs_;
-    sc_core::sc_event woken_;
+    /// Only in a network.
+    std::optional<sc_core::sc_event> woken_;
 };
 
 }  // namespace cubenoc

@@ -68,6 +68,17 @@ TEST(StructuralNetwork, IsAHierarchyOfPartsAndSignals) {
     EXPECT_THAT([&] { node.send({}); }, Refuses("through the node or the network"));
 }
 
+// SystemC keeps a generated name in one buffer, which the next unnamed object or event overwrites.
+TEST(Parts, KeepANameThatSystemCGenerated) {
+    const Design design = design_of(mesh({2}));
+    using sc_core::sc_gen_unique_name;
+    EXPECT_STREQ(Router(sc_gen_unique_name("a"), design, RouterId{0}).name(), "a_0");
+    EXPECT_STREQ(Link(sc_gen_unique_name("b"), LinkParameters{}).name(), "b_0");
+    EXPECT_STREQ(NetworkInterface(sc_gen_unique_name("c"), design, CoreId{0}).name(), "c_0");
+    EXPECT_STREQ(FatNode(sc_gen_unique_name("d"), design, RouterId{0}).name(), "d_0");
+    EXPECT_STREQ(StructuralNetwork(sc_gen_unique_name("e"), design).name(), "e_0");
+}
+
 TEST(StructuralNetwork, TracesDestinationsAndPayloads) {
     const Scratch folder;
     ClockedNetwork bench(design_of(mesh({3}), {}, {}, {.flit_bytes = 8}));
