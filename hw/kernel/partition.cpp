@@ -62,9 +62,7 @@ void Partition::apply_fault(const Tamper& fault, Cycle now) {
 
 void Partition::arrive(Cycle now) {
     deliver_signals(now);
-    if (!sockets_.empty()) {
-        clock_devices(now, true);
-    }
+    clock_devices(now, true);
     eject(now);
 }
 
@@ -72,9 +70,7 @@ void Partition::advance(Cycle now) {
     activity_ = {};
     inject(now);
     step_routers(now);
-    if (!sockets_.empty()) {
-        clock_devices(now, false);
-    }
+    clock_devices(now, false);
 }
 
 void Partition::deliver_signals(Cycle now) {
@@ -162,6 +158,7 @@ void Partition::step_routers(Cycle now) {
         activity.occupied_vcs += router.occupied_vcs();
         const std::span departures(departures_.data(), router.step(now, departures_.data()));
         activity.switched_flits += departures.size();
+        // Reading comes before writing, since a load can wait for an earlier store's address.
         const bool emptied = router.occupied_vcs() == 0;
         for (const auto [flit, input, output] : departures) {
             const Wire back = wires[input.port].credit;

@@ -51,9 +51,6 @@ struct Wire {
         return receiver() == Receiver::router_credit || receiver() == Receiver::injector_credit ||
                receiver() == Receiver::device_credit;
     }
-    Signal signal(unsigned vc, FlitRef flit) const {
-        return {part, static_cast<std::uint16_t>(port), static_cast<std::uint16_t>(vc), flit};
-    }
     unsigned delay_cycles() const { return list / kListsPerCycle; }
 
     std::uint32_t part = 0;
@@ -83,7 +80,9 @@ public:
         Sender& operator=(const Sender&) = delete;
 
         void send(Wire wire, unsigned vc, FlitRef flit = {}) {
-            lists_[(first_ + wire.list) & mask_].append() = wire.signal(vc, flit);
+            lists_[(first_ + wire.list) & mask_].append() = {wire.part,
+                                                             static_cast<std::uint16_t>(wire.port),
+                                                             static_cast<std::uint16_t>(vc), flit};
             ++sent_;
         }
 

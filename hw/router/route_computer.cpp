@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "hw/base/bits.hpp"
+#include "hw/topology/core_ports.hpp"
 
 namespace cubenoc {
 
@@ -69,7 +70,7 @@ Candidates RouteComputer::eject(const Header& head) const {
     const NodeParameters& node = design_->topology->node();
     const PortMask ports =
         head.eject != 0 ? bit<PortMask>(head.eject - 1U) : low_bits<PortMask>(node.ports);
-    return {.ports = ports << (link_ports_ + (node.shared ? 0 : head.core * node.ports)),
+    return {.ports = ports << (link_ports_ + core_port_offset(node, head.core, 0)),
             .vcs = low_bits<VcMask>(design_->router.vcs) << head.vnet * design_->router.vcs,
             .update = {head.vc_class, head.phase}};
 }

@@ -46,7 +46,7 @@ public:
             const unsigned out_port = winner.bid_port();
             const bool contested = (bids.contested & bit<PortMask>(out_port)) != 0;
             const bool tail = send(PortVc(in_port, winner.bid_vc()));
-            winner.win(out_port, stays_ && !contested && !tail);
+            winner.win(stays_ && !contested && !tail);
             ports_[out_port].arbiter.grant(in_port);
         }
     }

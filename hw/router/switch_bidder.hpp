@@ -23,12 +23,12 @@ public:
     unsigned bid_vc() const { return bid_vc_; }
     unsigned bid_port() const { return bid_port_; }
 
-    /// The last bid has won `port`. If the bidder `stays`, it bids for no other port until its next
-    /// win, in any cycle in which a VC wants this one.
-    void win(unsigned port, bool stays) {
-        port_arbiter_.grant(port);
-        vc_arbiters_[port].grant(bid_vc_);
-        stay_port_ = static_cast<std::uint16_t>(stays ? port : kNoPort);
+    /// The last bid has won. If the bidder `stays`, it bids for no other port until its next
+    /// win, in any cycle in which a VC wants that one.
+    void win(bool stays) {
+        port_arbiter_.grant(bid_port_);
+        vc_arbiters_[bid_port_].grant(bid_vc_);
+        stay_port_ = stays ? bid_port_ : kNoPort;
     }
 
 private:

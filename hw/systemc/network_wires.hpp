@@ -34,6 +34,11 @@ struct WireEnd {
     unsigned number;
 
     Port& port() const { return part.ports[number]; }
+    void lead_to(const WireEnd& reader, DrivenSignal<FlitPins>& flit,
+                 DrivenSignal<CreditPins>& credit) const {
+        logic.outputs().lead(number, reader.logic.inputs(reader.number), &reader.logic, flit,
+                             credit);
+    }
 };
 
 /// As Wires.
@@ -41,15 +46,13 @@ struct NetworkWires final : sc_core::sc_module {
     NetworkWires(const sc_core::sc_module_name& name, WireEnd end, std::optional<WireEnd> other)
         : sc_module(name) {
         bind_wires(*this, end.port(), other ? &other->port() : nullptr);
-        PortPins& inputs = end.logic.lend_inputs(end.number);
         if (!other) {
             end.logic.outputs().lead(end.number, open_end, nullptr, flit_out, credit_out);
             return;
         }
-        end.logic.outputs().lead(end.number, other->logic.lend_inputs(other->number), &other->logic,
-                                 flit_out, credit_out);
+        end.lead_to(*other, flit_out, credit_out);
         if (&other->port() != &end.port()) {
-            other->logic.outputs().lead(other->number, inputs, &end.logic, flit_in, credit_in);
+            other->lead_to(end, flit_in, credit_in);
         }
     }
 

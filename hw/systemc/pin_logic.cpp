@@ -15,11 +15,6 @@ void PinLogic::elaborate(Part& part) {
     }
 }
 
-PortPins& PinLogic::lend_inputs(unsigned port) {
-    polled_ &= ~bit<PortMask>(port);
-    return in_[port];
-}
-
 [[gnu::flatten]] void PinLogic::run() {
     if (network_ == nullptr) {
         resume();
@@ -62,7 +57,7 @@ PinLogic::Wait PinLogic::on_edge() {
 }
 
 void PinLogic::poll_inputs() {
-    for (const unsigned port : Bits{polled_}) {
+    for (const unsigned port : Bits{outputs().wired_by_hand()}) {
         copy_pins(part_->ports[port].flit_i.read(), in_[port].flit);
         in_[port].credit = part_->ports[port].credit_i.read();
         fed_ |= carries(in_[port]);

@@ -18,8 +18,8 @@ public:
     bool follows_every_edge() const final { return network_ == nullptr; }
 
     PinOutputs& outputs() { return *outputs_; }
-    /// The inputs of that port, for another part's outputs to write. They are then not polled.
-    PortPins& lend_inputs(unsigned port);
+    /// The inputs of that port, for another part's outputs to write.
+    PortPins& inputs(unsigned port) { return in_[port]; }
     /// Those inputs have been written, and may carry something for the next edge.
     void feed_if(bool carrying) {
         fed_ |= carrying;
@@ -43,10 +43,7 @@ public:
 protected:
     /// `network` is null for a part that is wired by hand.
     PinLogic(unsigned ports, NetworkContext* network)
-        : network_(network),
-          wait_(network != nullptr ? Wait::kWaking : Wait::kEdge),
-          polled_(low_bits<PortMask>(ports)),
-          in_(ports) {}
+        : network_(network), wait_(network != nullptr ? Wait::kWaking : Wait::kEdge), in_(ports) {}
 
     NetworkContext* network() const { return network_; }
 
@@ -70,8 +67,6 @@ private:
     Wait wait_;
     /// An input carries something.
     bool fed_ = false;
-    /// The ports that are wired by hand, and so are read at every edge.
-    PortMask polled_;
     Cycle now_ = kNever;
     const bool* running_ = nullptr;
     const sc_core::sc_event* edge_ = nullptr;

@@ -33,7 +33,7 @@ void PinOutputs::lead(unsigned port, PortPins& to, PinLogic* reader, DrivenSigna
 void PinOutputs::drive() {
     PortMask carrying = 0;
     for (unsigned port = 0; port < pins_.size(); ++port) {
-        carrying |= (PortMask{pins_[port].flit.valid} | PortMask{pins_[port].credit.valid}) << port;
+        carrying |= PortMask{carries(pins_[port])} << port;
     }
     const PortMask changing = std::exchange(carrying_, carrying) | carrying;
     for (const unsigned port : Bits{changing & wired_by_hand_}) {

@@ -24,6 +24,8 @@ public:
     /// A device writes these at an edge, and `drive` follows.
     std::span<PortPins> pins() { return pins_; }
     void drive();
+    /// The ports that lead to no DrivenSignals. Their inputs must be read at every edge.
+    PortMask wired_by_hand() const { return wired_by_hand_; }
     /// No signal carries anything.
     bool quiet() const { return carrying_ == 0; }
 

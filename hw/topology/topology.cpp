@@ -1,6 +1,7 @@
 #include <cubenoc/topology.hpp>
 
 #include "hw/base/require.hpp"
+#include "hw/topology/core_ports.hpp"
 
 #include <fmt/format.h>
 
@@ -161,7 +162,7 @@ Topology::Topology(Graph graph, NodeParameters node, LinkParameters link)
 PortId Topology::core_port(CoreId core, unsigned port) const {
     const RouterId router = router_of(core);
     const unsigned place = index(core) - index(first_core(router));
-    return {router, link_ports(router) + (node_.shared ? 0 : place * node_.ports + port)};
+    return {router, link_ports(router) + core_port_offset(node_, place, port)};
 }
 
 std::optional<PortId> Topology::peer(PortId port) const {

@@ -48,7 +48,7 @@ TEST(SwitchBidder, TakesTurnsAmongOutputsAndAmongTheVcsOfEachButOnlyOnAWin) {
         const unsigned port = bidder.bid(0b111, vcs.data());
         EXPECT_EQ(bidder.bid(0b111, vcs.data()), port);
         winners.push_back(bidder.bid_vc());
-        bidder.win(port, false);
+        bidder.win(false);
     }
     EXPECT_THAT(winners, ElementsAre(1, 0, 1, 2, 1, 0));
 }
@@ -57,7 +57,8 @@ TEST(SwitchBidder, StaysWithAnOutputWhileAVcWantsIt) {
     Arena arena;
     SwitchBidder<RoundRobinArbiter> bidder(arena, 3);
     const std::vector<InputVc> vcs = wanting({0, 1, 2});
-    bidder.win(bidder.bid(0b111, vcs.data()), true);
+    bidder.bid(0b111, vcs.data());
+    bidder.win(true);
     EXPECT_EQ(bidder.bid(0b111, vcs.data()), 0);
     EXPECT_EQ(bidder.bid(0b110, vcs.data()), 1);
 }
