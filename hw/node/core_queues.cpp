@@ -1,8 +1,33 @@
 #include "hw/node/core_queues.hpp"
 
-#include <algorithm>
+#include <utility>
+
+#include "hw/base/require.hpp"
 
 namespace cubenoc {
+
+Outgoing::Outgoing(const Design& design, const Message& of)
+    : message(of),
+      header(first_header(design, of)),
+      flits(static_cast<std::uint32_t>(flits_for(of.bytes, design.topology->link().flit_bytes))),
+      packet_flits(of.packet_flits == 0 ? design.packet_flits : of.packet_flits),
+      cuts_short(packet_flits < design.packet_flits) {
+    require_range("the size of a message's packets", packet_flits, 1, design.packet_flits);
+    begin_packet(0);
+}
+
+Outgoing*& CoreQueues::Queue::from(unsigned stream) {
+    Outgoing** link = &streams;
+    while (*link != nullptr && (*link)->message.stream < stream) {
+        link = &(*link)->next_stream;
+    }
+    return *link;
+}
+
+void CoreQueues::Queue::choose_front() {
+    Outgoing* const due = from(turn);
+    front = due == nullptr ? streams : due;
+}
 
 CoreQueues::CoreQueues(std::vector<InterfaceSite> sites)
     : sites_(std::move(sites)),
@@ -14,21 +39,45 @@ CoreQueues::CoreQueues(std::vector<InterfaceSite> sites)
 void CoreQueues::push(std::uint32_t site, Outgoing& outgoing) {
     const unsigned core = index(outgoing.message.source) - index(sites_[site].first_core);
     Queue& queue = queues_[queue_of(site, core, outgoing.message.vnet)];
-    (queue.front == nullptr ? queue.front : queue.back->next) = &outgoing;
-    queue.back = &outgoing;
+    Outgoing*& oldest = queue.from(outgoing.message.stream);
+    if (oldest != nullptr && oldest->message.stream == outgoing.message.stream) {
+        std::exchange(oldest->newest, &outgoing)->next = &outgoing;
+        return;
+    }
+    outgoing.newest = &outgoing;
+    outgoing.next_stream = std::exchange(oldest, &outgoing);
+    if (queue.front == nullptr) {
+        queue.front = &outgoing;
+    } else if (!queue.front->within_packet()) {
+        // So the turns do not depend on the order in which streams send within one cycle.
+        queue.choose_front();
+    }
     offering_[site * vnets_ + outgoing.message.vnet] |= bit<PortMask>(core);
     sending_.insert(site);
 }
 
-void CoreQueues::pop(std::uint32_t site, unsigned core, unsigned vnet) {
+bool CoreQueues::end_packet(std::uint32_t site, unsigned core, unsigned vnet) {
     Queue& queue = queues_[queue_of(site, core, vnet)];
-    queue.front = queue.front->next;
+    Outgoing& sent = *queue.front;
+    queue.turn = sent.message.stream + 1U;
+    if (sent.packet_end < sent.flits) {
+        sent.begin_packet(sent.packet_end);
+        queue.choose_front();
+        return false;
+    }
+    if (sent.next != nullptr) {
+        sent.next->newest = sent.newest;
+        sent.next->next_stream = sent.next_stream;
+    }
+    queue.from(sent.message.stream) = sent.next != nullptr ? sent.next : sent.next_stream;
+    queue.choose_front();
     offering_[site * vnets_ + vnet] &= ~(PortMask{queue.front == nullptr} << core);
     PortMask any = 0;
     for (unsigned other = 0; other < vnets_; ++other) {
         any |= offering_[site * vnets_ + other];
     }
     sending_.erase_if(site, any == 0);
+    return true;
 }
 
 void CoreQueues::clear() {

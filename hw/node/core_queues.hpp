@@ -1,6 +1,9 @@
 // The messages that wait at the cores' side of some interfaces: one queue for each core and virtual
-// network of each. Every message enters a network through these, whoever sends it.
+// network of each. Every message enters a network through these, whoever sends it. Within a queue,
+// the messages of one stream keep their order, and the streams take turns by packet.
 #pragma once
+
+#include <algorithm>
 
 #include "hw/base/active_set.hpp"
 #include "hw/interface/packetiser.hpp"
@@ -13,28 +16,40 @@ namespace cubenoc {
 struct Outgoing {
     Outgoing() = default;
     /// Throws InvalidInput for a field that is out of range.
-    Outgoing(const Design& design, const Message& of)
-        : message(of),
-          header(first_header(design, of)),
-          flits(
-              static_cast<std::uint32_t>(flits_for(of.bytes, design.topology->link().flit_bytes))) {
-    }
+    Outgoing(const Design& design, const Message& of);
 
-    bool at_last_flit() const { return header.offset + 1 == flits; }
+    /// Whether the next flit is offered as `last`, which makes the interface end its packet.
+    bool at_last_flit() const { return header.offset + 1 == (cuts_short ? packet_end : flits); }
     /// Writes the next flit, but for its `head` and `tail`, which are the packetiser's to set.
     void write_flit(Header& to, std::span<std::byte> payload) const {
         to = header;
         to.last = at_last_flit();
         write_payload(message, header.offset, payload);
     }
+    /// Makes the flit at `offset` the next, as the head of a packet.
+    void begin_packet(std::uint32_t offset) {
+        header.offset = offset;
+        packet_end = offset + std::min<std::uint32_t>(packet_flits, flits - offset);
+    }
+    bool within_packet() const { return header.offset % packet_flits != 0; }
 
     Message message;
     /// Of the next flit.
     Header header;
     std::uint32_t flits = 0;
+    /// The offset behind the packet of the next flit.
+    std::uint32_t packet_end = 0;
     /// The sender's own number for it.
     MessageSlot slot = 0;
+    std::uint16_t packet_flits = 0;
+    /// Its packets are shorter than the interface would make them.
+    bool cuts_short = false;
+    /// The next message of its stream.
     Outgoing* next = nullptr;
+    /// Only the oldest message of a stream has these: the stream's newest message, and the oldest
+    /// of the stream with the next higher number.
+    Outgoing* newest = nullptr;
+    Outgoing* next_stream = nullptr;
 };
 
 /// Interfaces are numbered by their place in `sites`, and cores within their interface.
@@ -47,18 +62,14 @@ public:
     const ActiveSet& sending() const { return sending_; }
 
     void push(std::uint32_t site, Outgoing& outgoing);
-    /// The oldest message of a queue that is not empty.
+    /// The message whose turn it is, in a queue that is not empty.
     Outgoing& front(std::uint32_t site, unsigned core, unsigned vnet) const {
         return *queues_[queue_of(site, core, vnet)].front;
     }
     /// The next flit of that message has been injected. Returns whether the message left the queue.
     bool advance(std::uint32_t site, unsigned core, unsigned vnet) {
         Outgoing& outgoing = front(site, core, vnet);
-        const bool last = ++outgoing.header.offset == outgoing.flits;
-        if (last) {
-            pop(site, core, vnet);
-        }
-        return last;
+        return ++outgoing.header.offset == outgoing.packet_end && end_packet(site, core, vnet);
     }
     void clear();
 
@@ -83,13 +94,20 @@ public:
 private:
     struct Queue {
         Outgoing* front = nullptr;
-        Outgoing* back = nullptr;
+        /// The oldest message of the stream with the lowest number.
+        Outgoing* streams = nullptr;
+        /// The next packet is of the first stream from this number on, or else of the lowest.
+        unsigned turn = 0;
+
+        /// Where the list of streams has, or would have, the first one from `stream` on.
+        Outgoing*& from(unsigned stream);
+        void choose_front();
     };
 
     std::uint32_t queue_of(std::uint32_t site, unsigned core, unsigned vnet) const {
         return sites_[site].first_queue + core * vnets_ + vnet;
     }
-    void pop(std::uint32_t site, unsigned core, unsigned vnet);
+    bool end_packet(std::uint32_t site, unsigned core, unsigned vnet);
 
     std::vector<InterfaceSite> sites_;
     unsigned vnets_;

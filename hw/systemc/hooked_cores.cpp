@@ -24,6 +24,10 @@ void HookedCores::send(std::uint32_t site, const Message& message) {
     const InterfaceSite& at = queues_.sites()[site];
     require_range("the source of a message at this interface", index(message.source),
                   index(at.first_core), index(at.first_core) + at.parameters.cores - 1);
+    if (message.packet_flits != 0) {
+        // Here a receiver has only the `last` bit to tell where a message ends.
+        refuse("a network that is wired by hand takes no message with its own size of packets");
+    }
     Outgoing& outgoing = outgoing_[next_slot_] = Outgoing(design_, message);
     outgoing.slot = next_slot_++;
     queues_.push(site, outgoing);
@@ -46,7 +50,7 @@ void HookedCores::on_interface_clocked() {
 
 void HookedCores::restart() {
     for (auto& entry : outgoing_) {
-        entry.second.header.offset = 0;
+        entry.second.begin_packet(0);
     }
     incoming_.clear();
 }

@@ -17,21 +17,24 @@ void Scoreboard::expect(const Message& message, MessageSlot slot) {
         entries_.resize(slot + 1);
         later_packets_.resize(slot + 1);
     }
+    const auto packet_flits = static_cast<std::uint16_t>(
+        message.packet_flits == 0 ? packet_flits_ : message.packet_flits);
     // The common case, one full packet, needs no division.
-    if (message.bytes == std::uint64_t{packet_flits_} * flit_bytes_) {
-        entries_[slot] = {packet_flits_, 0};
+    if (message.bytes == std::uint64_t{packet_flits} * flit_bytes_) {
+        entries_[slot] = {packet_flits, 0, packet_flits};
         return;
     }
     const auto flits = static_cast<std::uint32_t>(flits_for(message.bytes, flit_bytes_));
-    entries_[slot] = {flits, 0};
-    later_packets_[slot].assign((flits - 1) / packet_flits_, 0);
+    entries_[slot] = {flits, 0, packet_flits};
+    later_packets_[slot].assign((flits - 1) / packet_flits, 0);
 }
 
 inline Scoreboard::Place Scoreboard::place_of(MessageSlot slot, std::uint32_t offset) {
-    if (offset < packet_flits_) {
-        return {offset, entries_[slot].first_packet};
+    Entry& entry = entries_[slot];
+    if (offset < entry.packet_flits) {
+        return {offset, entry.first_packet};
     }
-    return {offset % packet_flits_, later_packets_[slot][offset / packet_flits_ - 1]};
+    return {offset % entry.packet_flits, later_packets_[slot][offset / entry.packet_flits - 1]};
 }
 
 inline bool Scoreboard::identity_matches(const Arrival& arrival) const {
@@ -42,10 +45,12 @@ inline bool Scoreboard::identity_matches(const Arrival& arrival) const {
 
 inline bool Scoreboard::marks_match(const Arrival& arrival, std::uint32_t position) const {
     const Header& header = arrival.header;
+    const Entry& entry = entries_[arrival.slot];
     // Packets of all cores arrive interleaved, so a branch on a flit's place would be guessed
     // wrong.
-    const unsigned last = header.offset + 1 == entries_[arrival.slot].flits ? 1 : 0;
-    const unsigned tail = last | (position + 1 == packet_flits_ ? 1 : 0);
+    const unsigned ends = header.offset + 1 == entry.flits ? 1 : 0;
+    const unsigned tail = ends | (position + 1 == entry.packet_flits ? 1 : 0);
+    const unsigned last = entry.packet_flits < packet_flits_ ? tail : ends;
     const unsigned head = position == 0 ? 1 : 0;
     return ((last ^ static_cast<unsigned>(header.last)) |
             (tail ^ static_cast<unsigned>(header.tail)) |

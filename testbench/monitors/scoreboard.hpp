@@ -23,6 +23,7 @@ private:
         std::uint32_t flits = 0;
         /// The flits of its first packet that have arrived; most messages have no other.
         std::uint16_t first_packet = 0;
+        std::uint16_t packet_flits = 0;
     };
     /// Where a flit lies in its packet, and how many of that packet have arrived.
     struct Place {

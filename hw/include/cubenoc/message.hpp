@@ -27,6 +27,11 @@ struct Message {
     std::optional<std::uint8_t> ejection_port;
     /// A source route, which must outlive the delivery; empty to use the routing function.
     std::span<const Hop> route;
+    /// Messages of one stream leave a port in the order of their sending. Those of different
+    /// streams that wait there for one virtual network take turns by packet.
+    std::uint16_t stream = 0;
+    /// The size of its packets, up to Design::packet_flits; 0 for that size.
+    std::uint16_t packet_flits = 0;
 };
 
 constexpr std::uint64_t flits_for(std::uint64_t bytes, unsigned flit_bytes) {

@@ -45,6 +45,52 @@ TEST(Owners, HearOfTheirOwnMessagesAloneWhileAMonitorHearsOfAll) {
     EXPECT_EQ(monitor.injected, 3);
 }
 
+/// The message of each flit that arrives, in order, and the flits that end packets.
+struct Sequence final : Observer {
+    void on_flit(const Arrival& arrival) override {
+        flits += static_cast<char>('a' + arrival.message.id);
+        flits += arrival.header.tail ? " " : "";
+    }
+    std::string flits;
+};
+
+std::string flits_in_turn(const std::vector<Message>& messages) {
+    // With one VC, packets arrive in the order of their injection.
+    Design design = design_of(mesh({2}), {.vcs = 1});
+    design.packet_flits = 3;
+    Fabric fabric(design);
+    Sequence sequence;
+    fabric.attach(sequence);
+    for (const Message& message : messages) {
+        fabric.send(message);
+    }
+    fabric.run();
+    return sequence.flits;
+}
+
+Message of_stream(std::uint16_t stream, std::uint32_t id, std::uint64_t flits,
+                  std::uint16_t packet_flits = 0) {
+    Message message = flits_between(0, 1, flits, id);
+    message.stream = stream;
+    message.packet_flits = packet_flits;
+    return message;
+}
+
+TEST(Streams, TakeTurnsByPacketWhicheverSentFirst) {
+    const std::string turns = "aaa c ddd aaa d a bb ";
+    EXPECT_EQ(flits_in_turn(
+                  {of_stream(0, 0, 7), of_stream(0, 1, 2), of_stream(4, 2, 1), of_stream(9, 3, 4)}),
+              turns);
+    EXPECT_EQ(flits_in_turn(
+                  {of_stream(9, 3, 4), of_stream(0, 0, 7), of_stream(4, 2, 1), of_stream(0, 1, 2)}),
+              turns);
+}
+
+TEST(Streams, MayHaveShorterPacketsThanTheDesignButNoLongerOnes) {
+    EXPECT_EQ(flits_in_turn({of_stream(0, 0, 5, 2), of_stream(1, 1, 4)}), "aa bbb aa b a ");
+    EXPECT_THROW(flits_in_turn({of_stream(0, 0, 5, 4)}), InvalidInput);
+}
+
 TEST(Owners, KeepTheirIdsUnlessAnotherMessageInFlightFromThatCoreHasTheSame) {
     Fabric fabric(design_of(mesh({2})));
     std::array<Tally, 3> owners;
