@@ -3,6 +3,7 @@
 #include <cubenoc/random.hpp>
 
 #include "hw/analysis/paths.hpp"
+#include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
 
@@ -30,8 +31,7 @@ Message ZeroLoad::message(const Journey& journey, Leg leg) const {
 
 Cycle ZeroLoad::one_flit_cycles(const Message& message) const {
     const Topology& topology = *design_.topology;
-    if (topology.node().shared &&
-        topology.router_of(message.source) == topology.router_of(message.destination)) {
+    if (share_port(topology, message.source, message.destination)) {
         return bypass_latency(1);
     }
     const std::vector<PortId> links =

@@ -1,6 +1,7 @@
 // Finds what limits a demand, from its channel loads.
 #include "hw/analysis/paths.hpp"
 #include "hw/routing/properties.hpp"
+#include "hw/topology/endpoints.hpp"
 
 #include <fmt/core.h>
 
@@ -79,16 +80,17 @@ Bottleneck bottleneck(const Design& design, const ChannelLoads& loads) {
         }
     }
     const double of_links = busiest.found().load;
-    for (std::uint32_t core = 0; core < topology.cores(); ++core) {
+    for (std::uint32_t core = 0; core < topology.endpoints(); ++core) {
+        const bool memory = is_memory(topology, CoreId{core});
         const PortId port = topology.core_port(CoreId{core});
         const auto owner = [&] {
-            return topology.node().shared ? "router " + topology.name(port.router)
-                                          : fmt::format("core {}", core);
+            return topology.node().shared && !memory ? "router " + topology.name(port.router)
+                                                     : endpoint_name(topology, CoreId{core});
         };
         busiest.offer(loads.injected[topology.channel(port)],
                       [&] { return "injection at " + owner(); });
         busiest.offer(loads.out[topology.channel(port)], [&] { return "ejection at " + owner(); });
-        busiest.offer(loads.beside[core],
+        busiest.offer(memory ? 0 : loads.beside[core],
                       [&] { return fmt::format("the way to core {} within its node", core); });
     }
     Bottleneck found = busiest.found();

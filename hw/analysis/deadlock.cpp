@@ -5,6 +5,7 @@
 #include "hw/base/bits.hpp"
 #include "hw/routing/lookup.hpp"
 #include "hw/routing/properties.hpp"
+#include "hw/topology/endpoints.hpp"
 
 #include <fmt/format.h>
 
@@ -102,17 +103,18 @@ std::vector<SourceGroup> source_groups(const Design& design) {
     const Topology& topology = *design.topology;
     const bool apart = properties_of(*design.routing).reads.source;
     std::vector<SourceGroup> groups(apart ? 0 : 1);
-    for (std::uint32_t number = 0; number < topology.cores(); ++number) {
+    for (std::uint32_t number = 0; number < topology.endpoints(); ++number) {
         const CoreId core{number};
-        const bool first = core == topology.first_core(topology.router_of(core));
+        const bool own_ports =
+            !topology.node().shared || is_memory(topology, core) || place_of(topology, core) == 0;
         std::vector<PortId> entries;
-        for (unsigned port = 0; port < topology.node().ports; ++port) {
+        for (unsigned port = 0; port < endpoint_ports(topology, core); ++port) {
             entries.push_back(topology.core_port(core, port));
         }
         for (std::uint8_t vnet = 0; apart && vnet < design.router.vnets; ++vnet) {
             groups.push_back({core, vnet, entries});
         }
-        if (!apart && (first || !topology.node().shared)) {
+        if (!apart && own_ports) {
             groups[0].entries.insert(groups[0].entries.end(), entries.begin(), entries.end());
         }
     }
@@ -123,8 +125,8 @@ std::vector<CoreId> distinct_destinations(const Design& design) {
     const Topology& topology = *design.topology;
     const bool by_core = properties_of(*design.routing).reads.core;
     std::vector<CoreId> cores;
-    for (std::uint32_t number = 0; number < topology.cores(); ++number) {
-        if (by_core || CoreId{number} == topology.first_core(topology.router_of(CoreId{number}))) {
+    for (std::uint32_t number = 0; number < topology.endpoints(); ++number) {
+        if (by_core || place_of(topology, CoreId{number}) == 0) {
             cores.push_back(CoreId{number});
         }
     }
@@ -160,17 +162,39 @@ DeadlockVerdict follow_all(const Design& design) {
     return graph.verdict();
 }
 
+/// The distinct ports by which the cores inject.
+std::vector<PortId> ports_of_cores(const Topology& topology) {
+    std::vector<PortId> ports;
+    for (std::uint32_t number = 0; number < topology.routers(); ++number) {
+        const RouterId router{number};
+        const std::size_t end = topology.ports(router) - topology.memories(router).size();
+        for (unsigned port = topology.link_ports(router); port < end; ++port) {
+            ports.push_back({router, port});
+        }
+    }
+    return ports;
+}
+
 /// For a table, which tells no sources apart.
-DeadlockVerdict follow_flows(const Design& design, const std::vector<CoreFlow>& flows) {
+DeadlockVerdict follow_demand(const Design& design, const Demand& demand) {
     const Topology& topology = *design.topology;
     std::map<CoreId, std::set<std::uint32_t>> entry_channels;
-    for (const CoreFlow& flow : flows) {
-        for (unsigned port = 0; flow.weight > 0 && port < topology.node().ports; ++port) {
+    for (const CoreFlow& flow : demand.flows) {
+        for (unsigned port = 0; flow.weight > 0 && port < endpoint_ports(topology, flow.source);
+             ++port) {
             entry_channels[flow.destination].insert(
                 topology.channel(topology.core_port(flow.source, port)));
         }
     }
     DependencyGraph graph(design);
+    if (demand.uniform > 0) {
+        const std::vector<PortId> entries = ports_of_cores(topology);
+        for (const CoreId destination : distinct_destinations(design)) {
+            if (!is_memory(topology, destination)) {
+                graph.follow(head_for(topology, destination), entries);
+            }
+        }
+    }
     for (const auto& [destination, channels] : entry_channels) {
         std::vector<PortId> entries;
         for (const std::uint32_t channel : channels) {
@@ -234,7 +258,8 @@ DeadlockVerdict narrow_to_demand(DeadlockVerdict whole, const Design& design,
     }
     const Demand used = demand();
     try {
-        return used.uniform > 0 ? follow_all(design) : follow_flows(design, used.flows);
+        const bool uses_all = used.uniform > 0 && design.topology->memories() == 0;
+        return uses_all ? follow_all(design) : follow_demand(design, used);
     } catch (const ProtocolError& error) {
         return {false, error.what()};
     }
@@ -243,7 +268,8 @@ DeadlockVerdict narrow_to_demand(DeadlockVerdict whole, const Design& design,
 DeadlockVerdict check_deadlock(const Design& design, std::uint64_t graph_journeys) {
     const RoutingNeeds needs = design.routing->needs();
     const double routers = design.topology->routers();
-    const double journeys = routers * design.topology->cores() * (needs.intermediate ? routers : 1);
+    const double journeys =
+        routers * design.topology->endpoints() * (needs.intermediate ? routers : 1);
     const RoutingProperties properties = properties_of(*design.routing);
     if (properties.deadlock_proof.empty() || journeys <= static_cast<double>(graph_journeys)) {
         return check_dependency_graph(design);

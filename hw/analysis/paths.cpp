@@ -5,6 +5,7 @@
 #include "hw/base/bits.hpp"
 #include "hw/routing/lookup.hpp"
 #include "hw/routing/properties.hpp"
+#include "hw/topology/endpoints.hpp"
 
 #include <fmt/core.h>
 
@@ -13,8 +14,9 @@ namespace {
 
 void add_to_ports(const Topology& topology, CoreId core, double weight,
                   std::vector<double>& loads) {
-    for (unsigned port = 0; port < topology.node().ports; ++port) {
-        loads[topology.channel(topology.core_port(core, port))] += weight / topology.node().ports;
+    const unsigned ports = endpoint_ports(topology, core);
+    for (unsigned port = 0; port < ports; ++port) {
+        loads[topology.channel(topology.core_port(core, port))] += weight / ports;
     }
 }
 
@@ -120,9 +122,9 @@ std::vector<PortId> path(const Design& design, CoreId source, CoreId destination
         head.vc_class = route.vc_class;
         head.phase = route.phase;
     }
-    throw ProtocolError(
-        fmt::format("the routing loses a packet from core {} to core {} at router {}",
-                    index(source), index(destination), topology.name(ports.back().router)));
+    throw ProtocolError(fmt::format(
+        "the routing loses a packet from {} to {} at router {}", endpoint_name(topology, source),
+        endpoint_name(topology, destination), topology.name(ports.back().router)));
 }
 
 ChannelLoads channel_loads(const Design& design, const Demand& demand) {

@@ -24,6 +24,7 @@ Draws draw_for(const RoutingNeeds& needs, const Topology& topology, Random rando
 /// user's table that has no rule for it.
 std::vector<PortId> path(const Design& design, CoreId source, CoreId destination, Draws draws = {});
 
+/// Either end may be a memory.
 struct CoreFlow {
     CoreId source{};
     CoreId destination{};
@@ -32,8 +33,8 @@ struct CoreFlow {
 };
 
 struct Demand {
-    /// Each core sends this much, spread evenly over all cores, itself included. It costs far less
-    /// than the same demand as flows.
+    /// Each core sends this much, spread evenly over all cores, itself included, and none to
+    /// memories. It costs far less than the same demand as flows.
     double uniform = 0;
     std::vector<CoreFlow> flows;
 };
@@ -41,9 +42,9 @@ struct Demand {
 /// Indexed by Topology::channel. Loads are means over the routing function's draws, and are divided
 /// evenly among the ports from which a router or a source may choose.
 struct ChannelLoads {
-    /// What leaves by each port, to a link or to a core.
+    /// What leaves by each port, to a link or to an endpoint.
     std::vector<double> out;
-    /// What enters from a core; 0 at link ports.
+    /// What enters from an endpoint; 0 at link ports.
     std::vector<double> injected;
     /// By core: what reaches it beside the router, from the cores that share its port.
     std::vector<double> beside;

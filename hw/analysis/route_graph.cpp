@@ -3,6 +3,7 @@
 #include "hw/base/bits.hpp"
 #include "hw/routing/lookup.hpp"
 #include "hw/routing/properties.hpp"
+#include "hw/topology/endpoints.hpp"
 
 #include <fmt/core.h>
 
@@ -148,8 +149,8 @@ void RouteGraph::sort(const Header& head, std::size_t entries) {
 
 void RouteGraph::fail(RouterId router, const Header& head, const std::string& what) const {
     throw ProtocolError(
-        fmt::format("for a packet to core {} of router {}, the routing of router {} {}",
-                    index(topology_.first_core(head.destination)) + head.core,
+        fmt::format("for a packet to {} of router {}, the routing of router {} {}",
+                    endpoint_name(topology_, endpoint_at(topology_, head.destination, head.core)),
                     topology_.name(head.destination), topology_.name(router), what));
 }
 

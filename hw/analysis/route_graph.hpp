@@ -33,7 +33,7 @@ public:
 
     explicit RouteGraph(const Design& design);
 
-    /// Follows `head` from `entries`, which are distinct ports of cores and become the first
+    /// Follows `head` from `entries`, which are distinct ports of endpoints and become the first
     /// places. Throws ProtocolError if the routing function loses it or sends it round in a circle,
     /// and MissingRoute if a user's table has no rule for it.
     void explore(const Header& head, std::span<const PortId> entries);

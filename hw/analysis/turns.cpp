@@ -3,6 +3,7 @@
 #include "hw/analysis/route_graph.hpp"
 #include "hw/routing/lookup.hpp"
 #include "hw/routing/properties.hpp"
+#include "hw/topology/endpoints.hpp"
 
 #include <algorithm>
 
@@ -35,13 +36,14 @@ public:
 
 private:
     void enter(const CoreFlow& flow) {
-        for (unsigned port = 0; port < topology_.node().ports; ++port) {
+        const unsigned ports = endpoint_ports(topology_, flow.source);
+        for (unsigned port = 0; port < ports; ++port) {
             const PortId entry = topology_.core_port(flow.source, port);
             double& weight = entering_[topology_.channel(entry)];
             if (weight == 0) {
                 entries_.push_back(entry);
             }
-            weight += flow.weight / topology_.node().ports;
+            weight += flow.weight / ports;
         }
     }
 
@@ -70,7 +72,8 @@ private:
         const auto steps = routes_.steps(place);
         if (steps.empty()) {
             const unsigned first = topology_.core_port(destination).port;
-            const unsigned ports = topology_.node().shared ? 1 : cores * topology_.node().ports;
+            const unsigned ports =
+                topology_.node().shared ? 1 : cores * endpoint_ports(topology_, destination);
             for (unsigned port = first; port < first + ports; ++port) {
                 visit_({place.input, port, place.vc_class, 0, weight / ports});
             }

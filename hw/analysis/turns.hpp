@@ -7,7 +7,7 @@
 
 namespace cubenoc {
 
-/// Traffic that crosses one router's switch. Both ports may be a link's or a core's.
+/// Traffic that crosses one router's switch. Both ports may be a link's or an endpoint's.
 struct Turn {
     PortId input;
     unsigned output = 0;
@@ -22,10 +22,5 @@ struct Turn {
 /// whether some router may choose between neighbours.
 bool for_each_turn(const Design& design, const Demand& demand,
                    const std::function<void(const Turn&)>& visit);
-
-/// Whether messages between the two cores go beside the router.
-inline bool share_port(const Topology& topology, CoreId a, CoreId b) {
-    return topology.node().shared && topology.router_of(a) == topology.router_of(b);
-}
 
 }  // namespace cubenoc

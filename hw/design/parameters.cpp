@@ -34,6 +34,11 @@ void validate(const RouterParameters& router) {
     require_range("router.stages", router.stages, 1, 3);
     require_range("the length of a source route", router.route_hops, 0, kMaxRouteHops);
     require_range("the number of source-route classes", router.route_classes, 1, kMaxVcs);
+    constexpr unsigned kMaxPriority = 255;
+    for (unsigned vnet = 0; vnet < kMaxVnets; ++vnet) {
+        require_range(fmt::format("vnet.{}.priority", vnet), router.vnet[vnet].priority, 0,
+                      kMaxPriority);
+    }
 }
 
 }  // namespace cubenoc

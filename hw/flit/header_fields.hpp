@@ -15,6 +15,7 @@ namespace cubenoc {
 
 /// What one network's headers must be able to tell apart. The fields' widths follow from it.
 struct HeaderSizes {
+    /// Memories count as cores here.
     unsigned cores = 1;
     /// The most that any router has.
     unsigned router_cores = 1;

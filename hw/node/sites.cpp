@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "hw/base/require.hpp"
+#include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
 namespace {
@@ -26,21 +27,23 @@ void check_route(const Design& design, const Message& message) {
         at = peer->router;
     }
     if (at != topology.router_of(message.destination)) {
-        refuse("the route of message {} ends at router {}, which does not have core {}", message.id,
-               topology.name(at), index(message.destination));
+        refuse("the route of message {} ends at router {}, which does not have {}", message.id,
+               topology.name(at), endpoint_name(topology, message.destination));
     }
 }
 
 void check_message(const Design& design, const Message& message) {
     const Topology& topology = *design.topology;
-    const unsigned last_port = topology.node().ports - 1;
-    require_range("a message's source", index(message.source), 0, topology.cores() - 1);
-    require_range("a message's destination", index(message.destination), 0, topology.cores() - 1);
+    const std::uint32_t last = topology.endpoints() - 1;
+    require_range("a message's source", index(message.source), 0, last);
+    require_range("a message's destination", index(message.destination), 0, last);
     require_range("a message's intermediate router", index(message.intermediate), 0,
                   topology.routers() - 1);
     require_range("a message's virtual network", message.vnet, 0, design.router.vnets - 1);
-    require_range("a message's injection port", message.injection_port.value_or(0), 0, last_port);
-    require_range("a message's ejection port", message.ejection_port.value_or(0), 0, last_port);
+    require_range("a message's injection port", message.injection_port.value_or(0), 0,
+                  endpoint_ports(topology, message.source) - 1);
+    require_range("a message's ejection port", message.ejection_port.value_or(0), 0,
+                  endpoint_ports(topology, message.destination) - 1);
     require_range("a message's size in bytes", message.bytes, 0,
                   std::uint64_t{topology.link().flit_bytes} *
                       std::numeric_limits<decltype(Header::offset)>::max());
@@ -56,22 +59,26 @@ std::vector<InterfaceSite> node_sites(const Design& design, RouterId router) {
     const NodeParameters& node = topology.node();
     const unsigned cores = topology.cores(router);
     const CoreId first_core = topology.first_core(router);
-    InterfaceParameters parameters{.cores = node.shared ? cores : 1,
-                                   .vcs = design.router.vcs,
-                                   .vnets = design.router.vnets,
-                                   .buffer_flits = design.router.buffer_flits,
-                                   .packet_flits = design.packet_flits,
-                                   .flit_bytes = topology.link().flit_bytes};
+    const InterfaceParameters single{.vcs = design.router.vcs,
+                                     .vnets = design.router.vnets,
+                                     .buffer_flits = design.router.buffer_flits,
+                                     .packet_flits = design.packet_flits,
+                                     .flit_bytes = topology.link().flit_bytes};
     std::vector<InterfaceSite> sites;
-    const unsigned first_port = topology.link_ports(router);
-    for (unsigned port = first_port; port < topology.ports(router); ++port) {
-        const CoreId core{index(first_core) + (port - first_port) / node.ports};
-        sites.push_back({parameters, PortId{router, port}, core});
+    if (node.shared && cores > 0) {
+        InterfaceParameters shared = single;
+        shared.cores = cores;
+        sites.push_back({shared, topology.core_port(first_core), first_core});
+        shared.vcs = 1;
+        shared.buffer_flits = kBypassBufferFlits;
+        sites.insert(sites.end(), cores, {shared, std::nullopt, first_core});
     }
-    if (node.shared) {
-        parameters.vcs = 1;
-        parameters.buffer_flits = kBypassBufferFlits;
-        sites.insert(sites.end(), cores, {parameters, std::nullopt, first_core});
+    for (unsigned place = node.shared ? cores : 0; place < endpoints_at(topology, router);
+         ++place) {
+        const CoreId endpoint = endpoint_at(topology, router, place);
+        for (unsigned port = 0; port < endpoint_ports(topology, endpoint); ++port) {
+            sites.push_back({single, topology.core_port(endpoint, port), endpoint});
+        }
     }
     return sites;
 }
@@ -94,19 +101,21 @@ std::uint32_t number_queues(std::span<InterfaceSite> sites) {
     return queues;
 }
 
-unsigned choose_site(const Topology& topology, Message& message, std::uint8_t& turn) {
+unsigned first_site_of(const Topology& topology, CoreId endpoint) {
     const NodeParameters& node = topology.node();
+    const unsigned cores = topology.cores(topology.router_of(endpoint));
+    const unsigned bypasses = node.shared && is_memory(topology, endpoint) ? cores : 0;
+    return first_port_offset(node, cores, place_of(topology, endpoint)) + bypasses;
+}
+
+unsigned choose_site(const Topology& topology, Message& message, std::uint8_t& turn) {
     if (!message.injection_port) {
         message.injection_port = turn;
-        turn = turn + 1U == node.ports ? 0 : turn + 1;
+        turn = turn + 1U == endpoint_ports(topology, message.source) ? 0 : turn + 1;
     }
-    const RouterId router = topology.router_of(message.source);
-    const std::uint32_t first_core = index(topology.first_core(router));
-    if (!node.shared) {
-        return (index(message.source) - first_core) * node.ports + *message.injection_port;
-    }
-    const bool stays = topology.router_of(message.destination) == router;
-    return stays ? 1 + index(message.destination) - first_core : 0;
+    return share_port(topology, message.source, message.destination)
+               ? 1 + place_of(topology, message.destination)
+               : first_site_of(topology, message.source) + *message.injection_port;
 }
 
 Header first_header(const Design& design, const Message& message) {
@@ -117,12 +126,11 @@ Header first_header(const Design& design, const Message& message) {
     const bool source_routed =
         !message.route.empty() ||
         (design.router.route_hops > 0 && destination == topology.router_of(message.source));
-    const unsigned core = index(message.destination) - index(topology.first_core(destination));
     return {
         .destination = destination,
         .intermediate = source_routed ? destination : message.intermediate,
         .ties = message.ties,
-        .core = static_cast<std::uint8_t>(core),
+        .core = static_cast<std::uint8_t>(place_of(topology, message.destination)),
         .eject = static_cast<std::uint8_t>(message.ejection_port ? *message.ejection_port + 1 : 0),
         .vnet = message.vnet,
         .source = message.source,

@@ -13,7 +13,7 @@ struct InterfaceSite {
     InterfaceParameters parameters;
     /// Nothing for a bypass, whose outputs are wired to its own inputs.
     std::optional<PortId> port;
-    /// The first of the `parameters.cores` cores that it serves.
+    /// The first of the `parameters.cores` cores that it serves, or its memory.
     CoreId first_core{};
     /// The queue of its core c for virtual network n is first_queue + c * vnets + n.
     std::uint32_t first_queue = 0;
@@ -32,8 +32,8 @@ struct InterfaceSite {
     }
 };
 
-/// Those on the router's ports, in the order of the ports; then each core's bypass, if the node
-/// shares a port.
+/// Those on the cores' ports, in the order of the ports; then each core's bypass, if the node
+/// shares a port; then those of the router's memories.
 std::vector<InterfaceSite> node_sites(const Design& design, RouterId router);
 
 /// Those of all nodes, in the order of the routers.
@@ -42,6 +42,9 @@ std::vector<InterfaceSite> network_sites(const Design& design);
 /// Sets each `first_queue`, so that the queues of these sites follow each other. Returns their
 /// number.
 std::uint32_t number_queues(std::span<InterfaceSite> sites);
+
+/// The place in `node_sites` of the interface on the endpoint's port 0.
+unsigned first_site_of(const Topology& topology, CoreId endpoint);
 
 /// The place in `node_sites` of the interface that takes `message`. It names the message's
 /// injection port if that is unset, from `turn`, which belongs to the source and moves on.

@@ -10,7 +10,7 @@ Terminals::Terminals(const Design& design)
       topology_(*design.topology),
       first_site_(topology_.routers() + 1),
       queues_(network_sites(design)),
-      next_port_(topology_.cores()),
+      next_port_(topology_.endpoints()),
       vcs_(design.router.vcs * design.router.vnets),
       head_injected_(sites().size() * vcs_) {
     for (const InterfaceSite& site : sites()) {

@@ -4,6 +4,7 @@
 
 #include "hw/pins/device.hpp"
 #include "hw/router/router_core.hpp"
+#include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
 namespace {
@@ -20,9 +21,10 @@ bool header_fits(const Design& design, RouterId router, const Header& header) {
     }
     return index(header.destination) < topology.routers() &&
            index(header.intermediate) < topology.routers() &&
-           header.core < topology.cores(header.destination) &&
-           header.eject <= topology.node().ports && header.vnet < design.router.vnets &&
-           header.vc_class < design.routing->needs().classes;
+           header.core < endpoints_at(topology, header.destination) &&
+           header.eject <=
+               endpoint_ports(topology, endpoint_at(topology, header.destination, header.core)) &&
+           header.vnet < design.router.vnets && header.vc_class < design.routing->needs().classes;
 }
 
 class ModelRouter final : public Device {

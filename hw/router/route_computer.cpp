@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "hw/base/bits.hpp"
-#include "hw/topology/core_ports.hpp"
+#include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
 
@@ -31,7 +31,8 @@ RouteComputer::RouteComputer(const Design& design, const VcClasses& classes, Rou
     : design_(&design),
       classes_(&classes),
       router_(router),
-      link_ports_(design.topology->link_ports(router)) {
+      link_ports_(static_cast<std::uint16_t>(design.topology->link_ports(router))),
+      cores_(static_cast<std::uint16_t>(design.topology->cores(router))) {
     const Topology& topology = *design.topology;
     for (unsigned edge = 0; edge < topology.edges(router).size(); ++edge) {
         linked_ports_ |= topology.edges(router)[edge].connected ? topology.edge_ports(edge) : 0;
@@ -68,9 +69,10 @@ Candidates RouteComputer::follow_source_route(const Header& head) const {
 
 Candidates RouteComputer::eject(const Header& head) const {
     const NodeParameters& node = design_->topology->node();
-    const PortMask ports =
-        head.eject != 0 ? bit<PortMask>(head.eject - 1U) : low_bits<PortMask>(node.ports);
-    return {.ports = ports << (link_ports_ + core_port_offset(node, head.core, 0)),
+    const PortMask ports = head.eject != 0
+                               ? bit<PortMask>(head.eject - 1U)
+                               : low_bits<PortMask>(head.core < cores_ ? node.ports : 1);
+    return {.ports = ports << (link_ports_ + first_port_offset(node, cores_, head.core)),
             .vcs = low_bits<VcMask>(design_->router.vcs) << head.vnet * design_->router.vcs,
             .update = {head.vc_class, head.phase}};
 }

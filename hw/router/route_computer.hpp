@@ -1,5 +1,5 @@
 // Route computation: the output ports and VCs that a head may ask for, from its source route, the
-// routing function, or its destination core.
+// routing function, or its destination endpoint.
 #pragma once
 
 #include <cubenoc/routing.hpp>
@@ -55,8 +55,10 @@ private:
     const VcClasses* classes_;
     PortMask linked_ports_ = 0;
     RouterId router_;
-    /// The cores' ports follow these.
-    unsigned link_ports_;
+    /// The endpoints' ports follow these.
+    std::uint16_t link_ports_;
+    /// A Header::core from this number on names a memory.
+    std::uint16_t cores_;
 };
 
 }  // namespace cubenoc

@@ -2,6 +2,8 @@
 // link on the way down serves one host alone.
 #include "hw/routing/tables.hpp"
 
+#include <algorithm>
+
 namespace cubenoc {
 namespace {
 
@@ -16,6 +18,10 @@ public:
         }
         for (unsigned core = 0; core < topology.cores(RouterId{0}); ++core) {
             host_of_core_.push_back(core / topology.node().cores);
+        }
+        // The memories of an edge switch take the ways of its hosts in turn.
+        for (unsigned memory = 0; memory < std::min(topology.memories(), kMaxPorts); ++memory) {
+            host_of_core_.push_back(memory % half_);
         }
     }
 

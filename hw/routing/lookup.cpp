@@ -1,6 +1,7 @@
 #include "hw/routing/lookup.hpp"
 
 #include "hw/routing/properties.hpp"
+#include "hw/topology/endpoints.hpp"
 
 #include <fmt/core.h>
 
@@ -8,11 +9,10 @@ namespace cubenoc {
 
 Header head_for(const Topology& topology, CoreId destination) {
     const RouterId router = topology.router_of(destination);
-    return {
-        .destination = router,
-        .intermediate = router,
-        .core = static_cast<std::uint8_t>(index(destination) - index(topology.first_core(router))),
-        .head = true};
+    return {.destination = router,
+            .intermediate = router,
+            .core = static_cast<std::uint8_t>(place_of(topology, destination)),
+            .head = true};
 }
 
 Route table_entry(const Design& design, PortId input, CoreId destination, unsigned vc_class) {

@@ -2,16 +2,21 @@
 
 #include <cubenoc/registry.hpp>
 
+#include <algorithm>
+
 #include "hw/base/require.hpp"
 
 namespace cubenoc {
 namespace {
 
 std::unique_ptr<Routing> build_table(const Topology& topology, const RoutingOptions& options) {
-    if (topology.graph().kind == "fattree") {
+    // The digits of these two graphs lead only to routers that have hosts.
+    const bool by_digits = std::ranges::all_of(
+        topology.graph().memories, [&](RouterId router) { return topology.cores(router) > 0; });
+    if (by_digits && topology.graph().kind == "fattree") {
         return fat_tree_table(topology);
     }
-    if (topology.graph().kind == "bcube") {
+    if (by_digits && topology.graph().kind == "bcube") {
         return bcube_table(topology);
     }
     return up_down_table(topology, options.vcs);
@@ -22,11 +27,12 @@ const Registration<RoutingBuilder> kTable{"table", {build_table}};
 }  // namespace
 
 void require_table_fits(const Topology& topology) {
-    if (std::uint64_t{topology.routers()} * topology.cores() > kMaxTableEntries) {
+    if (std::uint64_t{topology.routers()} * topology.endpoints() > kMaxTableEntries) {
         refuse(
-            "router.routing=table needs an entry for each of {} routers and {} cores, but at "
+            "router.routing=table needs an entry for each of {} routers and {} {}, but at "
             "most {} entries are possible",
-            topology.routers(), topology.cores(), kMaxTableEntries);
+            topology.routers(), topology.endpoints(),
+            topology.memories() == 0 ? "cores" : "endpoints", kMaxTableEntries);
     }
 }
 

@@ -7,13 +7,14 @@
 
 namespace cubenoc {
 
-/// Routers times cores, for a table that is stored entry by entry.
+/// Routers times endpoints, for a table that is stored entry by entry.
 inline constexpr std::uint64_t kMaxTableEntries = std::uint64_t{1} << 24U;
 
 /// Throws InvalidInput past kMaxTableEntries.
 void require_table_fits(const Topology& topology);
 
 /// For the graphs of `fat_tree` and `bcube`. These are computed from digits, and have no limit.
+/// No memory may be on a switch.
 std::unique_ptr<Routing> fat_tree_table(const Topology& topology);
 std::unique_ptr<Routing> bcube_table(const Topology& topology);
 

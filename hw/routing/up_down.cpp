@@ -4,6 +4,8 @@
 #include <numeric>
 #include <span>
 
+#include "hw/topology/endpoints.hpp"
+
 namespace cubenoc {
 namespace {
 
@@ -19,6 +21,7 @@ public:
         const std::vector<std::uint32_t> rank = up_down_ranks(topology);
         for (std::uint32_t router = 0; router < topology.routers(); ++router) {
             const std::vector<Edge>& edges = topology.edges(RouterId{router});
+            endpoints_.push_back(endpoints_at(topology, RouterId{router}));
             std::vector<Arc>& arcs = arcs_.emplace_back();
             for (const Edge& edge : edges) {
                 arcs.push_back({.peer = index(edge.peer),
@@ -27,7 +30,7 @@ public:
             }
         }
         plan_.classes = classes;
-        plan_.edges.assign(std::size_t{states_} * topology.cores(), UpDownPlan::kNoEdge);
+        plan_.edges.assign(std::size_t{states_} * topology.endpoints(), UpDownPlan::kNoEdge);
         cost_.resize(states_);
         flow_.resize(states_);
     }
@@ -36,7 +39,7 @@ public:
         const std::uint64_t rounds =
             std::clamp<std::uint64_t>(kRerouteBudget / plan_.edges.size(), 1, kMaxRounds);
         for (std::uint64_t round = 0; round < rounds; ++round) {
-            for (std::uint32_t core = 0; core < topology_.cores(); ++core) {
+            for (std::uint32_t core = 0; core < topology_.endpoints(); ++core) {
                 route_to(CoreId{core}, round > 0);
             }
         }
@@ -58,7 +61,7 @@ private:
 
     void route_to(CoreId core, bool again) {
         const RouterId target = topology_.router_of(core);
-        if (core == topology_.first_core(target)) {
+        if (core == topology_.first_core(target) || is_memory(topology_, core)) {
             measure(target);
             plan_.minimal = plan_.minimal && is_minimal(target);
         }
@@ -99,8 +102,7 @@ private:
     bool is_minimal(RouterId target) const {
         const std::vector<std::uint32_t> shortest = topology_.distances(target);
         for (std::uint32_t router = 0; router < topology_.routers(); ++router) {
-            if (topology_.cores(RouterId{router}) > 0 &&
-                links_[router * legs_] != shortest[router]) {
+            if (endpoints_[router] > 0 && links_[router * legs_] != shortest[router]) {
                 return false;
             }
         }
@@ -132,7 +134,7 @@ private:
     void add_loads(std::span<const std::uint8_t> edges, std::int64_t sign) {
         std::ranges::fill(flow_, 0);
         for (std::uint32_t router = 0; router < topology_.routers(); ++router) {
-            flow_[router * legs_] = sign * topology_.cores(RouterId{router});
+            flow_[router * legs_] = sign * endpoints_[router];
         }
         for (std::size_t next = order_.size(); next-- > legs_;) {
             const std::uint32_t state = order_[next];
@@ -147,6 +149,8 @@ private:
     const Topology& topology_;
     unsigned legs_;
     std::uint32_t states_;
+    /// These two are by router.
+    std::vector<unsigned> endpoints_;
     std::vector<std::vector<Arc>> arcs_;
     UpDownPlan plan_;
     std::vector<std::uint32_t> links_;

@@ -19,11 +19,11 @@ struct UpDownPlan {
     static constexpr std::uint8_t kNoEdge = 0xff;
 
     unsigned classes = 1;
-    /// Indexed by (destination core * routers + router) * 2 * classes + leg.
+    /// Indexed by (destination endpoint * routers + router) * 2 * classes + leg.
     std::vector<std::uint8_t> edges;
     /// Whether every route is a shortest path of the graph.
     bool minimal = true;
-    /// Pairs of cores on the busiest edge.
+    /// Pairs of endpoints on the busiest edge.
     std::uint64_t peak_load = 0;
 };
 

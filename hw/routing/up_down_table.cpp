@@ -2,6 +2,7 @@
 #include "hw/base/bits.hpp"
 #include "hw/routing/tables.hpp"
 #include "hw/routing/up_down.hpp"
+#include "hw/topology/endpoints.hpp"
 
 #include <algorithm>
 
@@ -18,6 +19,7 @@ public:
         const std::vector<std::uint32_t> rank = up_down_ranks(topology);
         for (std::uint32_t number = 0; number < topology.routers(); ++number) {
             const RouterId router{number};
+            reads_core_ = reads_core_ || endpoints_at(topology, router) > 1;
             const std::vector<Edge>& edges = topology.edges(router);
             for (unsigned edge = 0; edge < edges.size(); ++edge) {
                 const RouterId peer = edges[edge].peer;
@@ -32,11 +34,7 @@ public:
     RoutingNeeds needs() const override { return {.classes = plan_.classes}; }
 
     RoutingProperties properties() const override {
-        const auto several_cores = [&](const GraphRouter& router) {
-            return router.hosts * topology_.node().cores > 1;
-        };
-        return {.reads = {.source = false,
-                          .core = std::ranges::any_of(topology_.graph().routers, several_cores)},
+        return {.reads = {.source = false, .core = reads_core_},
                 .deadlock_proof =
                     "within a class, every route first nears one root router and then leaves it",
                 .table = true};
@@ -45,7 +43,7 @@ public:
     Route route(PortId input, const Header& header) const override {
         const Ports& here = routers_[index(input.router)];
         const unsigned leg = 2 * header.vc_class + ((here.up_ports >> input.port) & 1U);
-        const std::size_t core = index(topology_.first_core(header.destination)) + header.core;
+        const std::size_t core = index(endpoint_at(topology_, header.destination, header.core));
         const std::uint8_t edge =
             plan_.edges[(core * routers_.size() + index(input.router)) * 2 * plan_.classes + leg];
         if (edge == UpDownPlan::kNoEdge) {
@@ -66,6 +64,8 @@ private:
     const Topology& topology_;
     UpDownPlan plan_;
     std::vector<Ports> routers_;
+    /// Some router has several endpoints, and each has routes of its own.
+    bool reads_core_ = false;
 };
 
 }  // namespace

@@ -14,7 +14,7 @@ CoreChannels::~CoreChannels() {
 }
 
 CoreChannel& CoreChannels::open(CoreId core, unsigned queue_messages) {
-    const std::uint32_t cores = fabric_.design().topology->cores();
+    const std::uint32_t cores = fabric_.design().topology->endpoints();
     require_range("a core's number", index(core), 0, cores - 1);
     if (queue_messages == 0) {
         refuse("the port of core {} needs queues of at least 1 message", core);

@@ -1,6 +1,7 @@
 #include "hw/systemc/node_logic.hpp"
 
 #include "hw/base/require.hpp"
+#include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
 
@@ -30,15 +31,16 @@ void NodeLogic::elaborate(Part& part) {
     }
     if (network_ == nullptr) {
         cores_.emplace(design_, sites, interfaces_, hooks_);
-        turns_.resize(design_.topology->cores(id_));
+        turns_.resize(endpoints_at(*design_.topology, id_));
     }
 }
 
 // A node has bypasses only beside a single shared port, so they follow the first interface.
+// The interfaces of memories come last.
 void NodeLogic::add_interface(const InterfaceSite& site, Part& router) {
     const std::size_t number = interfaces_.size();
-    const std::string name =
-        site.port ? fmt::format("interface_{}", number) : fmt::format("bypass_{}", number - 1);
+    const std::string name = site.port ? fmt::format("interface_{}", site.port->port - ports())
+                                       : fmt::format("bypass_{}", number - 1);
     auto logic = std::make_unique<InterfaceLogic>(site.parameters, network_, first_site_ + number);
     interfaces_.push_back(logic.get());
     const WireEnd end{add_child<NetworkInterface>(name, std::move(logic)), *interfaces_.back(), 0};
@@ -53,10 +55,11 @@ void NodeLogic::send(const Message& message) {
     first_header(design_, message);
     const Topology& topology = *design_.topology;
     if (topology.router_of(message.source) != id_) {
-        refuse("core {} is not on router {}", index(message.source), topology.name(id_));
+        refuse("{} is not on router {}", endpoint_name(topology, message.source),
+               topology.name(id_));
     }
     Message placed = message;
-    std::uint8_t& turn = turns_[index(message.source) - index(topology.first_core(id_))];
+    std::uint8_t& turn = turns_[place_of(topology, message.source)];
     const unsigned site = choose_site(topology, placed, turn);
     cores_->send(site, placed);
 }

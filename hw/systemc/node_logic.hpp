@@ -51,7 +51,7 @@ private:
     RouterLogic* router_ = nullptr;
     std::vector<InterfaceLogic*> interfaces_;
     std::optional<HookedCores> cores_;
-    /// By core: its turn among its ports.
+    /// By endpoint: its turn among its ports.
     std::vector<std::uint8_t> turns_;
 };
 

@@ -4,6 +4,7 @@
 #include "hw/design/limits.hpp"
 #include "hw/systemc/link_logic.hpp"
 #include "hw/systemc/node_logic.hpp"
+#include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
 namespace {
@@ -17,10 +18,9 @@ const Design& checked(const Design& design, RouterId router) {
 InterfaceSite site_of(const Design& design, CoreId core, unsigned port) {
     validate(design);
     const Topology& topology = *design.topology;
-    require_range("a core's number", index(core), 0, topology.cores() - 1);
-    require_range("a core's port", port, 0, topology.node().ports - 1);
-    const PortId at = topology.core_port(core, port);
-    return node_sites(design, at.router)[at.port - topology.link_ports(at.router)];
+    require_range("a core's number", index(core), 0, topology.endpoints() - 1);
+    require_range("a core's port", port, 0, endpoint_ports(topology, core) - 1);
+    return node_sites(design, topology.router_of(core))[first_site_of(topology, core) + port];
 }
 
 /// An interface that belongs to no node, and so has its cores to itself.

@@ -1,7 +1,7 @@
 #include <cubenoc/topology.hpp>
 
 #include "hw/base/require.hpp"
-#include "hw/topology/core_ports.hpp"
+#include "hw/topology/endpoints.hpp"
 
 #include <fmt/format.h>
 
@@ -90,27 +90,56 @@ void check_connected(const Topology& topology) {
            pairs > listed.size() ? fmt::format("; and {} more", pairs - listed.size()) : "");
 }
 
-std::uint64_t count_ports(const Topology& topology, RouterId router, std::uint64_t cores) {
+void check_memories_reachable(const Topology& topology) {
+    if (topology.memories() == 0) {
+        return;
+    }
+    const std::vector<std::uint32_t> links = topology.distances(topology.router_of(CoreId{0}));
+    for (std::uint32_t memory = 0; memory < topology.memories(); ++memory) {
+        const RouterId router = topology.graph().memories[memory];
+        if (links[index(router)] == Topology::kUnreachable) {
+            refuse("memory {} is on router {}, which no core of the {} can reach", memory,
+                   topology.name(router), topology.graph().description);
+        }
+    }
+}
+
+std::vector<std::uint64_t> memories_of_routers(const Graph& graph) {
+    std::vector<std::uint64_t> counts(graph.routers.size());
+    for (std::size_t memory = 0; memory < graph.memories.size(); ++memory) {
+        const RouterId router = graph.memories[memory];
+        if (index(router) >= counts.size()) {
+            refuse("memory {} is on router {}, but the routers of the {} are 0 to {}", memory,
+                   router, graph.description, counts.size() - 1);
+        }
+        ++counts[index(router)];
+    }
+    return counts;
+}
+
+std::uint64_t count_ports(const Topology& topology, RouterId router, std::uint64_t cores,
+                          std::uint64_t memories) {
     const NodeParameters& node = topology.node();
     const std::uint64_t link_ports = topology.edges(router).size() * topology.link().lanes;
     const std::uint64_t core_ports =
         node.shared ? std::min<std::uint64_t>(cores, 1) : cores * node.ports;
-    if (link_ports + core_ports > kMaxPorts) {
+    const std::uint64_t ports = link_ports + core_ports + memories;
+    if (ports > kMaxPorts) {
         refuse(
             "router {} would have {} ports, and at most {} are possible: {} edges with "
-            "link.lanes={}, and {} for cores with node.cores={} and node.ports={}",
-            topology.name(router), link_ports + core_ports, kMaxPorts,
-            topology.edges(router).size(), topology.link().lanes, core_ports, node.cores,
-            node.ports);
+            "link.lanes={}, and {} for cores with node.cores={} and node.ports={}{}",
+            topology.name(router), ports, kMaxPorts, topology.edges(router).size(),
+            topology.link().lanes, core_ports, node.cores, node.ports,
+            memories == 0 ? "" : fmt::format(", and {} for memories", memories));
     }
-    if (link_ports + core_ports == 0) {
+    if (ports == 0) {
         refuse("router {} has neither a link nor a core", topology.name(router));
     }
     if (cores > kMaxPorts) {
         refuse("router {} would have {} cores with node.cores={}; at most {} are possible",
                topology.name(router), cores, node.cores, kMaxPorts);
     }
-    return link_ports + core_ports;
+    return ports;
 }
 
 }  // namespace
@@ -134,35 +163,59 @@ Topology::Topology(Graph graph, NodeParameters node, LinkParameters link)
     if (graph_.description.empty()) {
         graph_.description = fmt::format("graph of {} routers", routers());
     }
-    for (std::uint32_t router = 0; router < routers(); ++router) {
-        GraphRouter& shape = graph_.routers[router];
-        const std::uint64_t here = std::uint64_t{shape.hosts} * node_.cores;
-        first_channel_.push_back(channels() + count_ports(*this, RouterId{router}, here));
-        first_core_.push_back(cores() + here);
-        for (Edge& edge : shape.edges) {
+    place_endpoints();
+    for (GraphRouter& router : graph_.routers) {
+        for (Edge& edge : router.edges) {
             if (edge.latency_cycles == 0) {
                 edge.latency_cycles = link_.latency_cycles;
             }
         }
-    }
-    if (cores() == 0 || cores() > kMaxCores) {
-        refuse("the {} has {} cores with node.cores={}; it must have from 1 to {}",
-               graph_.description, cores(), node_.cores, kMaxCores);
-    }
-    for (std::uint32_t router = 0; router < routers(); ++router) {
-        router_of_.resize(first_core_[router + 1], RouterId{router});
     }
     if (graph_.host_radix.empty()) {
         graph_.host_radix = {cores() / node_.cores};
     }
     check_edges(*this);
     check_connected(*this);
+    check_memories_reachable(*this);
+}
+
+void Topology::place_endpoints() {
+    const std::vector<std::uint64_t> memory_ports = memories_of_routers(graph_);
+    for (std::uint32_t router = 0; router < routers(); ++router) {
+        const std::uint64_t here = std::uint64_t{graph_.routers[router].hosts} * node_.cores;
+        first_channel_.push_back(channels() +
+                                 count_ports(*this, RouterId{router}, here, memory_ports[router]));
+        first_core_.push_back(cores() + here);
+    }
+    if (cores() == 0 || cores() > kMaxCores) {
+        refuse("the {} has {} cores with node.cores={}; it must have from 1 to {}",
+               graph_.description, cores(), node_.cores, kMaxCores);
+    }
+    if (graph_.memories.size() > kMaxCores - cores()) {
+        refuse("the {} has {} cores and {} memories; at most {} endpoints are possible",
+               graph_.description, cores(), graph_.memories.size(), kMaxCores);
+    }
+    for (std::uint32_t router = 0; router < routers(); ++router) {
+        router_of_.resize(first_core_[router + 1], RouterId{router});
+    }
+    for (const RouterId router : graph_.memories) {
+        memories_by_router_.push_back(CoreId{static_cast<std::uint32_t>(router_of_.size())});
+        router_of_.push_back(router);
+    }
+    std::ranges::stable_sort(memories_by_router_, {},
+                             [this](CoreId memory) { return router_of(memory); });
+}
+
+std::span<const CoreId> Topology::memories(RouterId router) const {
+    const auto [first, end] = std::ranges::equal_range(
+        memories_by_router_, router, {}, [this](CoreId memory) { return router_of(memory); });
+    return {first, end};
 }
 
 PortId Topology::core_port(CoreId core, unsigned port) const {
     const RouterId router = router_of(core);
-    const unsigned place = index(core) - index(first_core(router));
-    return {router, link_ports(router) + core_port_offset(node_, place, port)};
+    const unsigned first = first_port_offset(node_, cores(router), place_of(*this, core));
+    return {router, link_ports(router) + first + (port < endpoint_ports(*this, core) ? port : 0)};
 }
 
 std::optional<PortId> Topology::peer(PortId port) const {
@@ -226,6 +279,10 @@ std::string Topology::name(PortId port) const {
         const std::string link = from + " -> " + (far ? name(far->router) : "nowhere");
         return link_.lanes == 1 ? link : fmt::format("{} lane {}", link, port.port % link_.lanes);
     }
+    const std::span<const CoreId> own = memories(port.router);
+    if (const std::size_t first = ports(port.router) - own.size(); port.port >= first) {
+        return from + " -> " + endpoint_name(*this, own[port.port - first]);
+    }
     const unsigned place = port.port - link_ports(port.router);
     const std::uint32_t core = index(first_core(port.router)) + place / node_.ports;
     if (node_.shared && cores(port.router) > 1) {
@@ -233,6 +290,12 @@ std::string Topology::name(PortId port) const {
     }
     return node_.ports == 1 ? fmt::format("{} -> core {}", from, core)
                             : fmt::format("{} -> core {} port {}", from, core, place % node_.ports);
+}
+
+std::string endpoint_name(const Topology& topology, CoreId endpoint) {
+    return is_memory(topology, endpoint)
+               ? fmt::format("memory {}", index(endpoint) - topology.cores())
+               : fmt::format("core {}", endpoint);
 }
 
 }  // namespace cubenoc

@@ -87,7 +87,7 @@ Interfaces Cosimulation::make_interfaces(const Topology& topology,
     const InterfaceParameters& parameters = sites.front().parameters;
     const PortId port = *sites.front().port;
     const auto instance = instantiate(
-        modules_.interfaces(parameters),
+        modules_.interfaces(parameters, sites.size()),
         fmt::format("interface_{}_{}", index(port.router), port.port),
         fmt::format("interface at port {} of router {}", port.port, topology.name(port.router)));
     Interfaces devices = rtl_interfaces(instance, parameters, sites.size(), modules_.shape(), now);

@@ -76,15 +76,13 @@ std::shared_ptr<Module> Modules::link(unsigned latency_cycles) {
                      [&] { return recipe_of("link", module, PortVectors::declare(2, shape_)); });
 }
 
-std::shared_ptr<Module> Modules::interfaces(const InterfaceParameters& parameters) {
-    const bool shared = design_.topology->node().shared;
+std::shared_ptr<Module> Modules::interfaces(const InterfaceParameters& parameters, unsigned count) {
     SvModule module = interface_module(parameters, *shape_.layout);
-    if (shared) {
+    if (count > 1) {
         module.name = "cubenoc_fat_node";
     }
     return module_of(module, false, [&] {
-        return recipe_of("interface", module,
-                         interface_pins(parameters, shared ? parameters.cores + 1 : 1, shape_));
+        return recipe_of("interface", module, interface_pins(parameters, count, shape_));
     });
 }
 

@@ -39,8 +39,9 @@ public:
 
     std::shared_ptr<Module> router(RouterId router, bool traced);
     std::shared_ptr<Module> link(unsigned latency_cycles);
-    /// For the interface on a router's port and, in a node that shares it, the bypasses too.
-    std::shared_ptr<Module> interfaces(const InterfaceParameters& parameters);
+    /// For the interface on a router's port and, in a node that shares it, the bypasses too:
+    /// `count` interfaces in all.
+    std::shared_ptr<Module> interfaces(const InterfaceParameters& parameters, unsigned count);
 
     /// Tells an instance of `router(router)` where it is.
     void strap(const Instance& instance, RouterId router) const;

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "hw/flit/header_fields.hpp"
+#include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
 namespace {
@@ -165,9 +166,9 @@ private:
     }
 
     bool serves(unsigned port, const Header& header) const {
-        const CoreId core{index(topology_->first_core(router_)) + header.core};
+        const CoreId core = endpoint_at(*topology_, router_, header.core);
         const unsigned own = port - topology_->core_port(core).port;
-        return header.eject == 0 ? own < topology_->node().ports : own + 1 == header.eject;
+        return header.eject == 0 ? own < endpoint_ports(*topology_, core) : own + 1 == header.eject;
     }
 
     void check_packet(unsigned port, const FlitPins& flit) {

@@ -15,6 +15,8 @@ module cubenoc_exerciser #(
     parameter  int ROUNDS       = 1,
     parameter  int LAST_CYCLE   = 100,
     parameter  bit TIMED        = 1'b1,
+    // Memories count among the CORES, but have one sink each: those whose bit is set here.
+    parameter  logic [SINKS-1:0] MEMORY_SINKS = '0,
     localparam int MESSAGES     = CORES * ROUNDS,
     localparam int RECORD_BITS  = HEADER_BITS + 4 * 32
 ) (
@@ -87,13 +89,14 @@ module cubenoc_exerciser #(
 
   task automatic receive(input int sink, input logic [HEADER_BITS-1:0] header,
                          input logic [PAYLOAD_BITS-1:0] data);
-    int message, offset;
+    int message, offset, first_sink;
     message = header_field(header, SOURCE_LSB, SOURCE_BITS) * ROUNDS +
         header_field(header, MESSAGE_LSB, MESSAGE_BITS);
     offset = header_field(header, OFFSET_LSB, OFFSET_BITS);
     if (message >= MESSAGES || offset >= field(message, FLITS) || arrived[message][offset])
       $fatal(1, "FAIL: cycle %0d: sink %0d got a flit that was not due", cycle, sink);
-    if (sink < field(message, SINK) || sink >= field(message, SINK) + CORE_PORTS)
+    first_sink = field(message, SINK);
+    if (sink < first_sink || sink >= first_sink + (MEMORY_SINKS[first_sink] ? 1 : CORE_PORTS))
       $fatal(1, "FAIL: cycle %0d: message %0d reached the wrong sink, %0d", cycle, message, sink);
     if (data !== payload(message, offset))
       $fatal(1, "FAIL: cycle %0d: flit %0d of message %0d has wrong data", cycle, offset, message);

@@ -5,6 +5,7 @@
 #include "hw/base/arithmetic.hpp"
 #include "hw/base/bits.hpp"
 #include "hw/base/require.hpp"
+#include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
 namespace {
@@ -98,14 +99,14 @@ HeaderSizes sizes_of(const Design& design, IdentityBits identity, std::uint32_t 
     unsigned router_cores = 1;
     unsigned link_ports = 2;
     for (std::uint32_t number = 0; number < topology.routers(); ++number) {
-        router_cores = std::max(router_cores, topology.cores(RouterId{number}));
+        router_cores = std::max(router_cores, endpoints_at(topology, RouterId{number}));
         link_ports = std::max(link_ports, topology.link_ports(RouterId{number}));
     }
     const RoutingNeeds needs = design.routing->needs();
     const auto& cube = topology.graph().cube;
     const unsigned dimensions = cube ? static_cast<unsigned>(cube->radix.size()) : kMaxDimensions;
     const unsigned address_bits = std::max(1U, ceil_log(2, last_address + std::uint64_t{1}));
-    return {.cores = topology.cores(),
+    return {.cores = topology.endpoints(),
             .router_cores = router_cores,
             .core_ports = topology.node().ports,
             .classes = std::max(needs.classes, design.router.route_classes),

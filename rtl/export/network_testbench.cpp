@@ -10,6 +10,7 @@
 #include "hw/base/arithmetic.hpp"
 #include "hw/base/require.hpp"
 #include "hw/node/sites.hpp"
+#include "hw/topology/endpoints.hpp"
 #include "rtl/export/parameters.hpp"
 
 namespace cubenoc {
@@ -41,19 +42,20 @@ Message draw_message(const Design& design, CoreId source, std::uint32_t most_fli
     const Topology& topology = *design.topology;
     const RoutingNeeds needs = design.routing->needs();
     Message message{.source = source};
-    message.destination = CoreId{random.below(topology.cores())};
+    message.destination = CoreId{random.below(topology.endpoints())};
     message.bytes = std::uint64_t{1 + random.below(most_flits)} * topology.link().flit_bytes;
     message.vnet = static_cast<std::uint8_t>(random.below(design.router.vnets));
     message.ties = needs.random_ties ? static_cast<std::uint16_t>(random.next()) : 0;
     message.intermediate = RouterId{needs.intermediate ? random.below(topology.routers()) : 0};
     if (const std::uint32_t port = random.below(2 * topology.node().ports);
-        port < topology.node().ports) {
+        port < endpoint_ports(topology, message.destination)) {
         message.ejection_port = static_cast<std::uint8_t>(port);
     }
     return message;
 }
 
-/// Sends `rounds` messages from each core through the model, and records when each is delivered.
+/// Sends `rounds` messages from each endpoint through the model, and records when each is
+/// delivered.
 class ReferenceRun final : public Observer {
 public:
     ReferenceRun(const Design& design, std::uint32_t rounds) : fabric_(design), rounds_(rounds) {
@@ -73,7 +75,7 @@ public:
     std::vector<TestMessage> run(std::uint32_t most_flits, std::uint64_t seed) {
         const Design& design = fabric_.design();
         Random random(seed);
-        for (std::uint32_t core = 0; core < design.topology->cores(); ++core) {
+        for (std::uint32_t core = 0; core < design.topology->endpoints(); ++core) {
             for (std::uint32_t round = 0; round < rounds_; ++round) {
                 Message message = draw_message(design, CoreId{core}, most_flits, random);
                 message.id = round;
@@ -104,8 +106,8 @@ private:
     /// That of the destination's port 0.
     std::uint32_t first_sink(const Message& message) const {
         const Topology& topology = *fabric_.design().topology;
-        const PortId port = topology.core_port(message.destination);
-        return first_site_[index(port.router)] + port.port - topology.link_ports(port.router);
+        return first_site_[index(topology.router_of(message.destination))] +
+               first_site_of(topology, message.destination);
     }
 
     void on_delivered(const Message& message, MessageSlot /*slot*/, Cycle now) override {
@@ -145,6 +147,17 @@ std::string message_records(const std::vector<TestMessage>& messages, const Head
                                       message.flits, message.due));
     }
     return fmt::format("{}", fmt::join(records.rbegin(), records.rend(), ",\n    "));
+}
+
+std::string memory_sinks(const Topology& topology, const std::vector<InterfaceSite>& sites) {
+    if (topology.memories() == 0) {
+        return "'0";
+    }
+    std::vector<std::uint32_t> words(ceil_div(sites.size(), 32));
+    for (unsigned sink = 0; sink < sites.size(); ++sink) {
+        write_field(words, {sink, 1}, is_memory(topology, sites[sink].first_core) ? 1 : 0);
+    }
+    return sv_literal(sites.size(), words);
 }
 
 constexpr std::string_view kTestbenchText =
@@ -193,7 +206,8 @@ module cubenoc_network_tb;
       .HEADER_BITS(HEADER_BITS), .PAYLOAD_BITS(PAYLOAD_BITS),
       .QUEUES(QUEUES), .SINKS(SINKS), .STALLS(STALLS), .CORES({cores}), .CORE_PORTS({core_ports}),
       .SOURCE_BITS({source_bits}), .MESSAGE_BITS({message_bits}), .OFFSET_BITS({offset_bits}),
-      .ROUNDS({rounds}), .LAST_CYCLE({last_cycle}), .TIMED(1'b{timed:d})
+      .ROUNDS({rounds}), .LAST_CYCLE({last_cycle}), .TIMED(1'b{timed:d}),
+      .MEMORY_SINKS({memory_sinks})
   ) u_exerciser (
       .clk_i(clk), .rst_ni(rst_n), .messages_i(messages), .stall_o(stall),
       .offer_valid_o(offer_valid), .offer_header_o(offer_header),
@@ -213,8 +227,8 @@ NetworkTestbench network_testbench(const Design& design, const HeaderLayout& lay
     const BitField message_field = layout.field<&Header::message>();
     const BitField offset_field = layout.field<&Header::offset>();
     const unsigned vnets = design.router.vnets;
-    const std::uint32_t rounds =
-        within_bits(std::clamp(kTestMessages / topology.cores(), 1U, kMostRounds), message_field);
+    const std::uint32_t rounds = within_bits(
+        std::clamp(kTestMessages / topology.endpoints(), 1U, kMostRounds), message_field);
     const std::uint32_t most_flits =
         within_bits(std::min(2 * design.packet_flits + 1, kMostTestFlits), offset_field);
 
@@ -231,14 +245,14 @@ NetworkTestbench network_testbench(const Design& design, const HeaderLayout& lay
         fmt::runtime(kTestbenchText), arg("header_bits", layout.bits()),
         arg("payload_bits", 8 * topology.link().flit_bytes),
         arg("queues", last.first_queue + last.parameters.cores * vnets),
-        arg("sinks", reference.sites().size()), arg("stalls", topology.cores() * vnets),
+        arg("sinks", reference.sites().size()), arg("stalls", topology.endpoints() * vnets),
         arg("messages", messages.size()), arg("records", message_records(messages, layout)),
-        arg("vc_bits", vc_bits(design.router.vcs, vnets)), arg("cores", topology.cores()),
+        arg("vc_bits", vc_bits(design.router.vcs, vnets)), arg("cores", topology.endpoints()),
         arg("core_ports", topology.node().ports),
         arg("source_bits", layout.field<&Header::source>().bits),
         arg("message_bits", message_field.bits), arg("offset_bits", offset_field.bits),
-        arg("rounds", rounds), arg("last_cycle", testbench.last_cycle),
-        arg("timed", options.timed));
+        arg("rounds", rounds), arg("last_cycle", testbench.last_cycle), arg("timed", options.timed),
+        arg("memory_sinks", memory_sinks(topology, reference.sites())));
     return testbench;
 }
 

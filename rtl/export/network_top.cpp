@@ -8,6 +8,7 @@
 
 #include "hw/base/require.hpp"
 #include "hw/node/sites.hpp"
+#include "hw/topology/endpoints.hpp"
 #include "rtl/export/parameters.hpp"
 
 namespace cubenoc {
@@ -87,7 +88,7 @@ public:
 private:
     std::string opening() const {
         return fmt::format(
-            "// The network that `cubenoc export` wrote: {} routers and {} cores.\n"
+            "// The network that `cubenoc export` wrote: {} routers and {} cores{}.\n"
             "{}\n"
             "module cubenoc_network #(\n"
             "    localparam int HEADER_BITS  = {},\n"
@@ -101,10 +102,13 @@ private:
             "    input  logic rst_ni{},\n"
             "    input  logic [STALLS-1:0] stall_i{}\n"
             ");\n",
-            topology_.routers(), topology_.cores(), macros_, layout_.bits(),
-            8 * topology_.link().flit_bytes, vc_bits(design_.router.vcs, design_.router.vnets),
-            queues_, sinks_, topology_.cores() * design_.router.vnets,
-            vector_declarations(kQueuePins, "QUEUES"), vector_declarations(kSinkPins, "SINKS"));
+            topology_.routers(), topology_.cores(),
+            topology_.memories() == 0 ? ""
+                                      : fmt::format(", with memories: {}", topology_.memories()),
+            macros_, layout_.bits(), 8 * topology_.link().flit_bytes,
+            vc_bits(design_.router.vcs, design_.router.vnets), queues_, sinks_,
+            topology_.endpoints() * design_.router.vnets, vector_declarations(kQueuePins, "QUEUES"),
+            vector_declarations(kSinkPins, "SINKS"));
     }
 
     /// Each distinct set of parameters is written once, as a macro.
@@ -176,11 +180,11 @@ private:
     }
 
     void add_node(RouterId router) {
-        const std::vector<InterfaceSite> sites = node_sites(design_, router);
-        for (const InterfaceSite& site : sites) {
+        for (const InterfaceSite& site : node_sites(design_, router)) {
             if (site.port) {
                 // A shared port's module holds the bypasses too.
-                add_interface(site, *site.port, topology_.node().shared ? sites.size() : 1);
+                const bool shared = share_port(topology_, site.first_core, site.first_core);
+                add_interface(site, *site.port, shared ? 1 + site.parameters.cores : 1);
             }
         }
     }
@@ -207,8 +211,8 @@ private:
         if (sinks > 1) {
             module.name = "cubenoc_fat_node";
         }
-        body_ += fmt::format("\n  // First core {}, first queue {}, first sink {}.\n",
-                             index(site.first_core), queues_, sinks_);
+        body_ += fmt::format("\n  // First {}, first queue {}, first sink {}.\n",
+                             endpoint_name(topology_, site.first_core), queues_, sinks_);
         add_instance(module, fmt::format("u_interface_{}", sinks_), pins);
         queues_ += queues;
         sinks_ += sinks;

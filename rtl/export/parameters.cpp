@@ -8,6 +8,7 @@
 #include "hw/base/require.hpp"
 #include "hw/routing/lookup.hpp"
 #include "hw/routing/properties.hpp"
+#include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
 namespace {
@@ -89,10 +90,10 @@ void fill_page(const Design& design, const HeaderLayout& layout, const TableShap
     const RoutingNeeds needs = design.routing->needs();
     const unsigned core_bits = layout.field<&Header::core>().bits;
     const unsigned class_bits = layout.field<&Header::vc_class>().bits;
-    for (std::uint32_t number = 0; number < topology.cores(); ++number) {
+    for (std::uint32_t number = 0; number < topology.endpoints(); ++number) {
         const CoreId core{number};
         const RouterId destination = topology.router_of(core);
-        const unsigned local = number - index(topology.first_core(destination));
+        const unsigned local = place_of(topology, core);
         if (local != 0 && !shape.by.core) {
             continue;
         }
@@ -160,6 +161,15 @@ void add_routing(SvModule& module, const Design& design, const TableShape& table
                     flag_parameter("TABLE_BY_INPUT", table.by.input)});
 }
 
+/// Where each core has one port of its own, a memory's port is like that of one more core.
+void add_memories(SvModule& module, const Topology& topology, RouterId router) {
+    const std::size_t memories = topology.memories(router).size();
+    if (memories > 0 && (topology.node().shared || topology.node().ports > 1)) {
+        extend(module, {number_parameter("MEMORIES", memories),
+                        number_parameter("FIRST_MEMORY", topology.cores(router))});
+    }
+}
+
 }  // namespace
 
 SvModule router_module(const Design& design, const HeaderLayout& layout, RouterId router) {
@@ -177,6 +187,7 @@ SvModule router_module(const Design& design, const HeaderLayout& layout, RouterI
     if (properties_of(*design.routing).ties == Ties::both) {
         extend(module, {flag_parameter("BOTH_LINKS", true)});
     }
+    add_memories(module, topology, router);
     return module;
 }
 

@@ -48,6 +48,8 @@ module cubenoc_router #(
     parameter  int           INTERMEDIATE_BITS = 0,
     parameter  int           HOP_PORT_BITS     = 2,
     parameter  bit           BOTH_LINKS        = 1'b0,
+    parameter  int           MEMORIES          = 0,
+    parameter  int           FIRST_MEMORY      = 1,
     localparam int           VC_BITS           = cubenoc_pkg::index_bits(VCS * VNETS)
 ) (
     input  logic                          clk_i,
@@ -106,7 +108,7 @@ module cubenoc_router #(
 
   for (genvar p = 0; p < PORTS; p++) begin : g_input
     header_t header;
-    port_mask_t ports, adaptive_ports;
+    port_mask_t routed_ports, ports, adaptive_ports;
     vnet_vcs_t vcs;
     vc_mask_t request, grant;
     logic [V*PORT_BITS-1:0] request_port;
@@ -126,10 +128,25 @@ module cubenoc_router #(
         .table_i,
         .header_i        (flit_header_i[p*HEADER_BITS+:HEADER_BITS]),
         .header_o        (header),
-        .ports_o         (ports),
+        .ports_o         (routed_ports),
         .adaptive_ports_o(adaptive_ports),
         .vcs_o           (vcs)
     );
+
+    if (MEMORIES > 0) begin : g_memories
+      localparam int CORE_WIDTH = cubenoc_pkg::at_least_one(CORE_BITS);
+
+      cubenoc_memory_route #(
+          .PORTS(PORTS), .LINK_PORTS(LINK_PORTS), .MEMORIES(MEMORIES), .FIRST_MEMORY(FIRST_MEMORY),
+          .CORE_WIDTH(CORE_WIDTH)
+      ) u_memories (
+          .core_i (CORE_BITS > 0 ? header[cubenoc_pkg::CORE_LSB+:CORE_WIDTH] : '0),
+          .ports_i(routed_ports),
+          .ports_o(ports)
+      );
+    end else begin : g_no_memories
+      assign ports = routed_ports;
+    end
 
     cubenoc_input_port #(
         .PORTS(PORTS), .VCS(VCS), .VNETS(VNETS), .BUFFER_FLITS(BUFFER_FLITS), .FLIT_BITS(FLIT_BITS),

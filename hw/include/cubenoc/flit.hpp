@@ -28,7 +28,7 @@ struct Header {
     RouterId intermediate{};
     /// Bit d set: half way round dimension d, go in the - direction.
     std::uint16_t ties = 0;
-    /// The destination's index among the cores of its router.
+    /// The destination's index among the cores, and then the memories, of its router.
     std::uint8_t core = 0;
     /// 0 for any port of that core; else its port number plus 1.
     std::uint8_t eject = 0;

@@ -3,12 +3,15 @@
 
 #include <cubenoc/types.hpp>
 
+#include <array>
+
 namespace cubenoc {
 
 inline constexpr std::uint32_t kMaxRouters = 1U << 18U;
+/// Of cores and memories together.
 inline constexpr std::uint32_t kMaxCores = 1U << 20U;
 inline constexpr unsigned kMaxDimensions = 16;
-/// Of one router: link ports and cores' ports together.
+/// Of one router: the ports of links, cores and memories together.
 inline constexpr unsigned kMaxPorts = 64;
 /// Of one port, over all virtual networks.
 inline constexpr unsigned kMaxVcs = 32;
@@ -45,6 +48,14 @@ struct LinkParameters {
 
 enum class ArbiterKind : std::uint8_t { round_robin, matrix };
 
+/// The keys `vnet.N.*`, which make a virtual network a class of traffic.
+struct VnetParameters {
+    /// From 0 to 255. Wherever flits of two virtual networks compete, the higher priority wins.
+    unsigned priority = 0;
+    /// Packets from one endpoint to another arrive in the order in which they were injected.
+    bool ordered = false;
+};
+
 struct RouterParameters {
     /// Of one port, for each virtual network.
     unsigned vcs = 4;
@@ -56,6 +67,8 @@ struct RouterParameters {
     unsigned route_hops = 0;
     /// The classes into which source routes divide the VCs.
     unsigned route_classes = 1;
+    /// Only the first `vnets` count.
+    std::array<VnetParameters, kMaxVnets> vnet{};
 };
 
 /// Each throws InvalidInput, naming the key, for a value outside its limits.

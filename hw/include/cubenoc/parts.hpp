@@ -118,14 +118,14 @@ protected:
     using Part::Part;
 };
 
-/// A Router and the NetworkInterfaces of its cores, as child modules. `ports` are the router's link
-/// ports. Send and listen here, and not at the children.
+/// A Router and the NetworkInterfaces of its cores and memories, as child modules. `ports` are the
+/// router's link ports. Send and listen here, and not at the children.
 class FatNode : public Part {
 public:
     CoreHooks hooks;
 
     FatNode(const sc_core::sc_module_name& name, const Design& design, RouterId router);
-    /// As NetworkInterface::send, from any core of this node.
+    /// As NetworkInterface::send, from any core or memory of this node.
     void send(const Message& message);
 
 protected:

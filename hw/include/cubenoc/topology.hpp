@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -55,6 +56,8 @@ struct Graph {
     /// a cube's radices, k for each level of a BCube, (k/2, k/2, k) on a fat tree. The product is
     /// the number of hosts; host h carries cores h * NodeParameters::cores and up.
     std::vector<unsigned> host_radix;
+    /// The router of each memory controller. A router may have several, and may be a switch.
+    std::vector<RouterId> memories;
 };
 
 /// Joins `a` and `b` by a new edge at each.
@@ -90,10 +93,11 @@ struct PortId {
     friend bool operator==(const PortId&, const PortId&) = default;
 };
 
-/// Lane l of edge e is port e * lanes + l. The cores' ports follow the link ports, core by core.
+/// Lane l of edge e is port e * lanes + l. The cores' ports follow the link ports, core by core,
+/// and then comes one port for each memory of the router.
 class Topology {
 public:
-    /// Throws InvalidInput past a limit, or when some cores cannot reach each other.
+    /// Throws InvalidInput past a limit, or when some endpoints cannot reach each other.
     explicit Topology(Graph graph, NodeParameters node = {}, LinkParameters link = {});
 
     const Graph& graph() const { return graph_; }
@@ -106,6 +110,12 @@ public:
         return first_core_[index(router) + 1] - first_core_[index(router)];
     }
     CoreId first_core(RouterId router) const { return CoreId{first_core_[index(router)]}; }
+    /// Memory m is CoreId{cores() + m}. `router_of` and `core_port` take a memory too.
+    std::uint32_t memories() const { return static_cast<std::uint32_t>(graph_.memories.size()); }
+    /// Those of one router, in the order of their ports.
+    std::span<const CoreId> memories(RouterId router) const;
+    /// Cores and memories together.
+    std::uint32_t endpoints() const { return cores() + memories(); }
     RouterId router_of(CoreId core) const { return router_of_[index(core)]; }
 
     /// With every latency filled in.
@@ -139,17 +149,21 @@ public:
     static constexpr std::uint32_t kUnreachable = ~std::uint32_t{0};
     std::vector<std::uint32_t> distances(RouterId from) const;
 
-    /// For people: "5 (1,1)", and "5 (1,1) -> 6 (2,1)" or "5 (1,1) -> core 20".
+    /// For people: "5 (1,1)", and "5 (1,1) -> 6 (2,1)", "5 (1,1) -> core 20" or
+    /// "5 (1,1) -> memory 2".
     std::string name(RouterId router) const;
     std::string name(PortId port) const;
 
 private:
+    void place_endpoints();
+
     Graph graph_;
     NodeParameters node_;
     LinkParameters link_;
     std::vector<std::uint32_t> first_core_;
     std::vector<std::uint32_t> first_channel_;
     std::vector<RouterId> router_of_;
+    std::vector<CoreId> memories_by_router_;
 };
 
 }  // namespace cubenoc

@@ -11,7 +11,7 @@ using Cycle = std::uint64_t;
 inline constexpr Cycle kNever = std::numeric_limits<Cycle>::max();
 
 enum class RouterId : std::uint32_t {};
-/// Cores are numbered through the network, router by router.
+/// Cores are numbered through the network, router by router. Memories follow the last core.
 enum class CoreId : std::uint32_t {};
 /// A participant in a workload. A mapping places ranks on cores.
 enum class Rank : std::uint32_t {};

@@ -17,6 +17,13 @@ inline Design design_of(Graph graph, RouterParameters router = {}, NodeParameter
     return make_design(Topology(std::move(graph), node, link), routing, router);
 }
 
+inline Graph with_memories(Graph graph, std::initializer_list<std::uint32_t> routers) {
+    for (const std::uint32_t router : routers) {
+        graph.memories.push_back(RouterId{router});
+    }
+    return graph;
+}
+
 inline Message flits_between(unsigned source, unsigned destination, std::uint64_t flits,
                              std::uint32_t id = 0) {
     return {.id = id,
@@ -25,7 +32,7 @@ inline Message flits_between(unsigned source, unsigned destination, std::uint64_
             .bytes = flits * LinkParameters{}.flit_bytes};
 }
 
-/// Messages between random cores, with the routing function's draws.
+/// Messages between random endpoints, with the routing function's draws.
 inline std::vector<Message> random_messages(const Design& design, unsigned count,
                                             std::uint64_t seed) {
     Random random(seed);
@@ -33,8 +40,8 @@ inline std::vector<Message> random_messages(const Design& design, unsigned count
     const Topology& topology = *design.topology;
     for (std::uint32_t id = 0; id < count; ++id) {
         messages.push_back({.id = id,
-                            .source = CoreId{random.below(topology.cores())},
-                            .destination = CoreId{random.below(topology.cores())},
+                            .source = CoreId{random.below(topology.endpoints())},
+                            .destination = CoreId{random.below(topology.endpoints())},
                             .bytes = random.below(200),
                             .vnet = static_cast<std::uint8_t>(random.below(design.router.vnets)),
                             .ties = static_cast<std::uint16_t>(random.next()),

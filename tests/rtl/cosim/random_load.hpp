@@ -44,7 +44,7 @@ public:
             return kNever;
         }
         const Design& design = fabric_.design();
-        const std::uint32_t cores = design.topology->cores();
+        const std::uint32_t cores = design.topology->endpoints();
         fabric_.send({.id = static_cast<std::uint32_t>(now),
                       .source = CoreId{random_.below(cores)},
                       .destination = CoreId{random_.below(cores)},
