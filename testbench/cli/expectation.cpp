@@ -91,6 +91,10 @@ Json require_field(const Json& result, std::string_view path) {
     if (const Json* const field = find_field(result, path)) {
         return *field;
     }
+    // A workload's name is in lower case here, however the configuration spells it.
+    if (const Json* const field = find_field(result, typed::lower(path))) {
+        return *field;
+    }
     for (std::size_t dot = path.find('.'); dot != std::string_view::npos;
          dot = path.find('.', dot + 1)) {
         const Json* const outer = find_field(result, path.substr(0, dot));

@@ -46,9 +46,11 @@ Json key_json(const Key& key) {
 Report list_keys(Invocation& invocation) {
     Report report{envelope("keys")};
     std::vector<std::string> names;
-    for (const Key* key : all_keys()) {
+    // The keys of a workload repeat those of [traffic], and so are listed only on request.
+    const bool of_workload = typed::lower(invocation.operand).starts_with("workload");
+    for (const Key* key : of_workload ? keys_with({"workload.NAME"}) : all_keys()) {
         names.push_back(key->name);
-        if (key->name.find(typed::lower(invocation.operand)) != std::string::npos) {
+        if (typed::lower(key->name).find(typed::lower(invocation.operand)) != std::string::npos) {
             report.json["keys"].push_back(key_json(*key));
             report.text += key_text(*key);
         }

@@ -74,6 +74,13 @@ bool is_input(const Invocation& invocation, const std::string& name) {
 /// A command sees a configuration only through the values that it reads and the keys whose presence
 /// it asks about. If those are as they were, so is the result.
 std::string changed_key(const Json& origin, Config::State& state, const char* form) {
+    std::set<std::string> new_tables = state.tables();
+    for (const auto& entry : origin.at("keys").items()) {
+        new_tables.erase(std::string(table_of(entry.key())));
+    }
+    if (!new_tables.empty()) {
+        return "it had no " + *new_tables.begin();
+    }
     for (const auto& entry : origin.at("keys").items()) {
         const Key* const key = find_key(entry.key());
         const Json& before = entry.value().at(form);
@@ -197,7 +204,7 @@ std::string ResultFolder::difference() const {
 Json ResultFolder::origin() const {
     Config::State& state = invocation_.config.state();
     Json keys = Json::object();
-    for (const Key* key : all_keys()) {
+    for (const Key* key : state.keys()) {
         Json given = Json::object();
         Json resolved = Json::object();
         if (state.used.contains(key->name)) {

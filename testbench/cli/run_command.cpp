@@ -15,6 +15,7 @@ Report run_workload(Invocation& invocation) {
         options.out = invocation.draft;
     }
     options.flits = invocation.flag("--flits");
+    options.flows = invocation.flag("--flows");
     options.record = invocation.flag("--record");
     options.timeline = invocation.flag("--timeline");
     options.wave = invocation.flag("--wave");
@@ -38,9 +39,18 @@ Report run_workload(Invocation& invocation) {
 
 const Registration<Command> kRunCommand{
     "run",
-    {.help = "Simulate one workload",
+    {.help = "Simulate the workloads",
      .flags = {{"--flits", "Write flits.csv, with a row for each flit", "", true, {"flits.csv"}},
-               {"--record", "Write trace.csv, which replays the run", "", true, {"trace.csv"}},
+               {"--flows",
+                "Write flows.csv, with latency and throughput for each pair",
+                "",
+                true,
+                {"flows.csv"}},
+               {"--record",
+                "Write trace.csv, and replay.toml, which replays it",
+                "",
+                true,
+                {"trace.csv", "replay.toml"}},
                {"--timeline", "Write timeline.json, for Perfetto", "", true, {"timeline.json"}},
                {"--wave", "Write waveforms", "", true, {"pins.vcd", "router_*.vcd"}}},
      .files = {"steps.csv", "transfers.csv", "links.csv", "ports.csv", "routers.csv", "latency.csv",

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "io/typed.hpp"
+#include "testbench/cli/workload_lines.hpp"
 #include "testbench/workload/workload.hpp"
 
 namespace cubenoc {
@@ -20,10 +21,15 @@ public:
             exit_status(status_of(result_)) == 0 || status_of(result_) == Status::kUnmet;
         if (!finished) {
             text_ = fmt::format("Failed as {} at cycle {}.\n", shown("status"), shown("cycles"));
+        } else if (has("workloads")) {
+            joint_answer();
         } else if (has("collective")) {
             finite_answer();
         } else {
             synthetic_answer();
+        }
+        if (has("workloads")) {
+            text_ += workload_lines(result_["workloads"]);
         }
         if (has("links.busiest.name")) {
             line("Busiest link",
@@ -35,30 +41,38 @@ public:
         if (finished) {
             line("Data", fmt::format("{}all {} flits arrived once and intact",
                                      shown("collective.verified") == "true" ? "verified; " : "",
-                                     shown("flits.delivered")));
+                                     shown("flits.delivered")) +
+                             (shown("config.run.data") == "false"
+                                  ? "; run.data=false moved no values to verify"
+                                  : ""));
         }
         details();
-        return text_ + (has("collective") ? workload_summary(result_) : "") +
+        return text_ + (has("collective") && !has("workloads") ? workload_summary(result_) : "") +
                note_lines(result_["notes"]);
     }
 
 private:
-    bool has(std::string_view path) const {
-        const Json* const field = find_field(result_, path);
-        return field != nullptr && !field->is_null();
-    }
-    std::string shown(std::string_view path) const {
-        return has(path) ? display_value(*find_field(result_, path)) : "-";
-    }
-    double number(std::string_view path) const {
-        return has(path) ? find_field(result_, path)->get<double>() : 0;
-    }
+    bool has(std::string_view path) const { return has_field(result_, path); }
+    std::string shown(std::string_view path) const { return display_field(result_, path); }
+    double number(std::string_view path) const { return number_field(result_, path); }
     std::string percent(std::string_view path) const {
         return fmt::format("{:.0f}%", 100 * number(path));
     }
 
     void line(std::string_view label, std::string_view content) {
         text_ += summary_line(label, content);
+    }
+
+    void joint_answer() {
+        const std::string what = workloads_words(result_["workloads"]);
+        if (status_of(result_) == Status::kSaturated) {
+            text_ = fmt::format("Saturated: under {}, a backlog kept growing.\n", what);
+        } else if (has("config.run.measure_cycles")) {
+            text_ = fmt::format("Measured for {} cycles: {}.\n", shown("config.run.measure_cycles"),
+                                what);
+        } else {
+            text_ = fmt::format("Completed in {} cycles: {}.\n", shown("cycles"), what);
+        }
     }
 
     void finite_answer() {
@@ -115,7 +129,8 @@ private:
         if (has("collective.step_done.0")) {
             steps();
         }
-        if (has("latency.packet.mean")) {
+        // Percentiles over several workloads together are those of none.
+        if (has("latency.packet.mean") && result_["workloads"].size() <= 1) {
             line("Latency", fmt::format("{:<8}{:>11}{:>11}{:>11}{:>11}", "cycles", "mean", "p50",
                                         "p99", "max"));
             for (const std::string kind : {"packet", "network", "flit"}) {
@@ -161,8 +176,24 @@ std::string display_value(const Json& value) {
                        fmt::group_digits(static_cast<std::uint64_t>(std::round(std::abs(number)))));
 }
 
+bool has_field(const Json& result, std::string_view path) {
+    const Json* const field = find_field(result, path);
+    return field != nullptr && !field->is_null();
+}
+
+std::string display_field(const Json& result, std::string_view path) {
+    if (!has_field(result, path)) {
+        return "-";
+    }
+    return display_value(*find_field(result, path));
+}
+
+double number_field(const Json& result, std::string_view path) {
+    return has_field(result, path) ? find_field(result, path)->get<double>() : 0;
+}
+
 std::string summary_line(std::string_view label, std::string_view content) {
-    return fmt::format("  {:<14}{}\n", label, content);
+    return fmt::format("  {:<13} {}\n", label, content);
 }
 
 std::string throughput_bound_line(const Json& result) {

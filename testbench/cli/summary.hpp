@@ -18,5 +18,9 @@ std::string note_lines(const Json& notes);
 
 /// A field for a person: "12,345", "27.31", text as it is, and "-" for null.
 std::string display_value(const Json& value);
+/// The field at a dotted path: whether it has a value, that value as above, and the number or 0.
+bool has_field(const Json& result, std::string_view path);
+std::string display_field(const Json& result, std::string_view path);
+double number_field(const Json& result, std::string_view path);
 
 }  // namespace cubenoc

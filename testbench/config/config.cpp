@@ -23,17 +23,10 @@ void require_config_size(std::uintmax_t bytes, const std::filesystem::path& name
     }
 }
 
-const Key& declared_key(std::string_view name) {
-    const Key* const key = find_key(name);
-    if (key == nullptr) {
-        throw std::logic_error(fmt::format("the key {} is not declared", name));
-    }
-    return *key;
-}
-
 KeyValue use_value(Config::State& state, std::string_view name) {
-    KeyValue value = state.given(declared_key(name));
-    state.used.emplace(name);
+    const Key& key = state.declared(name);
+    KeyValue value = state.given(key);
+    state.used.insert(key.name);
     return value;
 }
 
@@ -64,8 +57,13 @@ const Key& require_key(std::string_view name) {
     if (const Key* const key = find_key(typed::lower(name))) {
         return *key;
     }
+    const std::string lowered = typed::lower(name);
+    if (const std::string fault = table_fault(lowered); !fault.empty()) {
+        refuse("unknown key '{}'; {}", typed::shown(name), fault);
+    }
+    const std::string table(table_of(lowered));
     std::vector<std::string> names;
-    for (const Key* key : all_keys()) {
+    for (const Key* key : table.empty() ? all_keys() : keys_with({table})) {
         names.push_back(key->name);
     }
     const std::string nearest = typed::suggestion(name, names);
@@ -77,20 +75,39 @@ std::string at_place(std::string_view place, std::string_view message) {
     return place.empty() ? std::string(message) : fmt::format("{}: {}", place, message);
 }
 
-const KeySetting* Config::State::setting(std::string_view key) {
-    const auto own = settings.find(key);
+const Key& Config::State::declared(std::string_view name) const {
+    const Key* const key =
+        workload_table.empty() ? find_key(name) : find_key(in_workload(workload_table, name));
+    if (key == nullptr) {
+        throw std::logic_error(fmt::format("the key {} is not declared", name));
+    }
+    return *key;
+}
+
+std::set<std::string> Config::State::tables() const {
+    std::set<std::string> found;
+    for (const auto& entry : settings) {
+        found.emplace(table_of(entry.first));
+    }
+    found.erase("");
+    return found;
+}
+
+const KeySetting* Config::State::setting(std::string_view name) {
+    const Key& key = declared(name);
+    const auto own = settings.find(key.name);
     const KeySetting* latest = own == settings.end() ? nullptr : &own->second;
     if (booksim) {
         if (!translated) {
             translated = booksim->translate(warnings);
         }
-        const auto other = translated->find(key);
+        const auto other = translated->find(key.name);
         if (other != translated->end() &&
             (latest == nullptr || other->second.order > latest->order)) {
             latest = &other->second;
         }
     }
-    return latest == nullptr ? nullptr : unless_overruled(declared_key(key), *latest);
+    return latest == nullptr ? nullptr : unless_overruled(key, *latest);
 }
 
 const KeySetting* Config::State::unless_overruled(const Key& key, const KeySetting& setting) {
@@ -103,7 +120,7 @@ const KeySetting* Config::State::unless_overruled(const Key& key, const KeySetti
         const auto cause = settings.find(implication.key);
         // On one command line, traffic.kind is there to choose among traffic.load and its like.
         const bool chooses =
-            setting.place.empty() && declared_key(implication.key).type != KeyType::kPath;
+            setting.place.empty() && declared(implication.key).type != KeyType::kPath;
         if (cause != settings.end() && cause->second.order > setting.order && !chooses) {
             later.try_emplace(cause->second.order, &implication);
         }
@@ -203,7 +220,7 @@ void Config::set(std::string_view key, std::string_view value) {
 }
 
 bool Config::is_set(std::string_view key) const {
-    state_->asked.insert(declared_key(key).name);
+    state_->asked.insert(state_->declared(key).name);
     return state_->setting(key) != nullptr;
 }
 
@@ -222,7 +239,7 @@ double Config::real(std::string_view key) const { return use_item<double>(*this,
 bool Config::boolean(std::string_view key) const { return use_item<bool>(*this, key); }
 
 std::string Config::text(std::string_view key) const {
-    return value_text(declared_key(key), use_value(*state_, key));
+    return value_text(state_->declared(key), use_value(*state_, key));
 }
 
 std::filesystem::path Config::path(std::string_view key) const {
@@ -249,17 +266,18 @@ std::string Config::read_input(const std::filesystem::path& file) const {
 }
 
 void Config::resolve(std::string_view key, std::string_view value) const {
-    state_->resolved[std::string(key)] = parse_value(declared_key(key), value);
-    state_->used.emplace(key);
+    const Key& declared = state_->declared(key);
+    state_->resolved[declared.name] = parse_value(declared, value);
+    state_->used.insert(declared.name);
 }
 
 void Config::refuse(std::string_view key, std::string_view why) const {
-    const Key& declared = declared_key(key);
+    const Key& declared = state_->declared(key);
     const KeySetting* const setting = state_->setting(key);
     const std::string value = typed::shown(value_text(declared, state_->given(declared)));
-    throw InvalidInput(
-        at_place(setting == nullptr ? "" : setting->place,
-                 fmt::format("{} is {}; {}", key, value.empty() ? "not set" : value, why)));
+    throw InvalidInput(at_place(
+        setting == nullptr ? "" : setting->place,
+        fmt::format("{} is {}; {}", declared.name, value.empty() ? "not set" : value, why)));
 }
 
 void Config::warn(std::string message) const { state_->warnings.push_back(std::move(message)); }
@@ -277,7 +295,7 @@ std::vector<std::string> Config::warnings() const {
 
 std::vector<std::string> Config::unused_keys() const {
     std::vector<std::string> unused;
-    for (const Key* key : all_keys()) {
+    for (const Key* key : state_->keys()) {
         const KeySetting* const setting = state_->setting(key->name);
         if (setting != nullptr && !setting->derived && !state_->used.contains(key->name)) {
             unused.push_back(key->name);

@@ -72,7 +72,7 @@ void set_failure(Json& result, Status status, std::string_view message) {
 
 Json config_json(const Config& config) {
     Json nested = Json::object();
-    for (const Key* key : all_keys()) {
+    for (const Key* key : config.state().keys()) {
         if (config.state().used.contains(key->name)) {
             Json* field = &nested;
             for (const std::string& part : typed::split(key->name, '.')) {

@@ -7,10 +7,14 @@
 //         {.name = "link.duplex", .type = KeyType::kChoice, .fallback = "full",
 //          .words = {"full", "half"}, .help = "..."},
 //     };
+//
+// A key of a table that users name is declared once for all of them, as "memory.NAME.routers" or
+// "vnet.N.priority". Every key traffic.X is also workload.NAME.X.
 #pragma once
 
 #include <initializer_list>
 #include <limits>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -73,8 +77,17 @@ struct Keys {
 
 /// Null if no such key is declared.
 const Key* find_key(std::string_view name);
-/// Section by section, and within one as they were declared.
+/// The declarations: section by section, and within one as they were declared.
 std::vector<const Key*> all_keys();
+/// The same, with the keys of these tables, such as "memory.hbm", in place of those with NAME or N.
+std::vector<const Key*> keys_with(const std::set<std::string>& tables);
+
+/// "memory.hbm" for a key of that table; empty for a key of no named table.
+std::string_view table_of(std::string_view name);
+/// What is wrong with the name of the key's table; empty if nothing is.
+std::string table_fault(std::string_view name);
+/// `text` with each key traffic.X in it as TABLE.X.
+std::string in_workload(std::string_view table, std::string_view text);
 
 /// "integer", "list of paths".
 std::string type_name(const Key& key);

@@ -46,8 +46,18 @@ struct Config::State {
     ByName<std::string> input_hashes;
     std::vector<std::string> warnings;
 
+    /// During `within_workload`: the table whose keys stand in for traffic.*.
+    std::string workload_table;
+
+    /// The key that is meant by a name in the program's code.
+    const Key& declared(std::string_view name) const;
+    /// The named tables in which a key is set, such as "memory.hbm".
+    std::set<std::string> tables() const;
+    /// The declared keys, and those of these tables.
+    std::vector<const Key*> keys() const { return keys_with(tables()); }
+
     /// The user's, or null.
-    const KeySetting* setting(std::string_view key);
+    const KeySetting* setting(std::string_view name);
     /// The user's value or the default, without noting an effect.
     KeyValue given(const Key& key);
     /// The same, or what it was resolved to.

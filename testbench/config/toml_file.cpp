@@ -72,6 +72,10 @@ public:
         : state_(state), file_(file), folder_(folder) {}
 
     void load(const toml::table& table, const std::string& prefix) {
+        if (table.empty() && table_of(typed::lower(prefix)).starts_with("workload.")) {
+            // A workload with every key at its default is still one.
+            load(toml::table{{"kind", "auto"}}, prefix);
+        }
         for (const auto& [part, node] : table) {
             const std::string name = prefix + std::string(part.str());
             if (node.is_table() && find_key(name) == nullptr && name.size() < kLongestName) {
@@ -155,13 +159,13 @@ void load_toml(Config::State& state, std::string_view text, const std::filesyste
 std::string effective_toml(Config::State& state) {
     std::string text = fmt::format("format = {}\n", kTomlFormat);
     std::string section;
-    for (const Key* key : all_keys()) {
+    for (const Key* key : state.keys()) {
         const Json value =
             state.used.contains(key->name) ? value_json(state.effective(*key)) : Json();
         if (value.is_null()) {
             continue;
         }
-        const std::size_t dot = key->name.find('.');
+        const std::size_t dot = key->name.rfind('.');
         if (dot != std::string::npos && key->name.substr(0, dot) != section) {
             section = key->name.substr(0, dot);
             text += fmt::format("\n[{}]\n", section);

@@ -3,13 +3,13 @@
 #include "hw/routing/properties.hpp"
 #include "hw/routing/tables.hpp"
 #include "io/files.hpp"
+#include "io/words.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/cosim/own_rtl.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/design/files.hpp"
 #include "testbench/experiment/experiment.hpp"
-#include "testbench/experiment/synthetic_keys.hpp"
-#include "testbench/workload/workload.hpp"
+#include "testbench/workload/workloads.hpp"
 #include "traffic/schedule/plan_checks.hpp"
 
 namespace cubenoc {
@@ -44,9 +44,11 @@ void describe_network(const Topology& topology, Report& report) {
                               {"routers", topology.routers()},
                               {"cores", topology.cores()},
                               {"links", link_ends / 2}};
-    report.text +=
-        fmt::format("network   {}: {} routers, {} cores, {} links\n", topology.graph().description,
-                    topology.routers(), topology.cores(), link_ends / 2);
+    report.text += fmt::format(
+        "network   {}: {} routers, {} cores, {}{} links\n", topology.graph().description,
+        topology.routers(), topology.cores(),
+        topology.memories() == 0 ? "" : counted(topology.memories(), "memory controller") + ", ",
+        link_ends / 2);
 }
 
 void describe_verdict(const Design& design, const DeadlockVerdict& verdict, Report& report) {
@@ -79,39 +81,41 @@ void store_table(const Invocation& call, const Design& design) {
     file.commit();
 }
 
-Report run_check(Invocation& call) {
-    const Config& config = call.config;
-    const Design design = design_from(config);
-    Report report{.json = envelope("check")};
-    describe_network(*design.topology, report);
-    std::optional<Plan> routed;
-    std::function<Demand()> demand = [&] {
-        return demand_of(pattern_from(config, *design.topology));
-    };
-    check_run_keys(config, design);
-    if (traffic_kind(config) == TrafficKind::synthetic) {
-        report.text += fmt::format("workload  {} traffic\n", config.text("traffic.pattern"));
-    } else {
-        const FiniteWorkload workload = finite_workload(config, design);
-        add_workload_fields(report.json, workload);
-        report.text += fmt::format("workload  {}: {} transfers, and the schedule is correct\n",
-                                   workload.description, workload.plan.schedule().transfers.size());
+void describe_workload(const Config& config, const Workload& workload, bool named, Report& report) {
+    Json& fields = named ? report.json["workloads"][workload.name] : report.json;
+    std::string text = workload.description();
+    if (named) {
+        fields["description"] = text;
+        text = workload.name + ": " + text;
+    }
+    if (const auto* const played = std::get_if<PlayedWorkload>(&workload.traffic)) {
+        add_workload_fields(fields, played->finite);
+        text += fmt::format(": {} transfers, and the schedule is correct",
+                            played->finite.plan.schedule().transfers.size());
         try {
-            require_data_fits(workload.plan);
+            if (config.boolean("run.data")) {
+                require_data_fits(played->finite.plan);
+            }
         } catch (const InvalidInput& too_large) {
             config.warn(too_large.what());
         }
-        demand = [plan = workload.plan] { return demand_of(plan); };
-        if (workload.plan.source_routed()) {
-            routed = workload.plan;
-        }
     }
-    report.text += check_own_router(config, routed ? routed->design() : design);
-    describe_verdict(
-        routed ? routed->design() : design,
-        routed ? check_deadlock(*routed)
-               : narrow_to_demand(check_deadlock(design, kCheckedJourneys), design, demand),
-        report);
+    report.text += fmt::format("workload  {}\n", text);
+}
+
+Report run_check(Invocation& call) {
+    const Config& config = call.config;
+    const Workloads workloads = workloads_from(config, WorkloadUse::plan);
+    const Design& design = workloads.design;
+    Report report{.json = envelope("check")};
+    describe_network(*design.topology, report);
+    run_settings(config, workloads);
+    for (const Workload& workload : workloads.list) {
+        describe_workload(config, workload, !workloads.simple, report);
+    }
+    report.text += check_own_router(config, design);
+    const JointVerdict joint = check_deadlock(workloads, kCheckedJourneys);
+    describe_verdict(joint.design, joint.verdict, report);
     if (call.flag("--table")) {
         store_table(call, design);
     }

@@ -5,7 +5,10 @@
 #include "hw/base/require.hpp"
 #include "hw/design/limits.hpp"
 #include "hw/router/arbiter_policy.hpp"
+#include "testbench/config/tables.hpp"
 #include "testbench/design/files.hpp"
+#include "testbench/design/memories.hpp"
+#include "testbench/workload/needs.hpp"
 
 namespace cubenoc {
 namespace {
@@ -92,11 +95,36 @@ NodeParameters node_from(const Config& config) {
 }
 
 RouterParameters router_from(const Config& config) {
-    return {.vcs = config.integer<unsigned>("router.vcs"),
-            .vnets = config.integer<unsigned>("router.vnets"),
-            .buffer_flits = config.integer<unsigned>("router.buffer_flits"),
-            .stages = config.integer<unsigned>("router.stages"),
-            .arbiter = Registry<ArbiterPolicy>::get(config.text("router.arbiter")).kind};
+    RouterParameters router{
+        .vcs = config.integer<unsigned>("router.vcs"),
+        .vnets = vnets_from(config),
+        .buffer_flits = config.integer<unsigned>("router.buffer_flits"),
+        .stages = config.integer<unsigned>("router.stages"),
+        .arbiter = Registry<ArbiterPolicy>::get(config.text("router.arbiter")).kind};
+    for (const std::string& number : table_names(config, "vnet")) {
+        if (const unsigned vnet = std::stoi(number); vnet < router.vnets) {
+            router.vnet.at(vnet) = {
+                .priority = config.integer<unsigned>("vnet." + number + ".priority"),
+                .ordered = config.boolean("vnet." + number + ".ordered")};
+        }
+    }
+    return router;
+}
+
+Graph with_memories(const Config& config, Graph graph) {
+    for (const Memory& memory : memories_from(config, graph)) {
+        graph.memories.insert(graph.memories.end(), memory.routers.begin(), memory.routers.end());
+    }
+    return graph;
+}
+
+/// The interfaces are built for the workload with the longest packets.
+unsigned longest_packet_flits(const Config& config) {
+    unsigned flits = 0;
+    for (const std::string& table : workload_tables(config)) {
+        flits = std::max(flits, packet_flits_from(config, table));
+    }
+    return flits;
 }
 
 std::unique_ptr<Routing> routing_from(const Config& config, const Design& design) {
@@ -124,11 +152,10 @@ std::unique_ptr<Routing> routing_from(const Config& config, const Design& design
 
 Design design_from(const Config& config) {
     try {
-        Design design{.router = router_from(config),
-                      .packet_flits = config.integer<unsigned>("traffic.packet_flits")};
+        Design design{.router = router_from(config), .packet_flits = longest_packet_flits(config)};
         validate(design.router);
-        design.topology = std::make_shared<const Topology>(graph_from(config), node_from(config),
-                                                           link_from(config));
+        design.topology = std::make_shared<const Topology>(
+            with_memories(config, graph_from(config)), node_from(config), link_from(config));
         design.routing = routing_from(config, design);
         validate(design);
         return design;

@@ -1,5 +1,5 @@
-// From the keys topology.*, node.*, link.*, router.* and clock.* to the hardware that they
-// describe.
+// From the keys topology.*, node.*, link.*, router.*, vnet.*, memory.* and clock.* to the hardware
+// that they describe.
 #pragma once
 
 #include <cubenoc/config.hpp>
@@ -9,7 +9,7 @@
 
 namespace cubenoc {
 
-/// Reads traffic.packet_flits too. It does not check for deadlock.
+/// Reads the workloads' `packet_flits` and `vnet` too. It does not check for deadlock.
 Design design_from(const Config& config);
 
 double clock_period_ns(const Config& config);
@@ -24,6 +24,10 @@ void require_deadlock_free(const Config& config, const Design& design, const Dem
 /// The same for a plan's source routes under its sync mode or, if it has none, its routing
 /// function.
 void require_deadlock_free(const Config& config, const Plan& plan);
+
+/// The same for a verdict that is at hand.
+void require_deadlock_free(const Config& config, const Design& design,
+                           const DeadlockVerdict& verdict);
 
 /// What those say; empty if there is nothing to object to.
 std::string objection(const Design& design, const DeadlockVerdict& verdict);

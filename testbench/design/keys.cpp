@@ -59,7 +59,7 @@ const Keys kDesignKeys{
     {.name = "router.vcs", .fallback = "4", .low = 1, .high = kMaxVcs,
      .help = "Virtual channels of a port, for each virtual network."},
     {.name = "router.vnets", .fallback = "1", .low = 1, .high = kMaxVnets,
-     .help = "Virtual networks."},
+     .help = "Virtual networks. Unless it is set, it rises to what the workloads and [vnet.N] name."},
     {.name = "router.buffer_flits", .fallback = "8", .low = 1, .high = kMaxBufferFlits,
      .unit = "flits", .help = "Depth of a virtual channel."},
     {.name = "router.stages", .fallback = "3", .low = 1, .high = 3,
@@ -81,8 +81,17 @@ const Keys kDesignKeys{
      .help = "A routing table as CSV, in place of the generated one.",
      .applies = "with router.routing=table"},
 
+    {.name = "vnet.N.priority", .fallback = "0", .high = 255,
+     .help = "Wherever flits of two virtual networks compete, the higher priority wins.",
+     .applies = "to a virtual network below router.vnets"},
+    {.name = "vnet.N.ordered", .type = KeyType::kBoolean, .fallback = "false",
+     .help = "Packets between two cores keep one path, lane, port and VC, and so their order.",
+     .applies = "to a virtual network below router.vnets"},
+
     {.name = "traffic.packet_flits", .fallback = "8", .low = 1, .high = kMaxPacketFlits,
-     .unit = "flits", .help = "The largest packet. Longer messages are cut up."},
+     .unit = "flits", 
+     .help = "The largest packet. Longer messages are cut up. The value in [traffic] is also the "
+             "default of named workloads."},
     {.name = "run.force", .type = KeyType::kBoolean, .fallback = "false",
      .help = "Run although the deadlock check fails.",
      .applies = "where the deadlock check fails"},

@@ -75,17 +75,22 @@ std::string objection(const Design& design, const DeadlockVerdict& verdict) {
     return text;
 }
 
+void require_deadlock_free(const Config& config, const Design& design,
+                           const DeadlockVerdict& verdict) {
+    refuse_unless_forced(config, objection(design, verdict));
+}
+
 void require_deadlock_free(const Config& config, const Design& design) {
-    refuse_unless_forced(config, objection(design, check_deadlock(design)));
+    require_deadlock_free(config, design, check_deadlock(design));
 }
 
 void require_deadlock_free(const Config& config, const Design& design, const Demand& demand) {
-    refuse_unless_forced(config, objection(design, narrow_to_demand(check_deadlock(design), design,
-                                                                    [&] { return demand; })));
+    require_deadlock_free(config, design,
+                          narrow_to_demand(check_deadlock(design), design, [&] { return demand; }));
 }
 
 void require_deadlock_free(const Config& config, const Plan& plan) {
-    refuse_unless_forced(config, objection(plan.design(), check_deadlock(plan)));
+    require_deadlock_free(config, plan.design(), check_deadlock(plan));
 }
 
 }  // namespace cubenoc

@@ -33,18 +33,21 @@ bool Backlog::Series::grew(double dispersion) const {
                kDeviations * std::sqrt(dispersion * static_cast<double>(created - first_created));
 }
 
-Backlog::Backlog(const SyntheticTraffic& traffic)
-    : dispersion_(dispersion_of(traffic.injection)), cores_(traffic.pattern.cores()) {}
+Backlog::Backlog(const Pacer& pacer) : pacer_(pacer), sources_(pacer.sources().size()) {
+    for (const Source& source : pacer.sources()) {
+        dispersion_ = std::max(dispersion_, dispersion_of(source.injection));
+    }
+}
 
-void Backlog::sample(const Sources& sources, Cycle now) {
+void Backlog::sample(Cycle now) {
     std::uint64_t all_created = 0;
     std::uint64_t all_waiting = 0;
-    for (std::uint32_t core = 0; core < cores_.size(); ++core) {
-        const std::uint64_t created = sources.created_before(CoreId{core}, now);
+    for (std::uint32_t source = 0; source < sources_.size(); ++source) {
+        const std::uint64_t created = pacer_.created_before(source, now);
         // The packet that is leaving does not wait; an empty network would seem to fall behind.
         const std::uint64_t waiting =
-            std::max<std::uint64_t>(created - sources.injected(CoreId{core}), 1) - 1;
-        cores_[core].add(created, waiting, !sampled_);
+            std::max<std::uint64_t>(created - pacer_.released(source), 1) - 1;
+        sources_[source].add(created, waiting, !sampled_);
         all_created += created;
         all_waiting += waiting;
     }
@@ -54,12 +57,12 @@ void Backlog::sample(const Sources& sources, Cycle now) {
 
 bool Backlog::grew() const {
     return all_.grew(dispersion_) ||
-           std::ranges::any_of(cores_, [&](const Series& core) { return core.grew(dispersion_); });
+           std::ranges::any_of(sources_, [&](const Series& one) { return one.grew(dispersion_); });
 }
 
-bool Backlog::outlasts(const Sources& sources) const {
-    for (std::uint32_t core = 0; core < cores_.size(); ++core) {
-        if (sources.injected(CoreId{core}) < cores_[core].created) {
+bool Backlog::outlasts() const {
+    for (std::uint32_t source = 0; source < sources_.size(); ++source) {
+        if (pacer_.released(source) < sources_[source].created) {
             return true;
         }
     }

@@ -1,25 +1,29 @@
 // Whether the packets that wait at the sources grew in number throughout a measurement.
 #pragma once
 
-#include "traffic/synthetic/sources.hpp"
+#include "traffic/synthetic/pacer.hpp"
 
 namespace cubenoc {
 
 class Backlog {
 public:
-    explicit Backlog(const SyntheticTraffic& traffic);
+    /// The pacer must outlive it.
+    explicit Backlog(const Pacer& pacer);
 
     /// Call it at the start of the measurement and at the end of each part of it, before the
     /// sources' turn in that cycle.
-    void sample(const Sources& sources, Cycle now);
+    void sample(Cycle now);
 
     /// Between the first sample and the last.
-    std::uint64_t packets_created() const { return all_.created - all_.first_created; }
+    std::uint64_t created() const { return all_.created - all_.first_created; }
+    std::uint64_t created(std::uint32_t source) const {
+        return sources_[source].created - sources_[source].first_created;
+    }
     /// The backlog of all sources, or of any one, rose from each sample to the next, and by more
     /// than the chance variation of the packets created explains.
     bool grew() const;
     /// Some source still holds a packet that it created before the last sample.
-    bool outlasts(const Sources& sources) const;
+    bool outlasts() const;
 
 private:
     struct Series {
@@ -33,9 +37,10 @@ private:
         bool grew(double dispersion) const;
     };
 
-    double dispersion_;
+    const Pacer& pacer_;
+    double dispersion_ = 1;
     bool sampled_ = false;
-    std::vector<Series> cores_;
+    std::vector<Series> sources_;
     Series all_;
 };
 

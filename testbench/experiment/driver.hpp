@@ -1,52 +1,56 @@
-// What all kinds of traffic have in common while they run: the time-out, progress and Ctrl-C.
+// What feeds one workload to the fabric and reports on it.
 #pragma once
 
 #include "testbench/experiment/experiment.hpp"
+#include "testbench/experiment/memory_controllers.hpp"
 #include "testbench/monitors/monitor.hpp"
+#include "testbench/workload/workloads.hpp"
 
 namespace cubenoc {
 
-/// What a driver works on. All of it outlives the driver.
+/// What the drivers work on. All of it outlives them.
 struct Bench {
     Fabric& fabric;
     Monitor& monitor;
+    MemoryControllers& memories;
     const RunOptions& options;
-    Cycle max_cycles = kNever;
+    const Workloads& workloads;
+    const RunSettings& settings;
 };
 
-/// Feeds one workload to the fabric and reports on it.
-class Driver : public Observer {
+class Driver {
 public:
-    explicit Driver(const Bench& bench);
+    /// `place` is that of its workload in the list.
+    Driver(const Bench& bench, std::size_t place) : bench_(bench), place_(place) {}
     Driver(const Driver&) = delete;
     Driver& operator=(const Driver&) = delete;
-    ~Driver() override;
+    virtual ~Driver() = default;
 
-    Cycle on_cycle(Cycle now) final;
+    /// As Observer::on_cycle. The first call starts the workload.
+    virtual Cycle on_cycle(Cycle now) = 0;
+    /// Makes the last checks, once the fabric has come to rest.
+    virtual void check_the_end() = 0;
+    /// `throughput`, `collective` and the other fields of its kind.
+    virtual void add_fields(Json& fields) const = 0;
+    /// Those over which its rates are taken; 0 if it has not come to an end.
+    virtual Cycle measured_cycles() const = 0;
 
-    /// Makes the last checks, once the fabric has come to rest, and gives the run's result.
-    virtual Json finish() = 0;
-    /// steps.csv, transfers.csv and, if it was asked for, timeline.json.
-    virtual void write_files(const std::filesystem::path& folder) const = 0;
+    const Workload& workload() const { return bench_.workloads.list[place_]; }
+    LatencyMonitor& latency() const { return bench_.monitor.latency()[place_]; }
+    /// kNever for what has not happened.
+    Cycle start() const { return start_; }
+    Cycle done() const { return done_; }
 
 protected:
     const Bench& bench() const { return bench_; }
-    /// The cycles simulated, for a run that has no time of completion.
-    Cycle elapsed_cycles() const;
+    void note_start(Cycle now) { start_ = now; }
+    void note_done(Cycle now) { done_ = now; }
 
 private:
-    /// As Observer::on_cycle.
-    virtual Cycle drive(Cycle now) = 0;
-    /// Whether all that the result depends on has happened.
-    virtual bool complete() const = 0;
-    virtual double share_done(Cycle now) const = 0;
-
-    void poll(Cycle now);
-
-    Bench bench_;
-    /// Simulated cycles between two calls of the caller's hooks.
-    std::uint32_t poll_period_;
-    std::uint32_t until_poll_ = 1;
+    const Bench& bench_;
+    std::size_t place_;
+    Cycle start_ = kNever;
+    Cycle done_ = kNever;
 };
 
 }  // namespace cubenoc

@@ -9,12 +9,9 @@
 #include "testbench/config/key.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/design/nanoseconds.hpp"
-#include "testbench/experiment/finite_driver.hpp"
-#include "testbench/experiment/synthetic_driver.hpp"
-#include "testbench/experiment/synthetic_keys.hpp"
-#include "testbench/experiment/tables.hpp"
+#include "testbench/experiment/dispatcher.hpp"
+#include "testbench/experiment/logs.hpp"
 #include "testbench/sweep/workers.hpp"
-#include "traffic/formats/recorder.hpp"
 
 namespace cubenoc {
 namespace {
@@ -37,120 +34,69 @@ const Keys kRunKeys{
      .fallback = "false",
      .help = "Simulate a network of SystemC modules joined by signals, in place of the fast "
              "kernel. The result is the same."},
+    {.name = "run.data",
+     .type = KeyType::kBoolean,
+     .fallback = "true",
+     .help = "false moves no values and keeps no buffers, for timing alone on large messages. The "
+             "cycles stay the same, and verified is null.",
+     .applies = "to commands that simulate or check workloads"},
+    {.name = "run.warmup_cycles",
+     .fallback = "5000",
+     .high = 1e12,
+     .unit = "cycles",
+     .help = "Open-ended traffic runs this long before the measurement.",
+     .applies = "where all workloads are open-ended (traffic.load, traffic.flows)"},
+    {.name = "run.measure_cycles",
+     .fallback = "20000",
+     .low = 1,
+     .high = 1e12,
+     .unit = "cycles",
+     .help = "Packets created in these cycles are measured. The run goes on until they arrive.",
+     .applies = "where all workloads are open-ended (traffic.load, traffic.flows)"},
 };
 
-/// All that the keys say. One of `synthetic` and `played` is set.
+/// All that the keys say.
 struct Experiment {
-    Design design;
-    std::optional<SyntheticWorkload> synthetic;
-    std::optional<PlayedWorkload> played;
-    Cycle max_cycles = kNever;
-    double sink_stall = 0;
-    std::uint64_t seed = 1;
-    bool structural = false;
+    Workloads workloads;
+    RunSettings settings;
     RunExtensions extensions;
 };
 
-void read_run_keys(const Config& config, Experiment& experiment) {
-    if (!config.is("run.max_cycles", "none")) {
-        experiment.max_cycles = config.integer("run.max_cycles");
-    }
-    experiment.sink_stall = config.real("run.sink_stall");
-    experiment.seed = config.integer("seed");
-    experiment.structural = config.boolean("run.structural");
-    if (experiment.structural) {
-        try {
-            require_structural_run(experiment.design);
-        } catch (const InvalidInput& error) {
-            config.refuse("run.structural", error.what());
-        }
-    }
-    clock_period_ns(config);
-}
-
 Experiment read_experiment(const Config& config, const RunOptions& options) {
-    Experiment experiment{.design = design_from(config)};
-    read_run_keys(config, experiment);
-    if (traffic_kind(config) == TrafficKind::synthetic) {
-        experiment.synthetic = synthetic_workload(config, experiment.design);
-        require_deadlock_free(config, experiment.design,
-                              demand_of(experiment.synthetic->traffic.pattern));
-    } else {
-        experiment.played = {finite_workload(config, experiment.design, WorkloadUse::run),
-                             throttle_from(config, *experiment.design.topology), experiment.seed};
-        const Plan& plan = experiment.played->workload.plan;
-        experiment.design = plan.design();
-        require_deadlock_free(config, plan);
-    }
-    experiment.extensions = run_extensions(config, experiment.design, options);
+    Experiment experiment{
+        workloads_from(config, config.boolean("run.data") ? WorkloadUse::run : WorkloadUse::plan)};
+    experiment.settings = run_settings(config, experiment.workloads);
+    const JointVerdict joint = check_deadlock(experiment.workloads);
+    require_deadlock_free(config, joint.design, joint.verdict);
+    experiment.extensions = run_extensions(config, experiment.workloads.design, options);
     return experiment;
 }
-
-/// The files that are written while the run goes.
-class Logs {
-public:
-    Logs(Fabric& fabric, const RunOptions& options, Window measured) : fabric_(fabric) {
-        if (options.out && options.flits) {
-            fabric.attach(flits_.emplace(*options.out, measured));
-        }
-        if (options.out && options.record) {
-            trace_.emplace(*options.out / "trace.csv");
-            fabric.attach(recorder_.emplace(
-                fabric.design(), [this](std::string_view text) { trace_->write(text); }));
-        }
-    }
-    ~Logs() {
-        if (flits_) {
-            fabric_.detach(*flits_);
-        }
-        if (recorder_) {
-            fabric_.detach(*recorder_);
-        }
-    }
-    Logs(const Logs&) = delete;
-    Logs& operator=(const Logs&) = delete;
-
-    /// `workload_end` is the cycle in which a finite workload was complete.
-    void commit(std::optional<Cycle> workload_end) {
-        if (recorder_ && workload_end) {
-            recorder_->end_at(*workload_end);
-        }
-        if (flits_) {
-            flits_->commit();
-        }
-        if (trace_) {
-            trace_->commit();
-        }
-    }
-
-private:
-    Fabric& fabric_;
-    std::optional<FlitTable> flits_;
-    std::optional<AtomicFile> trace_;
-    std::optional<Recorder> recorder_;
-};
 
 /// A sink stalls for this long with a chance of less than e^-40.
 Cycle sink_patience(double stall_chance) { return static_cast<Cycle>(40 / (1 - stall_chance)); }
 
-std::unique_ptr<Driver> make_driver(const Experiment& experiment, const Bench& bench) {
-    if (experiment.synthetic) {
-        return std::make_unique<SyntheticDriver>(bench, *experiment.synthetic);
-    }
-    return std::make_unique<FiniteDriver>(bench, experiment.played.value());
+SinkStall sink_stalls(const RunSettings& settings, const MemoryControllers& memories,
+                      const Topology& topology) {
+    SinkStall cores =
+        settings.sink_stall > 0 ? random_sink_stalls(settings.sink_stall, settings.seed) : nullptr;
+    const bool needed = !memories.empty() || (cores && topology.memories() > 0);
+    return needed ? memories.stalls(std::move(cores)) : cores;
 }
 
 Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabric& fabric,
                    const std::function<void()>& simulate) {
-    for (const auto& extension : experiment.extensions) {
+    const auto& [workloads, settings, extensions] = experiment;
+    const Topology& topology = *workloads.design.topology;
+    for (const auto& extension : extensions) {
         extension->before(fabric);
     }
-    if (experiment.sink_stall > 0) {
-        fabric.stall_sinks(random_sink_stalls(experiment.sink_stall, experiment.seed));
-    }
-    Monitor monitor(fabric, sink_patience(experiment.sink_stall));
-    Logs logs(fabric, options, experiment.synthetic ? experiment.synthetic->measured : Window{});
-    const auto driver = make_driver(experiment, {fabric, monitor, options, experiment.max_cycles});
+    MemoryControllers memories(workloads);
+    fabric.stall_sinks(sink_stalls(settings, memories, topology));
+    Monitor monitor(fabric, sink_patience(settings.sink_stall) + memories.patience_cycles(),
+                    LatencyMonitors(workloads.of_stream));
+    const Bench bench{fabric, monitor, memories, options, workloads, settings};
+    Logs logs(bench);
+    Dispatcher dispatcher(bench);
     if (options.prepare) {
         options.prepare(fabric);
     }
@@ -161,33 +107,34 @@ Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabr
     } catch (const ProtocolError& error) {
         monitor.fail({Status::kProtocolError, error.what()});
     }
-    Json result = driver->finish();
-    for (const auto& extension : experiment.extensions) {
+    Json result = dispatcher.finish();
+    for (const auto& extension : extensions) {
         extension->after(fabric, result);
     }
     if (options.out && status_of(result) != Status::kInterrupted) {
-        const bool complete = experiment.played && status_of(result) == Status::kOk;
-        logs.commit(complete ? std::optional(result["cycles"].get<Cycle>()) : std::nullopt);
-        driver->write_files(*options.out);
-        write_monitor_tables(*options.out, *experiment.design.topology, monitor);
+        const bool complete = workloads.any_finite() && status_of(result) == Status::kOk;
+        logs.commit(dispatcher.drivers(),
+                    complete ? std::optional(result["cycles"].get<Cycle>()) : std::nullopt);
+        dispatcher.write_files(*options.out);
+        write_monitor_tables(*options.out, topology, monitor);
     }
     return result;
 }
 
 Json run_fast(const Experiment& experiment, const RunOptions& options) {
     if (options.plain) {
-        Fabric fabric(experiment.design);
+        Fabric fabric(experiment.workloads.design);
         return run_monitored(experiment, options, fabric, [&] { fabric.run(); });
     }
     // Results are in cycles, so any period will do.
-    Network network("network", experiment.design, sc_core::sc_time(1, sc_core::SC_NS));
+    Network network("network", experiment.workloads.design, sc_core::sc_time(1, sc_core::SC_NS));
     return run_monitored(experiment, options, network.fabric(), [&] { network.run(); });
 }
 
 Json run_structural(const Experiment& experiment, const RunOptions& options) {
     const auto run_here = [&] {
         Json result;
-        with_structural_network(experiment.design, [&](Fabric& fabric, const auto& run) {
+        with_structural_network(experiment.workloads.design, [&](Fabric& fabric, const auto& run) {
             result = run_monitored(experiment, options, fabric, run);
         });
         return result;
@@ -211,23 +158,39 @@ RunExtensions run_extensions(const Config& config, const Design& design,
 Json run_experiment(const Config& config, const RunOptions& options) {
     const Experiment experiment = read_experiment(config, options);
     if (options.configured) {
-        options.configured(experiment.design);
+        options.configured(experiment.workloads.design);
     }
-    Json result = (experiment.structural ? run_structural : run_fast)(experiment, options);
+    Json result = (experiment.settings.structural ? run_structural : run_fast)(experiment, options);
     add_nanoseconds(result, config);
     result["config"] = config_json(config);
     result["inputs"] = inputs_json(config);
+    if (options.out && options.record && status_of(result) != Status::kInterrupted) {
+        write_trace_replay(*options.out, config, experiment.workloads.design);
+    }
     return result;
 }
 
-void check_run_keys(const Config& config, const Design& design) {
-    Experiment experiment{.design = design};
-    read_run_keys(config, experiment);
-    if (traffic_kind(config) == TrafficKind::synthetic) {
-        synthetic_workload(config, design);
-    } else {
-        throttle_from(config, *design.topology);
+RunSettings run_settings(const Config& config, const Workloads& workloads) {
+    RunSettings settings{.sink_stall = config.real("run.sink_stall"),
+                         .seed = config.integer("seed"),
+                         .structural = config.boolean("run.structural"),
+                         .data = config.boolean("run.data")};
+    if (!config.is("run.max_cycles", "none")) {
+        settings.max_cycles = config.integer("run.max_cycles");
     }
+    if (!workloads.any_finite()) {
+        const Cycle warmup = config.integer("run.warmup_cycles");
+        settings.measured = {warmup, warmup + config.integer("run.measure_cycles")};
+    }
+    if (settings.structural) {
+        try {
+            require_structural_run(workloads.design);
+        } catch (const InvalidInput& error) {
+            config.refuse("run.structural", error.what());
+        }
+    }
+    clock_period_ns(config);
+    return settings;
 }
 
 }  // namespace cubenoc

@@ -1,4 +1,4 @@
-// One run from configuration to result: builds the network and the workload, simulates under the
+// One run from configuration to result: builds the network and the workloads, simulates under the
 // monitors, and writes the run's tables.
 #pragma once
 
@@ -14,14 +14,18 @@
 #include <string>
 #include <vector>
 
+#include "testbench/monitors/latency.hpp"
+
 namespace cubenoc {
 
 struct RunOptions {
     /// An existing folder for steps.csv, transfers.csv, links.csv and the other tables. The caller
     /// adds result.json and config.toml, and then calls `write_report`.
     std::optional<std::filesystem::path> out;
-    /// Into `out`: flits.csv; trace.csv, which replays the run; timeline.json, for Perfetto.
+    /// Into `out`: flits.csv; flows.csv; trace.csv, which replays the run; timeline.json, for
+    /// Perfetto.
     bool flits = false;
+    bool flows = false;
     bool record = false;
     bool timeline = false;
     /// For the co-simulation extension.
@@ -44,8 +48,19 @@ struct RunOptions {
 /// InvalidInput. Values of `auto` are resolved in `config`.
 nlohmann::ordered_json run_experiment(const Config& config, const RunOptions& options = {});
 
-/// Reads and checks the keys of a run, but for those of a finite workload, without simulating.
-void check_run_keys(const Config& config, const Design& design);
+/// The keys run.* and `seed`.
+struct RunSettings {
+    Cycle max_cycles = kNever;
+    double sink_stall = 0;
+    std::uint64_t seed = 1;
+    bool structural = false;
+    bool data = true;
+    /// Of open-ended workloads. It has no end where finite workloads set that.
+    Window measured;
+};
+
+struct Workloads;
+RunSettings run_settings(const Config& config, const Workloads& workloads);
 
 /// Thrown from inside a cycle, it ends the run with this status: "mismatch", "assertion" ...
 /// ProtocolError does the same for "protocol_error".

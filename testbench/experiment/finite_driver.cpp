@@ -5,75 +5,58 @@
 
 #include <algorithm>
 
-#include "testbench/experiment/tables.hpp"
-#include "testbench/experiment/timeline.hpp"
-
 namespace cubenoc {
 
-FiniteDriver::FiniteDriver(const Bench& bench, const PlayedWorkload& played)
-    : Driver(bench),
-      workload_(played.workload),
-      throttle_(played.throttle),
-      player_(workload_.plan, bench.fabric, player_options(played.seed)) {
-    // Behind the player, so that a transfer that completes in the last allowed cycle counts.
-    bench.fabric.attach_owner(*this);
+Cycle FiniteDriver::on_cycle(Cycle now) {
+    if (done() != kNever) {
+        return kNever;
+    }
+    const bool first = start() == kNever;
+    if (first) {
+        note_start(now);
+    }
+    Cycle next = first ? begin(now) : go_on(now);
+    for (Progress so_far = progress(); so_far.done == so_far.total; so_far = progress()) {
+        ends_.push_back(now);
+        // Wrong data ends the repeats, so that the next time does not hide it.
+        if (ends_.size() == workload().repeat || !wrong_data().empty()) {
+            note_done(now);
+            return kNever;
+        }
+        next = begin(now);
+    }
+    return next;
 }
 
-PlayerOptions FiniteDriver::player_options(std::uint64_t seed) {
-    PlayerOptions options{.seed = seed};
-    if (throttle_) {
-        options.gate = [this](Cycle now) {
-            return throttle_->admits(now, bench().fabric.mobility());
-        };
+double FiniteDriver::share_done() const {
+    if (done() != kNever) {
+        return 1;
     }
-    return options;
+    const Progress so_far = progress();
+    const double share = static_cast<double>(so_far.done) /
+                         static_cast<double>(std::max<std::uint64_t>(so_far.total, 1));
+    return (repeats_done() + share) / workload().repeat;
 }
 
-double FiniteDriver::share_done(Cycle /*now*/) const {
-    const std::size_t transfers = std::max<std::size_t>(player_.times().size(), 1);
-    return player_.transfers_done() / static_cast<double>(transfers);
-}
-
-void FiniteDriver::check_the_end() const {
-    Monitor& monitor = bench().monitor;
-    monitor.require_drained();
-    if (!player_.finished()) {
-        monitor.fail({Status::kDeadlock,
-                      fmt::format("the network is empty, but only {} of {} transfers are complete",
-                                  player_.transfers_done(), player_.times().size())});
-    } else if (!player_.wrong_data().empty()) {
-        monitor.fail({Status::kWrongData, player_.wrong_data()});
+void FiniteDriver::check_the_end() {
+    const std::string whose = bench().workloads.simple ? "" : "in " + workload().name + ", ";
+    if (done() == kNever) {
+        const Progress so_far = progress();
+        bench().monitor.fail(
+            {Status::kDeadlock,
+             fmt::format("the network is empty, but {}only {} of {} {} are complete", whose,
+                         so_far.done, so_far.total, so_far.unit)});
+    } else if (!wrong_data().empty()) {
+        bench().monitor.fail({Status::kWrongData, whose + wrong_data()});
     }
 }
 
-Json FiniteDriver::finish() {
-    Monitor& monitor = bench().monitor;
-    if (!monitor.failure()) {
-        check_the_end();
-    }
-    const Cycle cycles = player_.finished() ? player_.cycles() : elapsed_cycles();
-    monitor.channels().set_run_cycles(cycles);
-    Json result = monitor.result(cycles);
-    add_workload_fields(result, workload_);
-    Json step_done = Json::array();
-    for (const Cycle done : player_.step_done()) {
-        step_done.push_back(done == kNever ? Json() : Json(done));
-    }
-    result["collective"]["step_done"] = std::move(step_done);
-    result["collective"]["verified"] = !monitor.failure() && player_.verified();
-    add_timing_fields(result, workload_, player_);
-    if (throttle_) {
-        result["throttle"] = {{"closed_cycles", throttle_->closed_cycles()}};
-    }
-    return result;
-}
-
-void FiniteDriver::write_files(const std::filesystem::path& folder) const {
-    const std::vector<StepTimes> steps = step_times(workload_.plan, player_);
-    write_steps(folder, steps);
-    write_transfers(folder, workload_.plan, player_.times());
-    if (bench().options.timeline) {
-        write_timeline(folder, workload_.plan, player_.times(), steps);
+void FiniteDriver::add_fields(Json& fields) const {
+    add_own_fields(fields);
+    fields["collective"]["verified"] =
+        bench().settings.data ? Json(!bench().monitor.failure()) : Json();
+    if (!bench().workloads.simple) {
+        fields["repeats"] = ends_;
     }
 }
 

@@ -1,37 +1,51 @@
-// A finite workload: plays its schedule to the end and has its data verified.
+// A finite workload: it runs to its end, as often as it is repeated, and has its data verified.
 #pragma once
 
 #include "testbench/experiment/driver.hpp"
-#include "testbench/workload/workload.hpp"
-#include "traffic/synthetic/throttle.hpp"
+#include "testbench/experiment/tables.hpp"
 
 namespace cubenoc {
 
-struct PlayedWorkload {
-    FiniteWorkload workload;
-    std::optional<ThrottleParameters> throttle;
-    std::uint64_t seed = 1;
-};
-
-class FiniteDriver final : public Driver {
+class FiniteDriver : public Driver {
 public:
-    /// `played` must outlive it.
-    FiniteDriver(const Bench& bench, const PlayedWorkload& played);
+    using Driver::Driver;
 
-    Json finish() override;
-    void write_files(const std::filesystem::path& folder) const override;
+    Cycle on_cycle(Cycle now) final;
+    void check_the_end() final;
+    void add_fields(Json& fields) const final;
+    Cycle measured_cycles() const final { return done() == kNever ? 0 : done() - start(); }
+
+    double share_done() const;
+    /// The times of its transfers and steps, for the files. It gives them up.
+    virtual std::vector<Playing> take_playings() { return {}; }
+
+protected:
+    /// Of one time that the workload runs.
+    struct Progress {
+        std::uint64_t done = 0;
+        std::uint64_t total = 0;
+        /// What is counted: "transfers".
+        std::string_view unit;
+    };
+
+    /// The times that it has run to its end.
+    std::uint32_t repeats_done() const { return static_cast<std::uint32_t>(ends_.size()); }
 
 private:
-    Cycle drive(Cycle /*now*/) override { return kNever; }
-    bool complete() const override { return player_.finished(); }
-    double share_done(Cycle now) const override;
+    /// These two return what Observer::on_cycle does. `begin` starts one time that it runs.
+    virtual Cycle begin(Cycle now) = 0;
+    virtual Cycle go_on(Cycle now) = 0;
+    virtual Progress progress() const = 0;
+    /// Empty if all data so far was right.
+    virtual const std::string& wrong_data() const = 0;
+    virtual void add_own_fields(Json& fields) const = 0;
 
-    PlayerOptions player_options(std::uint64_t seed);
-    void check_the_end() const;
-
-    const FiniteWorkload& workload_;
-    std::optional<Throttle> throttle_;
-    Player player_;
+    /// When each time ended.
+    std::vector<Cycle> ends_;
 };
+
+/// For a PlayedWorkload, and for a MemoryWorkload that is finite.
+std::unique_ptr<FiniteDriver> schedule_driver(const Bench& bench, std::size_t place);
+std::unique_ptr<FiniteDriver> request_driver(const Bench& bench, std::size_t place);
 
 }  // namespace cubenoc

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "testbench/config/key.hpp"
+#include "testbench/workload/settings.hpp"
 
 namespace cubenoc {
 namespace {
@@ -27,8 +28,9 @@ const Keys kSyntheticKeys{
          .fallback = "0.1",
          .high = kMaxPorts,
          .unit = "flits/core/cycle",
-         .help = "The mean rate at which each core creates synthetic traffic.",
-         .applies = "with traffic.kind=synthetic"},
+         .help = "The mean rate at which each core creates synthetic traffic, or asks a memory for "
+                 "data.",
+         .applies = "with traffic.kind=synthetic or memory"},
         {.name = "traffic.packets",
          .fallback = "16",
          .low = 1,
@@ -59,7 +61,8 @@ const Keys kSyntheticKeys{
          .type = KeyType::kChoice,
          .fallback = "bernoulli",
          .words = {"bernoulli", "onoff"},
-         .help = "A core may create a packet in any cycle, or only during its on periods."},
+         .help = "A core may create a packet in any cycle, or only during its on periods.",
+         .applies = "to open-ended workloads (traffic.load, traffic.flows)"},
         {.name = "traffic.on_cycles",
          .type = KeyType::kReal,
          .fallback = "100",
@@ -67,7 +70,7 @@ const Keys kSyntheticKeys{
          .high = 1e9,
          .unit = "cycles",
          .help = "The mean length of an on period.",
-         .applies = "to synthetic traffic with traffic.injection=onoff"},
+         .applies = "with traffic.injection=onoff"},
         {.name = "traffic.off_cycles",
          .type = KeyType::kReal,
          .fallback = "100",
@@ -75,12 +78,12 @@ const Keys kSyntheticKeys{
          .high = 1e9,
          .unit = "cycles",
          .help = "The mean length of an off period.",
-         .applies = "to synthetic traffic with traffic.injection=onoff"},
+         .applies = "with traffic.injection=onoff"},
         {.name = "traffic.throttle",
          .type = KeyType::kBoolean,
          .fallback = "false",
          .help = "Entropy throttling: cores hold new messages back while few occupied VCs move.",
-         .applies = "to commands that simulate or predict traffic"},
+         .applies = "to commands that simulate or predict traffic, and not to memory traffic"},
         {.name = "traffic.throttle_stop",
          .type = KeyType::kReal,
          .fallback = "0.3",
@@ -130,29 +133,9 @@ unsigned side_band_cycles(const Config& config, const Topology& topology) {
     return cycles;
 }
 
-InjectionParameters injection_from(const Config& config, const Design& design) {
-    InjectionParameters injection;
-    injection.packets_per_cycle = config.real("traffic.load") / design.packet_flits;
-    if (config.text("traffic.injection") == "onoff") {
-        injection.on_cycles = config.real("traffic.on_cycles");
-        injection.off_cycles = config.real("traffic.off_cycles");
-    }
-    if (injection.chance() > 1 + 1e-9) {
-        config.refuse(
-            "traffic.load",
-            fmt::format("a core creates at most one packet a cycle{}, so with packets of "
-                        "{} flits the most is {:g}",
-                        injection.off_cycles > 0 ? " while it is on" : "", design.packet_flits,
-                        config.real("traffic.load") / injection.chance()));
-    }
-    return injection;
-}
-
-}  // namespace
-
-Destinations pattern_from(const Config& config, const Topology& topology) {
+Destinations pattern_from(const Config& config, const Topology& topology, std::uint64_t seed) {
     const PatternOptions options{
-        .seed = config.integer("seed"),
+        .seed = seed,
         .hotspots = [&] { return hotspots_from(config, topology); },
         .hotspot_share = [&] { return config.real("traffic.hotspot_share"); }};
     const std::string name = config.text("traffic.pattern");
@@ -164,6 +147,7 @@ Destinations pattern_from(const Config& config, const Topology& topology) {
     return pattern;
 }
 
+/// What a pattern asks of the network when each core sends one flit.
 Demand demand_of(const Destinations& pattern) {
     Demand demand{.uniform = pattern.uniform_share()};
     for (std::uint32_t core = 0; core < pattern.cores(); ++core) {
@@ -174,9 +158,11 @@ Demand demand_of(const Destinations& pattern) {
     return demand;
 }
 
-Schedule burst_from(const Config& config, const Design& design) {
-    return burst_schedule(design, pattern_from(config, *design.topology),
-                          config.integer<std::uint32_t>("traffic.packets"), config.integer("seed"),
+}  // namespace
+
+Schedule burst_from(const Config& config, const Design& design, std::uint64_t seed) {
+    return burst_schedule(design, pattern_from(config, *design.topology, seed),
+                          config.integer<std::uint32_t>("traffic.packets"), seed,
                           config.integer("traffic.packet_interval_cycles"));
 }
 
@@ -195,11 +181,50 @@ std::optional<ThrottleParameters> throttle_from(const Config& config, const Topo
     return throttle;
 }
 
-SyntheticTraffic synthetic_traffic_from(const Config& config, const Design& design) {
-    return {.pattern = pattern_from(config, *design.topology),
-            .injection = injection_from(config, design),
-            .throttle = throttle_from(config, *design.topology),
-            .seed = config.integer("seed")};
+InjectionParameters injection_from(const Config& config, std::string_view key, double load,
+                                   unsigned packet_flits) {
+    InjectionParameters injection;
+    injection.packets_per_cycle = load / packet_flits;
+    if (config.text("traffic.injection") == "onoff") {
+        injection.on_cycles = config.real("traffic.on_cycles");
+        injection.off_cycles = config.real("traffic.off_cycles");
+    }
+    if (injection.chance() > 1 + 1e-9) {
+        config.refuse(key,
+                      fmt::format("a core creates at most one packet a cycle{}, so with packets of "
+                                  "{} flits the most is {:g}",
+                                  injection.off_cycles > 0 ? " while it is on" : "", packet_flits,
+                                  load / injection.chance()));
+    }
+    return injection;
+}
+
+Mapping sending_cores(const Config& config, const Topology& topology) {
+    Mapping listed = listed_mapping(config, topology);
+    const std::uint32_t ranks = ranks_from(config, topology, listed, topology.cores());
+    if (!listed.empty()) {
+        return listed;
+    }
+    const Placement placement = placement_from(config).value_or(Placement::linear);
+    resolve_placement(config, placement);
+    return place_ranks(topology, placement, {.size = ranks}, config.integer("seed"));
+}
+
+SyntheticWorkload synthetic_workload(const Config& config, const Design& design,
+                                     const TrafficSetting& setting) {
+    Destinations pattern = pattern_from(config, *design.topology, setting.seed);
+    const double load = config.real("traffic.load");
+    SyntheticWorkload workload{.offered = {load, demand_of(pattern)},
+                               .description = fmt::format("{} traffic at load {:g}",
+                                                          config.text("traffic.pattern"), load)};
+    SyntheticTraffic& traffic = workload.traffic =
+        pattern_traffic(std::move(pattern), design.packet_flits,
+                        injection_from(config, "traffic.load", load, design.packet_flits));
+    traffic.throttle = throttle_from(config, *design.topology);
+    traffic.seed = setting.seed;
+    traffic.vnet = setting.vnet;
+    traffic.stream = setting.stream;
+    return workload;
 }
 
 }  // namespace cubenoc

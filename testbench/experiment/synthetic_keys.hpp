@@ -4,25 +4,26 @@
 #include <cubenoc/config.hpp>
 #include <cubenoc/pattern.hpp>
 
-#include "hw/analysis/paths.hpp"
+#include "testbench/workload/workloads.hpp"
 #include "traffic/synthetic/burst.hpp"
-#include "traffic/synthetic/sources.hpp"
 
 namespace cubenoc {
 
-/// `traffic.pattern` and its own keys.
-Destinations pattern_from(const Config& config, const Topology& topology);
-
-/// What a pattern asks of the network when each core sends one flit.
-Demand demand_of(const Destinations& pattern);
-
-/// `traffic.packets` packets a core by that pattern, in a schedule of one rank a core.
-Schedule burst_from(const Config& config, const Design& design);
+/// `traffic.packets` packets a core by `traffic.pattern`, in a schedule of one rank a core.
+Schedule burst_from(const Config& config, const Design& design, std::uint64_t seed);
 
 /// Nothing unless `traffic.throttle` is set.
 std::optional<ThrottleParameters> throttle_from(const Config& config, const Topology& topology);
 
+/// The kind of source, at a load in flits a cycle that `key` has given.
+InjectionParameters injection_from(const Config& config, std::string_view key, double load,
+                                   unsigned packet_flits);
+
+/// The core of each rank, by `traffic.mapping` and `traffic.ranks`, for traffic without groups.
+Mapping sending_cores(const Config& config, const Topology& topology);
+
 /// The pattern, the load, the kind of source and the throttle.
-SyntheticTraffic synthetic_traffic_from(const Config& config, const Design& design);
+SyntheticWorkload synthetic_workload(const Config& config, const Design& design,
+                                     const TrafficSetting& setting);
 
 }  // namespace cubenoc

@@ -25,10 +25,12 @@ std::vector<std::string> with_use_columns(std::vector<std::string> columns) {
 const TableFormat kPortsTable{"ports.csv", with_use_columns({"router", "port", "name"})};
 const TableFormat kTransfersTable{"transfers.csv",
                                   {"transfer", "step", "src", "dst", "src_core", "dst_core", "op",
-                                   "bytes", "start", "sent", "done"}};
+                                   "bytes", "start", "sent", "done"},
+                                  {"id", "workload", "vnet", "repeat"}};
 const TableFormat kFlitsTable{"flits.csv",
                               {"src_core", "dst_core", "message", "offset", "head", "tail", "vnet",
-                               "created", "injected", "arrived", "latency", "measured"}};
+                               "created", "injected", "arrived", "latency", "measured"},
+                              {"workload"}};
 
 void end_with_use(CsvFile& table, const ChannelUse& use) {
     const PortCounters& buffers = use.buffers;
@@ -39,6 +41,22 @@ void end_with_use(CsvFile& table, const ChannelUse& use) {
     } else {
         table->row(use.mean_buffered_flits, buffers.peak_flits, "", "", "", "");
     }
+}
+
+void write_transfer(CsvFile& table, const Playing& playing, TransferId id) {
+    const Plan& plan = *playing.workload->plan();
+    const Mapping& cores = plan.mapping();
+    const Transfer& transfer = plan.schedule().transfers[id];
+    const TransferTimes& times = playing.times[id];
+    table->cell(id).cell(transfer.step).cell(index(transfer.src)).cell(index(transfer.dst));
+    table->cell(index(cores[index(transfer.src)])).cell(index(cores[index(transfer.dst)]));
+    table->cell(op_name(transfer)).cell(plan.bytes(id));
+    for (const Cycle cycle : {times.start, times.sent, times.done}) {
+        cycle_cell(table, cycle);
+    }
+    const std::vector<std::string>& ids = plan.schedule().ids;
+    table->row(id < ids.size() && !ids[id].empty() ? ids[id] : std::to_string(id),
+               playing.workload->name, unsigned{transfer.vnet}, playing.repeat);
 }
 
 void write_links(const std::filesystem::path& folder, const Topology& topology,
@@ -101,26 +119,39 @@ void write_latencies(const std::filesystem::path& folder, const LatencyMonitor& 
 
 }  // namespace
 
-const TableFormat kStepsTable{"steps.csv", {"step", "start", "done", "transfers", "bytes"}};
+const TableFormat kStepsTable{
+    "steps.csv", {"step", "start", "done", "transfers", "bytes"}, {"workload", "repeat"}};
 const TableFormat kLinksTable{
     "links.csv", with_use_columns({"from", "to", "port", "lane", "name", "latency_cycles"})};
 const TableFormat kRoutersTable{"routers.csv", {"router", "name", "cores"}};
 const TableFormat kLatencyTable{
     "latency.csv", {"from_cycles", "to_cycles", "packet", "queueing", "network", "flit"}};
 
-std::vector<StepTimes> step_times(const Plan& plan, const Player& player) {
-    std::vector<StepTimes> steps;
+std::vector<std::string> TableFormat::header() const {
+    std::vector<std::string> all = columns;
+    all.insert(all.end(), later_columns.begin(), later_columns.end());
+    return all;
+}
+
+Playing playing_of(const Workload& workload, std::size_t repeat, Cycle origin,
+                   const Player& player) {
+    const auto in_run = [origin](Cycle cycle) { return cycle == kNever ? kNever : origin + cycle; };
+    Playing playing{&workload, repeat};
     for (const Cycle done : player.step_done()) {
-        steps.push_back({.done = done});
+        playing.steps.push_back({.done = in_run(done)});
     }
+    const Plan& plan = *workload.plan();
     const std::vector<Transfer>& transfers = plan.schedule().transfers;
+    playing.times.reserve(transfers.size());
     for (TransferId id = 0; id < transfers.size(); ++id) {
-        StepTimes& step = steps[transfers[id].step];
-        step.start = std::min(step.start, player.times()[id].start);
+        const TransferTimes& own = player.times()[id];
+        playing.times.push_back({in_run(own.start), in_run(own.sent), in_run(own.done)});
+        StepTimes& step = playing.steps[transfers[id].step];
+        step.start = std::min(step.start, in_run(own.start));
         ++step.transfers;
         step.bytes += is_message(transfers[id]) ? plan.bytes(id) : 0;
     }
-    return steps;
+    return playing;
 }
 
 std::string_view op_name(const Transfer& transfer) {
@@ -130,36 +161,28 @@ std::string_view op_name(const Transfer& transfer) {
     return transfer.op == Op::copy ? "copy" : "reduce";
 }
 
-void write_steps(const std::filesystem::path& folder, const std::vector<StepTimes>& steps) {
+void write_steps(const std::filesystem::path& folder, std::span<const Playing> playings) {
     CsvFile table(folder, kStepsTable);
-    for (std::size_t number = 0; number < steps.size(); ++number) {
-        table->cell(number);
-        cycle_cell(table, steps[number].start);
-        cycle_cell(table, steps[number].done);
-        table->row(steps[number].transfers, steps[number].bytes);
-    }
-    table.commit();
-}
-
-void write_transfers(const std::filesystem::path& folder, const Plan& plan,
-                     const std::vector<TransferTimes>& times) {
-    CsvFile table(folder, kTransfersTable);
-    const Mapping& cores = plan.mapping();
-    for (TransferId id = 0; id < times.size(); ++id) {
-        const Transfer& transfer = plan.schedule().transfers[id];
-        table->cell(id).cell(transfer.step).cell(index(transfer.src)).cell(index(transfer.dst));
-        table->cell(index(cores[index(transfer.src)])).cell(index(cores[index(transfer.dst)]));
-        table->cell(op_name(transfer)).cell(plan.bytes(id));
-        for (const Cycle cycle : {times[id].start, times[id].sent, times[id].done}) {
-            cycle_cell(table, cycle);
+    for (const Playing& playing : playings) {
+        for (std::size_t number = 0; number < playing.steps.size(); ++number) {
+            const StepTimes& step = playing.steps[number];
+            table->cell(number);
+            cycle_cell(table, step.start);
+            cycle_cell(table, step.done);
+            table->row(step.transfers, step.bytes, playing.workload->name, playing.repeat);
         }
-        table->end_row();
     }
     table.commit();
 }
 
-void write_no_transfers(const std::filesystem::path& folder) {
-    CsvFile(folder, kTransfersTable).commit();
+void write_transfers(const std::filesystem::path& folder, std::span<const Playing> playings) {
+    CsvFile table(folder, kTransfersTable);
+    for (const Playing& playing : playings) {
+        for (TransferId id = 0; id < playing.times.size(); ++id) {
+            write_transfer(table, playing, id);
+        }
+    }
+    table.commit();
 }
 
 void write_monitor_tables(const std::filesystem::path& folder, const Topology& topology,
@@ -167,18 +190,22 @@ void write_monitor_tables(const std::filesystem::path& folder, const Topology& t
     write_links(folder, topology, monitor.channels());
     write_ports(folder, topology, monitor.channels());
     write_routers(folder, topology);
-    write_latencies(folder, monitor.latency());
+    monitor.latency().with_total([&](const LatencyMonitor& all) { write_latencies(folder, all); });
 }
 
-FlitTable::FlitTable(const std::filesystem::path& folder, Window measured)
-    : table_(folder, kFlitsTable), measured_(measured) {}
+FlitTable::FlitTable(const std::filesystem::path& folder, const Workloads& workloads,
+                     const LatencyMonitors& latency)
+    : table_(folder, kFlitsTable), workloads_(workloads), latency_(latency) {}
 
 void FlitTable::on_flit(const Arrival& arrival) {
     const Header& header = arrival.header;
+    const std::size_t workload = latency_.workload_of(arrival.message);
     table_->row(index(header.source), index(arrival.core), header.message, header.offset,
                 header.head ? 1 : 0, header.tail ? 1 : 0, unsigned{header.vnet},
                 arrival.message.created, arrival.injected, arrival.cycle,
-                arrival.cycle - arrival.injected, measured_.holds(arrival.message.created) ? 1 : 0);
+                arrival.cycle - arrival.injected,
+                latency_[workload].measured.holds(arrival.message.created) ? 1 : 0,
+                workloads_.list[workload].name);
 }
 
 }  // namespace cubenoc

@@ -5,6 +5,7 @@
 
 #include "io/files.hpp"
 #include "testbench/monitors/monitor.hpp"
+#include "testbench/workload/workloads.hpp"
 #include "traffic/formats/csv.hpp"
 
 namespace cubenoc {
@@ -12,6 +13,10 @@ namespace cubenoc {
 struct TableFormat {
     std::string file;
     std::vector<std::string> columns;
+    /// They follow the others, and the files of release 0.1.0 lack them.
+    std::vector<std::string> later_columns;
+
+    std::vector<std::string> header() const;
 };
 
 /// Those that the report reads back.
@@ -25,7 +30,7 @@ class CsvFile {
 public:
     CsvFile(const std::filesystem::path& folder, const TableFormat& format)
         : file_(folder / format.file),
-          rows_([this](std::string_view text) { file_.write(text); }, format.columns) {}
+          rows_([this](std::string_view text) { file_.write(text); }, format.header()) {}
 
     CsvWriter* operator->() { return &rows_; }
     void commit() { file_.commit(); }
@@ -43,13 +48,22 @@ struct StepTimes {
     std::uint64_t bytes = 0;
 };
 
-std::vector<StepTimes> step_times(const Plan& plan, const Player& player);
+/// One time that a workload has played its schedule. All cycles are the run's.
+struct Playing {
+    const Workload* workload = nullptr;
+    /// It counts from 0.
+    std::size_t repeat = 0;
+    std::vector<TransferTimes> times;
+    std::vector<StepTimes> steps;
+};
+
+/// `origin` is the cycle from which the player counts.
+Playing playing_of(const Workload& workload, std::size_t repeat, Cycle origin,
+                   const Player& player);
 std::string_view op_name(const Transfer& transfer);
 
-void write_steps(const std::filesystem::path& folder, const std::vector<StepTimes>& steps);
-void write_transfers(const std::filesystem::path& folder, const Plan& plan,
-                     const std::vector<TransferTimes>& times);
-void write_no_transfers(const std::filesystem::path& folder);
+void write_steps(const std::filesystem::path& folder, std::span<const Playing> playings);
+void write_transfers(const std::filesystem::path& folder, std::span<const Playing> playings);
 
 /// links.csv, ports.csv, routers.csv and latency.csv.
 void write_monitor_tables(const std::filesystem::path& folder, const Topology& topology,
@@ -58,13 +72,16 @@ void write_monitor_tables(const std::filesystem::path& folder, const Topology& t
 /// Writes flits.csv while the run goes.
 class FlitTable final : public Observer {
 public:
-    FlitTable(const std::filesystem::path& folder, Window measured);
+    /// The last two must outlive it.
+    FlitTable(const std::filesystem::path& folder, const Workloads& workloads,
+              const LatencyMonitors& latency);
     void on_flit(const Arrival& arrival) override;
     void commit() { table_.commit(); }
 
 private:
     CsvFile table_;
-    Window measured_;
+    const Workloads& workloads_;
+    const LatencyMonitors& latency_;
 };
 
 }  // namespace cubenoc

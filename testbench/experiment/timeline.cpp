@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <queue>
 #include <set>
+
+#include "testbench/workload/needs.hpp"
 
 namespace cubenoc {
 namespace {
@@ -30,7 +33,8 @@ private:
     std::set<std::uint32_t> free_;
 };
 
-/// Groups are the format's processes, and tracks its threads. No name holds a user's text.
+/// Groups are the format's processes, and tracks its threads. Of users' text it gets only the names
+/// of workloads, which need no escaping.
 class TraceFile {
 public:
     explicit TraceFile(const std::filesystem::path& folder) : file_(folder / "timeline.json") {
@@ -46,11 +50,31 @@ public:
         event(fmt::format(R"("ph":"M","name":"process_name","args":{{"name":"{}"}})", name));
     }
 
+    /// From here on, slices belong to this workload. Perfetto colours a slice by its name, and
+    /// Chrome's viewer by its `cname`, so each slice is named for the workload and has both.
+    void set_workload(std::string_view name, std::size_t place) {
+        constexpr std::array kColours{"thread_state_runnable",
+                                      "thread_state_iowait",
+                                      "thread_state_running",
+                                      "terrible",
+                                      "vsync_highlight_color",
+                                      "rail_animation",
+                                      "olive",
+                                      "thread_state_uninterruptible"};
+        workload_ = name;
+        colour_ = kColours[place % kColours.size()];
+    }
+
     void slice(std::string_view name, Cycle start, Cycle end, std::string_view arguments = "") {
         const std::uint32_t thread = first_thread_ + tracks_.place(start, end);
         next_thread_ = std::max(next_thread_, thread + 1);
-        event(fmt::format(R"("ph":"X","tid":{},"name":"{}","ts":{},"dur":{},"args":{{{}}})", thread,
-                          name, start, end - start, arguments));
+        const std::string head =
+            fmt::format(R"("ph":"X","tid":{},"name":"{}","ts":{},"dur":{})", thread,
+                        workload_.empty() ? name : workload_, start, end - start);
+        event(workload_.empty()
+                  ? fmt::format(R"({},"args":{{{}}})", head, arguments)
+                  : fmt::format(R"({},"cat":"{}","cname":"{}","args":{{"what":"{}"{}{}}})", head,
+                                workload_, colour_, name, arguments.empty() ? "" : ",", arguments));
     }
 
     void commit() {
@@ -66,26 +90,41 @@ private:
 
     AtomicFile file_;
     std::string_view separator_;
+    std::string_view workload_;
+    std::string_view colour_;
     Tracks tracks_;
     std::uint32_t group_ = 0;
     /// A thread's number is unique in the file, and is no process's.
     std::uint32_t first_thread_ = 0;
-    std::uint32_t next_thread_ = kMaxCores + 2;
+    std::uint32_t next_thread_ = (kMaxCores + 2) * kMaxWorkloads;
 };
 
-void add_steps(TraceFile& trace, const std::vector<StepTimes>& steps) {
-    std::vector<std::pair<Cycle, std::size_t>> order;
-    for (std::size_t step = 0; step < steps.size(); ++step) {
-        if (steps[step].start <= steps[step].done && steps[step].done != kNever) {
-            order.emplace_back(steps[step].start, step);
+void add_phases(TraceFile& trace, Window measured, Cycle cycles) {
+    trace.begin_group("phases");
+    const Cycle begin = std::min(measured.begin, cycles);
+    const Cycle end = std::min(measured.end, cycles);
+    trace.slice("warm-up", 0, begin);
+    trace.slice("measurement", begin, end);
+    trace.slice("drain", end, cycles);
+}
+
+/// These two take the repeats of one workload. `prefix` begins the names of their groups.
+void add_steps(TraceFile& trace, const std::string& prefix, std::span<const Playing> playings) {
+    trace.begin_group(prefix + "steps");
+    for (const Playing& playing : playings) {
+        const std::vector<StepTimes>& steps = playing.steps;
+        std::vector<std::pair<Cycle, std::size_t>> order;
+        for (std::size_t step = 0; step < steps.size(); ++step) {
+            if (steps[step].start <= steps[step].done && steps[step].done != kNever) {
+                order.emplace_back(steps[step].start, step);
+            }
         }
-    }
-    std::ranges::sort(order);
-    trace.begin_group("steps");
-    for (const auto& [start, step] : order) {
-        trace.slice(
-            fmt::format("step {}", step), start, steps[step].done,
-            fmt::format(R"("transfers":{},"bytes":{})", steps[step].transfers, steps[step].bytes));
+        std::ranges::sort(order);
+        for (const auto& [start, step] : order) {
+            trace.slice(fmt::format("step {}", step), start, steps[step].done,
+                        fmt::format(R"("transfers":{},"bytes":{})", steps[step].transfers,
+                                    steps[step].bytes));
+        }
     }
 }
 
@@ -94,44 +133,66 @@ Cycle slice_start(const Transfer& transfer, const TransferTimes& times) {
     return is_message(transfer) ? times.sent : times.start - transfer.delay_cycles;
 }
 
-}  // namespace
-
-void write_timeline(const std::filesystem::path& folder, const Plan& plan,
-                    const std::vector<TransferTimes>& times, const std::vector<StepTimes>& steps) {
+void add_transfers(TraceFile& trace, const std::string& prefix, std::span<const Playing> playings) {
+    const Plan& plan = *playings.front().workload->plan();
     const std::vector<Transfer>& transfers = plan.schedule().transfers;
-    std::vector<std::tuple<Rank, Cycle, TransferId>> order;
-    for (TransferId id = 0; id < times.size(); ++id) {
-        if (times[id].done != kNever) {
-            order.emplace_back(transfers[id].src, slice_start(transfers[id], times[id]), id);
+    std::vector<std::tuple<Rank, Cycle, TransferId, std::size_t>> order;
+    for (const Playing& playing : playings) {
+        for (TransferId id = 0; id < transfers.size(); ++id) {
+            if (playing.times[id].done != kNever) {
+                order.emplace_back(transfers[id].src, slice_start(transfers[id], playing.times[id]),
+                                   id, playing.repeat);
+            }
         }
     }
     std::ranges::sort(order);
-    TraceFile trace(folder);
-    add_steps(trace, steps);
     std::optional<Rank> group;
-    for (const auto& [rank, start, id] : order) {
+    for (const auto& [rank, start, id, repeat] : order) {
         if (group != rank) {
             group = rank;
-            trace.begin_group(fmt::format("rank {} (core {})", rank, plan.mapping()[index(rank)]));
+            trace.begin_group(
+                fmt::format("{}rank {} (core {})", prefix, rank, plan.mapping()[index(rank)]));
         }
         const Transfer& transfer = transfers[id];
+        const TransferTimes& times = playings[repeat].times[id];
         trace.slice(is_message(transfer) ? fmt::format("{} to {}", op_name(transfer), transfer.dst)
                                          : std::string(op_name(transfer)),
-                    start, times[id].done,
+                    start, times.done,
                     fmt::format(R"("transfer":{},"step":{},"bytes":{},"ready":{})", id,
-                                transfer.step, plan.bytes(id), times[id].start));
+                                transfer.step, plan.bytes(id), times.start));
     }
-    trace.commit();
 }
 
-void write_timeline(const std::filesystem::path& folder, Window measured, Cycle cycles) {
+void add_workload(TraceFile& trace, const Timeline& timeline, std::size_t place) {
+    const Timeline::Span& workload = timeline.workloads[place];
+    if (workload.start == kNever) {
+        return;
+    }
+    trace.set_workload(workload.name, place);
+    trace.begin_group(workload.name);
+    trace.slice("all", workload.start, workload.done == kNever ? timeline.cycles : workload.done);
+    const auto is_own = [&](const Playing& one) { return one.workload->name == workload.name; };
+    const auto first = std::ranges::find_if(timeline.playings, is_own);
+    const std::span playings(first, std::find_if_not(first, timeline.playings.end(), is_own));
+    if (!playings.empty()) {
+        add_steps(trace, workload.name + ": ", playings);
+        add_transfers(trace, workload.name + ": ", playings);
+    }
+}
+
+}  // namespace
+
+void write_timeline(const std::filesystem::path& folder, const Timeline& timeline) {
     TraceFile trace(folder);
-    trace.begin_group("phases");
-    const Cycle begin = std::min(measured.begin, cycles);
-    const Cycle end = std::min(measured.end, cycles);
-    trace.slice("warm-up", 0, begin);
-    trace.slice("measurement", begin, end);
-    trace.slice("drain", end, cycles);
+    if (timeline.measured) {
+        add_phases(trace, *timeline.measured, timeline.cycles);
+    } else if (timeline.workloads.empty()) {
+        add_steps(trace, "", timeline.playings);
+        add_transfers(trace, "", timeline.playings);
+    }
+    for (std::size_t place = 0; place < timeline.workloads.size(); ++place) {
+        add_workload(trace, timeline, place);
+    }
     trace.commit();
 }
 

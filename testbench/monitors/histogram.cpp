@@ -1,5 +1,7 @@
 #include "testbench/monitors/histogram.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 #include <bit>
 
@@ -22,7 +24,20 @@ Cycle top_of_rounded_bin(std::size_t bin) {
     return ((kLeadingBit + bin % kLeadingBit + 1) << (bin / kLeadingBit + kFirstShift)) - 1;
 }
 
+void add_bins(std::vector<std::uint64_t>& bins, const std::vector<std::uint64_t>& more) {
+    bins.resize(std::max(bins.size(), more.size()));
+    std::transform(more.begin(), more.end(), bins.begin(), bins.begin(), std::plus());
+}
+
 }  // namespace
+
+Histogram& Histogram::operator+=(const Histogram& other) {
+    add_bins(exact_, other.exact_);
+    add_bins(rounded_, other.rounded_);
+    rounded_sum_ += other.rounded_sum_;
+    rounded_max_ = std::max(rounded_max_, other.rounded_max_);
+    return *this;
+}
 
 void Histogram::add_beyond(Cycle value) {
     if (value < kExactBelow) {
@@ -75,6 +90,16 @@ Cycle Histogram::percentile(unsigned percent) const {
         below += samples;
     });
     return found;
+}
+
+Json statistics(const Histogram& histogram) {
+    if (histogram.count() == 0) {
+        return {{"mean", nullptr}, {"p50", nullptr}, {"p99", nullptr}, {"max", nullptr}};
+    }
+    return {{"mean", histogram.mean()},
+            {"p50", histogram.percentile(50)},
+            {"p99", histogram.percentile(99)},
+            {"max", histogram.max()}};
 }
 
 }  // namespace cubenoc

@@ -6,6 +6,8 @@
 #include <functional>
 #include <vector>
 
+#include "testbench/config/json.hpp"
+
 namespace cubenoc {
 
 /// Each value below kExactBelow has a bin of its own. Larger ones are rounded up to 17 significant
@@ -21,6 +23,8 @@ public:
             add_beyond(value);
         }
     }
+
+    Histogram& operator+=(const Histogram& other);
 
     std::uint64_t count() const;
     // These three need a count above 0.
@@ -42,5 +46,8 @@ private:
     Sum rounded_sum_ = 0;
     Cycle rounded_max_ = 0;
 };
+
+/// `mean`, `p50`, `p99` and `max`, each null without a sample.
+Json statistics(const Histogram& histogram);
 
 }  // namespace cubenoc

@@ -8,16 +8,6 @@
 namespace cubenoc {
 namespace {
 
-Json statistics(const Histogram& histogram) {
-    if (histogram.count() == 0) {
-        return {{"mean", nullptr}, {"p50", nullptr}, {"p99", nullptr}, {"max", nullptr}};
-    }
-    return {{"mean", histogram.mean()},
-            {"p50", histogram.percentile(50)},
-            {"p99", histogram.percentile(99)},
-            {"max", histogram.max()}};
-}
-
 Json network_fields(const Topology& topology) {
     const Graph& graph = topology.graph();
     return {{"description", graph.description},
@@ -30,9 +20,10 @@ Json network_fields(const Topology& topology) {
 
 }  // namespace
 
-Monitor::Monitor(Fabric& fabric, Cycle sink_patience)
+Monitor::Monitor(Fabric& fabric, Cycle sink_patience, LatencyMonitors latency)
     : fabric_(fabric),
       scoreboard_(fabric.design()),
+      latency_(std::move(latency)),
       channels_(fabric),
       watchdog_(fabric, sink_patience) {
     fabric_.attach(*this);
@@ -47,7 +38,7 @@ void Monitor::on_sent(const Message& message, MessageSlot slot, Cycle /*now*/) {
 void Monitor::on_flit(const Arrival& arrival) {
     digest_ += flit_digest(arrival.header, arrival.payload, arrival.cycle);
     if (scoreboard_.accept(arrival)) [[likely]] {
-        latency_.record(arrival);
+        latency_.of(arrival.message).record(arrival);
     } else {
         fail(scoreboard_.diagnose(arrival));
     }
@@ -93,14 +84,11 @@ Json Monitor::result(Cycle cycles) const {
     result["cycles"] = cycles;
     result["time_ns"] = nullptr;
     result["flits"] = {{"injected", counts.injected}, {"delivered", counts.delivered}};
-    result["packets"] = {{"measured", latency_.packet.count()}};
-    result["latency"] = {{"packet", statistics(latency_.packet)},
-                         {"queueing", statistics(latency_.queueing)},
-                         {"network", statistics(latency_.network)},
-                         {"flit", statistics(latency_.flit)}};
+    latency_.with_total([&](const LatencyMonitor& total) { total.add_fields(result); });
     result["throughput"] = nullptr;
     result["collective"] = nullptr;
     result["training"] = nullptr;
+    result["workloads"] = nullptr;
     channels_.add_fields(result);
     result["throttle"] = nullptr;
     result["deadlock"] = nullptr;

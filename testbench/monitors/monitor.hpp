@@ -12,7 +12,7 @@ namespace cubenoc {
 class Monitor final : public Observer {
 public:
     /// `sink_patience` is the Watchdog's.
-    Monitor(Fabric& fabric, Cycle sink_patience);
+    Monitor(Fabric& fabric, Cycle sink_patience, LatencyMonitors latency = LatencyMonitors());
     ~Monitor() override;
     Monitor(const Monitor&) = delete;
     Monitor& operator=(const Monitor&) = delete;
@@ -26,8 +26,8 @@ public:
     /// Fails unless every message has arrived and every credit is back.
     void require_drained();
 
-    LatencyMonitor& latency() { return latency_; }
-    const LatencyMonitor& latency() const { return latency_; }
+    LatencyMonitors& latency() { return latency_; }
+    const LatencyMonitors& latency() const { return latency_; }
     ChannelMonitor& channels() { return channels_; }
     const ChannelMonitor& channels() const { return channels_; }
     Watchdog& watchdog() { return watchdog_; }
@@ -38,7 +38,7 @@ public:
 private:
     Fabric& fabric_;
     Scoreboard scoreboard_;
-    LatencyMonitor latency_;
+    LatencyMonitors latency_;
     ChannelMonitor channels_;
     Watchdog watchdog_;
     std::uint64_t digest_ = 0;

@@ -10,6 +10,7 @@
 #include "testbench/config/key.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/experiment/synthetic_keys.hpp"
+#include "testbench/workload/needs.hpp"
 
 namespace cubenoc {
 namespace {
@@ -90,8 +91,11 @@ std::vector<std::string> common_caveats(const Config& config, const Design& desi
     const LinkParameters& link = design.topology->link();
     std::vector<std::string> caveats;
     for (const auto& [applies, what] :
-         {std::pair(traffic.injection.off_cycles > 0, "on and off periods"),
+         {std::pair(traffic.sources.front().injection.off_cycles > 0, "on and off periods"),
           {traffic.throttle.has_value(), "throttling"},
+          {std::ranges::any_of(design.router.vnet, &VnetParameters::ordered), "ordered delivery"},
+          {traffic.vnet && design.router.vnets > 1,
+           "that the traffic has only one virtual network"},
           {config.real("run.sink_stall") > 0, "stalling sinks"},
           {link.duplex == Duplex::half && link.turnaround_cycles > 0, "the links' turnaround"}}) {
         if (applies) {
@@ -104,16 +108,16 @@ std::vector<std::string> common_caveats(const Config& config, const Design& desi
 }  // namespace
 
 void require_synthetic_traffic(const Config& config, std::string_view who) {
+    require_no_named_workload(config, who);
     const std::string kind = config.text("traffic.kind");
-    const bool finite =
-        std::ranges::any_of(std::array{"traffic.collective", "traffic.algorithm", "traffic.file",
-                                       "traffic.packets", "traffic.layers"},
-                            [&config](const char* key) { return config.is_set(key); });
+    const bool finite = std::ranges::any_of(
+        std::array{"traffic.collective", "traffic.algorithm", "traffic.file", "traffic.packets",
+                   "traffic.layers", "traffic.flows", "traffic.memory"},
+        [&config](const char* key) { return config.is_set(key); });
     if (kind == "auto" ? finite : kind != "synthetic") {
         refuse(
             "{} needs synthetic traffic, as traffic.pattern and traffic.load describe it, and not "
-            "a "
-            "collective, a burst or a file",
+            "a collective, a burst or a file, nor flows or memory traffic",
             who);
     }
     config.resolve("traffic.kind", "synthetic");
@@ -121,9 +125,9 @@ void require_synthetic_traffic(const Config& config, std::string_view who) {
 
 Prediction::Prediction(const Config& config) : model_(config.text("predict.model")) {
     const Design design = design_from(config);
-    const SyntheticTraffic traffic = synthetic_traffic_from(config, design);
-    const Demand demand = demand_of(traffic.pattern);
-    caveats_ = common_caveats(config, design, traffic);
+    const SyntheticWorkload workload = synthetic_workload(config, design, lone_setting(config));
+    const Demand& demand = workload.offered.demand;
+    caveats_ = common_caveats(config, design, workload.traffic);
     if (model_ == "duato") {
         require_duato_assumptions(config, design, demand);
         latency_ = duato_model(design);

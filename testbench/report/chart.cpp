@@ -157,7 +157,7 @@ std::string Chart::frame() const {
         markup +=
             svg_text({place({x, 0}).x, height_ - kBottomMargin + 16}, "middle", tick_label(x));
     }
-    for (int tick = 0; tick * y_step_ <= y_.high * (1 + 1e-9); ++tick) {
+    for (int tick = 0; y_.ticks && tick * y_step_ <= y_.high * (1 + 1e-9); ++tick) {
         const double y = tick * y_step_;
         markup += grid_line(place({0, y}), place({x_.high, y}));
         markup += svg_text({kLeftMargin - 6, place({0, y}).y + 4}, "end", tick_label(y));

@@ -18,6 +18,8 @@ struct Axis {
     bool whole = false;
     /// For the y axis: zero is at the top.
     bool downwards = false;
+    /// For the y axis: false leaves out its ticks.
+    bool ticks = true;
 };
 
 /// Colours that tell series apart; after kSeriesColours they repeat.

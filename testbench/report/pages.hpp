@@ -12,6 +12,10 @@ inline std::string bound_words(const Json& result, const std::string& prefix) {
            text_at(result, prefix + "bound_by");
 }
 
+/// For a result that has `workloads`.
+Html workload_tiles(const Json& result);
+Html workload_card(const Json& result);
+
 Html run_body(const std::filesystem::path& folder, const Json& result);
 Html sweep_body(const Json& result);
 Html tune_body(const Json& result);

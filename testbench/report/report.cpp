@@ -6,6 +6,7 @@
 
 #include "io/files.hpp"
 #include "testbench/cli/command.hpp"
+#include "testbench/cli/workload_lines.hpp"
 #include "testbench/report/pages.hpp"
 
 namespace cubenoc {
@@ -16,6 +17,10 @@ std::string title_of(const Json& result, const std::string& kind) {
     std::string subject = text_at(result, "collective.description");
     if (subject.empty()) {
         subject = text_at(result, "description");
+    }
+    if (const Json* const workloads = find_field(result, "workloads");
+        workloads != nullptr && workloads->is_object()) {
+        subject = workloads_words(*workloads);
     }
     if (kind == "run" && subject.empty()) {
         subject = fmt::format("{} traffic at load {}", text_at(result, "config.traffic.pattern"),

@@ -16,14 +16,19 @@ Html collective_tiles(const Json& result) {
     const std::optional<double> cycles = number_at(result, "cycles");
     const std::optional<double> bound = number_at(result, "collective.bound_cycles");
     const bool verified = text_at(result, "collective.verified") == "true";
-    const std::string ratio = verified && cycles && bound.value_or(0) > 0
+    const bool timing_only = text_at(result, "config.run.data") == "false";
+    const bool completed = verified || (timing_only && text_at(result, "status") == "ok");
+    const std::string ratio = completed && cycles && bound.value_or(0) > 0
                                   ? fmt::format(", {:.2f} times the bound", *cycles / *bound)
                                   : "";
-    return tile(verified ? "Completed in" : "Stopped after", text_at(result, "cycles"),
+    return tile(completed ? "Completed in" : "Stopped after", text_at(result, "cycles"),
                 "cycles" + ratio) +
            tile("Lower bound", text_at(result, "collective.bound_cycles"),
                 bound_words(result, "collective.")) +
-           tile("Data", verified ? "verified" : "not verified",
+           tile("Data",
+                verified      ? "verified"
+                : timing_only ? "not moved"
+                              : "not verified",
                 text_at(result, "flits.delivered") + " flits delivered");
 }
 
@@ -41,22 +46,28 @@ Html synthetic_tiles(const Json& result) {
                 bound_words(result, "throughput."));
 }
 
+bool has_workloads(const Json& result) {
+    const Json* const workloads = find_field(result, "workloads");
+    return workloads != nullptr && workloads->is_object();
+}
+
 Html run_tiles(const Json& result) {
-    Html all =
-        number_at(result, "throughput.bound") ? synthetic_tiles(result) : collective_tiles(result);
+    Html all = has_workloads(result)                   ? workload_tiles(result)
+               : number_at(result, "throughput.bound") ? synthetic_tiles(result)
+                                                       : collective_tiles(result);
     if (const std::optional<double> busiest = number_at(result, "links.busiest.utilisation")) {
         all += tile("Busiest link", percent(*busiest), text_at(result, "links.busiest.name"));
     }
     return tiles(all);
 }
 
-Html step_timeline(const std::vector<StoredStep>& steps, const Json& result) {
+/// `fields` are those of the steps' workload, and `colour` is its own.
+Html step_timeline(const std::vector<StoredStep>& steps, const Json& fields,
+                   std::string_view colour) {
     constexpr std::size_t kMaxBars = 128;
-    if (steps.empty()) {
-        return {};
-    }
-    const double bound = number_at(result, "collective.bound_cycles").value_or(0);
-    const double end = std::max(bound, std::ranges::max(steps, {}, &StoredStep::done).done);
+    const double bound = number_at(fields, "collective.bound_cycles").value_or(0);
+    const double earliest_end = number_at(fields, "start").value_or(0) + bound;
+    const double end = std::max(earliest_end, std::ranges::max(steps, {}, &StoredStep::done).done);
     const auto rows = static_cast<double>(steps.back().step + 1);
     Chart chart({"cycle", end, true}, {"step", rows, true, true}, 530,
                 std::clamp(52 + 38 * rows, 110.0, 510.0));
@@ -71,15 +82,37 @@ Html step_timeline(const std::vector<StoredStep>& steps, const Json& result) {
         }
         chart.box(
             {span.start, static_cast<double>(span.step) + 0.1},
-            {span.done, static_cast<double>(steps[last].step) + 0.9}, series_colour(0),
+            {span.done, static_cast<double>(steps[last].step) + 0.9}, colour,
             fmt::format("{}: cycles {} to {}, {} transfers, {} bytes",
                         first == last ? fmt::format("step {}", span.step)
                                       : fmt::format("steps {} to {}", span.step, steps[last].step),
                         figure(span.start), figure(span.done), figure(span.transfers),
                         figure(span.bytes)));
     }
-    chart.rule_at_x(bound, series_colour(3), "bound", "lower bound: " + figure(bound) + " cycles");
+    chart.rule_at_x(earliest_end, series_colour(3), "bound",
+                    "lower bound: " + figure(bound) + " cycles");
     return chart.html();
+}
+
+Html step_cards(const std::filesystem::path& folder, const Json& result) {
+    constexpr std::string_view kNote =
+        "From the start of a step's first transfer to the end of its last.";
+    const auto steps = read_steps(folder);
+    if (!has_workloads(result)) {
+        return steps.empty() ? Html{}
+                             : card("Steps", kNote,
+                                    step_timeline(steps.begin()->second, result, series_colour(0)));
+    }
+    Html cards;
+    std::size_t place = 0;
+    for (const auto& item : result.at("workloads").items()) {
+        const std::string_view colour = series_colour(place++);
+        if (const auto own = steps.find(item.key()); own != steps.end()) {
+            cards += card("Steps of " + item.key(), kNote,
+                          step_timeline(own->second, item.value(), colour));
+        }
+    }
+    return cards;
 }
 
 /// `unit` is packet or flit, and `count` its column.
@@ -161,17 +194,20 @@ Html run_body(const std::filesystem::path& folder, const Json& result) {
     const std::vector<StoredLatencies> latencies = read_latencies(folder);
     const Drawing drawing = draw_network(network);
     const Html picture = card("Link load", drawing.note, drawing.html);
+    const std::string whose = has_workloads(result) && result.at("workloads").size() > 1
+                                  ? " of all workloads together"
+                                  : "";
     const Html cards =
-        card("Steps", "From the start of a step's first transfer to the end of its last.",
-             step_timeline(read_steps(folder), result)) +
-        card("Packet latency", "From a packet's creation to the arrival of its tail.",
+        step_cards(folder, result) +
+        card("Packet latency" + whose, "From a packet's creation to the arrival of its tail.",
              latency_histogram(latencies, result, "packet", &StoredLatencies::packets)) +
-        card("Flit latency", "From a flit's injection to its arrival.",
+        card("Flit latency" + whose, "From a flit's injection to its arrival.",
              latency_histogram(latencies, result, "flit", &StoredLatencies::flits)) +
         card("Stall causes", "Cycles lost by flits at the front of their queues, over all VCs.",
              stall_causes(result)) +
         card("Busiest links", "", busiest_links(network));
-    return run_tiles(result) + (drawing.wide ? picture + columns(cards) : columns(picture + cards));
+    return run_tiles(result) + (has_workloads(result) ? workload_card(result) : Html{}) +
+           (drawing.wide ? picture + columns(cards) : columns(picture + cards));
 }
 
 }  // namespace cubenoc::report

@@ -26,7 +26,8 @@ void read_table(const std::filesystem::path& folder, const TableFormat& format,
                 const std::function<void(const CsvRow&)>& on_row) {
     const std::filesystem::path file = folder / format.file;
     if (std::filesystem::exists(file)) {
-        read_csv(read_file(file), file.string(), {.required = format.columns}, on_row);
+        read_csv(read_file(file), file.string(),
+                 {.required = format.columns, .optional = format.later_columns}, on_row);
     }
 }
 
@@ -135,16 +136,19 @@ StoredNetwork read_network(const std::filesystem::path& folder, const Json& resu
     return network;
 }
 
-std::vector<StoredStep> read_steps(const std::filesystem::path& folder) {
-    std::vector<StoredStep> steps;
+std::map<std::string, std::vector<StoredStep>> read_steps(const std::filesystem::path& folder) {
+    std::map<std::string, std::vector<StoredStep>> steps;
     read_table(folder, kStepsTable, [&](const CsvRow& row) {
-        if (!row.text("start").empty() && !row.text("done").empty()) {
-            steps.push_back({row.number("step", kMaxSteps), real_cell(row, "start"),
-                             real_cell(row, "done"), real_cell(row, "transfers"),
-                             real_cell(row, "bytes")});
+        if (!row.text("start").empty() && !row.text("done").empty() &&
+            row.number_or("repeat", kMaxTransfers, 0) == 0) {
+            steps[std::string(row.text("workload"))].push_back(
+                {row.number("step", kMaxSteps), real_cell(row, "start"), real_cell(row, "done"),
+                 real_cell(row, "transfers"), real_cell(row, "bytes")});
         }
     });
-    std::ranges::stable_sort(steps, {}, &StoredStep::step);
+    for (auto& entry : steps) {
+        std::ranges::stable_sort(entry.second, {}, &StoredStep::step);
+    }
     return steps;
 }
 

@@ -2,6 +2,7 @@
 // page out.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 
@@ -60,8 +61,9 @@ struct StoredLatencies {
 };
 
 StoredNetwork read_network(const std::filesystem::path& folder, const Json& result);
-/// Those that were completed.
-std::vector<StoredStep> read_steps(const std::filesystem::path& folder);
+/// Those that were completed, by workload; of a repeated one, the first time. The steps of release
+/// 0.1.0 have no workload.
+std::map<std::string, std::vector<StoredStep>> read_steps(const std::filesystem::path& folder);
 std::vector<StoredLatencies> read_latencies(const std::filesystem::path& folder);
 
 }  // namespace cubenoc::report

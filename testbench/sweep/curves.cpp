@@ -35,7 +35,8 @@ std::vector<LoadSeries> load_series(const Json& sweep) {
         const Json& point = sweep["points"][first];
         if (point.contains("curve")) {
             all.push_back({group["label"], first, point["curve"]});
-        } else if (find_field(point, "throughput.bound") != nullptr) {
+        } else if (find_field(point, "throughput.bound") != nullptr &&
+                   find_field(point, "config.traffic.pattern") != nullptr) {
             Json others = group["settings"];
             others.erase("traffic.load");
             others.erase("injection_rate");

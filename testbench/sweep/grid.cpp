@@ -159,7 +159,7 @@ std::string SweepGrid::description(std::size_t point) const {
     try {
         const Config settled = config(point);
         std::string text = fmt::format("seed={}\n", settled.integer("seed"));
-        for (const Key* key : all_keys()) {
+        for (const Key* key : settled.state().keys()) {
             const KeySetting* const setting = settled.state().setting(key->name);
             if (setting == nullptr || key->name == "seed") {
                 continue;

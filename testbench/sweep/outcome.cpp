@@ -49,6 +49,31 @@ Json common_config(const Json& points) {
     return common;
 }
 
+/// Whether some point has only open-ended workloads, and so no time of completion.
+bool any_point_is_open(const Json& points) {
+    return any_point_has(points, "config.run.measure_cycles");
+}
+
+/// For each named workload, the one figure that says most of it or, with `all`, some more.
+std::vector<std::string> workload_fields(const Json& points, bool all) {
+    std::set<std::string> fields;
+    for (const Json& point : points) {
+        const Json workloads = point.value("workloads", Json());
+        for (const auto& item : workloads.items()) {
+            const std::string at = "workloads." + item.key() + ".";
+            const Json& own = item.value();
+            fields.insert(at + (!own.at("collective").is_null() ? "done"
+                                : own.contains("round_trip")    ? "round_trip.p99"
+                                                                : "latency.packet.p99"));
+            if (all) {
+                fields.insert({at + "start", at + "latency.packet.mean", at + "throughput.accepted",
+                               at + "round_trip.mean", at + "bytes_per_cycle"});
+            }
+        }
+    }
+    return {fields.begin(), fields.end()};
+}
+
 Json objective_json(const std::optional<Objective>& objective) {
     return objective ? Json{{"field", objective->field}, {"maximise", objective->maximise}}
                      : Json();
@@ -124,7 +149,7 @@ Objective SweepOutcome::ranking(const Json& points) const {
         return rank_.value_or(parse_objective("saturation_load"));
     }
     return rank_.value_or(
-        parse_objective(any_point_has(points, "throughput") ? "latency.packet.mean" : "cycles"));
+        parse_objective(any_point_is_open(points) ? "latency.packet.mean" : "cycles"));
 }
 
 std::vector<std::string> SweepOutcome::fields(const Json& points,
@@ -201,6 +226,12 @@ Report SweepOutcome::finish(const HeldFolder* out) {
             ? fields(points, {"zero_load_latency", "throughput.bound", "links.busiest.name"})
             : fields(points, {"collective.bound_cycles", "throughput.accepted",
                               "links.busiest.name", "links.busiest.utilisation"});
+    for (std::vector<std::string>* list : {&recorded, &printed}) {
+        // The figures of the workloads are printed next to the one that ranks the points.
+        const std::vector<std::string> own = workload_fields(points, list == &recorded);
+        list->insert(list == &recorded ? list->end() : list->begin() + 1, own.begin(), own.end());
+        *list = fields(points, *list);
+    }
     const bool chosen_by_auto = find_field(config, "traffic.algorithm") == nullptr &&
                                 std::ranges::count(grid_.keys(), "traffic.algorithm") == 0;
     if (chosen_by_auto && any_point_has(points, "config.traffic.algorithm")) {
@@ -210,8 +241,7 @@ Report SweepOutcome::finish(const HeldFolder* out) {
     if (invocation_.config.is_set("clock.period_ns") ||
         std::ranges::count(grid_.keys(), "clock.period_ns") != 0) {
         for (std::vector<std::string>* list : {&recorded, &printed}) {
-            list->emplace_back(any_point_has(points, "throughput") ? "time_ns.packet_mean"
-                                                                   : "time_ns.total");
+            list->emplace_back(any_point_is_open(points) ? "time_ns.packet_mean" : "time_ns.total");
             *list = fields(points, *list);
         }
     }

@@ -63,8 +63,8 @@ const Registration<Command> kExportCommand{
      .files = {"cubenoc_*.sv", "network.f", "testbench.f"},
      .run = run_export,
      .ignored = {
-         {"traffic.", "run.max_cycles", "run.sink_stall", "run.structural", "run.warmup_cycles",
-          "run.measure_cycles", "clock."},
+         {"traffic.", "workload.", "run.data", "run.max_cycles", "run.sink_stall", "run.structural",
+          "run.warmup_cycles", "run.measure_cycles", "clock."},
          "`export` writes the hardware, and its testbench has traffic and a clock of its own"}}};
 
 }  // namespace

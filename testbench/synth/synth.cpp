@@ -80,7 +80,7 @@ const Registration<Command> kSynthCommand{
     {.help = "Area and timing of the configured router, through Yosys",
      .files = {"netlist.v", "critical_path.txt"},
      .run = run_synth,
-     .ignored = {{"traffic.", "run.", "seed", "clock."},
+     .ignored = {{"traffic.", "workload.", "run.", "seed", "clock."},
                  "`synth` only builds a router, and runs no traffic"}}};
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include "testbench/design/nanoseconds.hpp"
 #include "testbench/report/report.hpp"
 #include "testbench/tune/tune_report.hpp"
+#include "testbench/workload/needs.hpp"
 #include "traffic/formats/csv.hpp"
 
 namespace cubenoc {
@@ -153,6 +154,7 @@ void verify_tuned(Schedule schedule, const Plan& plan, const Tuning& tuning, Jso
 Report run_tune(Invocation& invocation) {
     const Config& config = invocation.config;
     const std::filesystem::path& out = invocation.out;
+    require_no_named_workload(config, "`tune`");
     const Design design = design_from(config);
     const Config hardware = config;
     const FiniteWorkload workload = finite_workload(config, design);

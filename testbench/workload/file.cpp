@@ -11,6 +11,7 @@
 #include "testbench/workload/sources.hpp"
 #include "traffic/collectives/job.hpp"
 #include "traffic/formats/readers.hpp"
+#include "traffic/schedule/placement.hpp"
 #include "traffic/steps/bounds.hpp"
 
 namespace cubenoc {
@@ -179,6 +180,13 @@ FiniteWorkload file_workload(const Config& config, const Design& design) {
     schedule.costs = costs_from(config, sums, schedule.costs);
     Mapping mapping = file_mapping(config, *design.topology, schedule);
     warn_of_inherited_keys(config, schedule, mapping);
+
+    if (schedule.ranks > mapping.size() && mapping.size() == design.topology->cores()) {
+        // The ranks behind those of the cores are the memories.
+        while (mapping.size() < most_ranks(schedule, *design.topology)) {
+            mapping.push_back(static_cast<CoreId>(mapping.size()));
+        }
+    }
 
     const Plan plan(std::move(schedule), design, std::move(mapping));
     FiniteWorkload workload{

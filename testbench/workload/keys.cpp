@@ -7,18 +7,23 @@
 #include <array>
 
 #include "testbench/config/key.hpp"
+#include "testbench/workload/needs.hpp"
 #include "testbench/workload/workload.hpp"
 
 namespace cubenoc {
 namespace {
 
 /// In the order of TrafficKind.
-constexpr std::array<std::string_view, 4> kKindNames{"collective", "synthetic", "burst", "file"};
+constexpr std::array<std::string_view, 6> kKindNames{"collective", "synthetic", "burst",
+                                                     "file",       "flows",     "memory"};
 
 /// The kinds of traffic that each key can belong to. The first key that is set decides.
 const std::vector<Implication> kKindKeys{{"traffic.file", {"file"}},
+                                         {"traffic.flows", {"flows"}},
+                                         {"traffic.memory", {"memory"}},
+                                         {"traffic.requests", {"memory"}},
                                          {"traffic.packets", {"burst"}},
-                                         {"traffic.load", {"synthetic"}},
+                                         {"traffic.load", {"synthetic", "memory"}},
                                          {"traffic.pattern", {"synthetic", "burst"}},
                                          {"traffic.collective", {"collective"}},
                                          {"traffic.algorithm", {"collective"}},
@@ -30,11 +35,18 @@ const Keys kWorkloadKeys{
         {.name = "traffic.kind",
          .type = KeyType::kChoice,
          .fallback = "auto",
-         .words = {"auto", "collective", "synthetic", "burst", "file"},
-         .help = "What is injected. auto: file if traffic.file is set, burst if traffic.packets, "
+         .words = {"auto", "collective", "synthetic", "burst", "file", "flows", "memory"},
+         .help = "What is injected. auto: file, flows or memory if the key of that name is set, "
+                 "burst if traffic.packets, "
                  "synthetic if traffic.pattern or traffic.load, else collective.",
          .applies = "to commands that take a workload",
          .implied_by = kKindKeys},
+        {.name = "traffic.vnet",
+         .high = kMaxVnets - 1,
+         .help = "The virtual network of all its messages; a memory's replies take the next. If it "
+                 "is not set, a file keeps its own, synthetic traffic or a burst that is alone "
+                 "uses all in turn, and any other workload uses 0.",
+         .applies = "to commands that build the network"},
         {.name = "traffic.collective",
          .type = KeyType::kChoice,
          .fallback = "allreduce",
@@ -53,7 +65,8 @@ const Keys kWorkloadKeys{
          .high = kMaxBytes,
          .unit = "bytes",
          .help = "The larger of one rank's input and output buffers; a multiple of 4.",
-         .applies = "to collectives of one size, and so not to a barrier, a training step, a "
+         .applies = "to a memory's requests and to collectives of one size, and so not to a "
+                    "barrier, a training step, a "
                     "trace, a burst or synthetic traffic"},
         {.name = "traffic.root",
          .fallback = "0",
@@ -73,7 +86,7 @@ const Keys kWorkloadKeys{
          .high = kMaxCores,
          .words = {"auto"},
          .help = "Ranks in all. auto: as many as traffic.mapping lists, else one on every core.",
-         .applies = "to collectives and to traffic.file"},
+         .applies = "to collectives, traffic.file, traffic.flows and traffic.memory"},
         {.name = "traffic.groups",
          .fallback = "1",
          .low = 1,
@@ -84,9 +97,7 @@ const Keys kWorkloadKeys{
          .low = 1,
          .high = kMaxCores,
          .unit = "ranks",
-         .help =
-             "From one member of a group to the next: on an 8x8 torus with 8 groups, 1 gives rows "
-             "and 8 columns.",
+         .help = "From one member of a group to the next. For rows and columns, use traffic.over.",
          .applies = "to collectives with traffic.groups above 1"},
         {.name = "traffic.mapping",
          .list = true,
@@ -95,7 +106,7 @@ const Keys kWorkloadKeys{
          .words = {"auto", "linear", "snake", "random"},
          .help = "The core of each rank. auto: snake for ring, what a schedule file records, else "
                  "linear.",
-         .applies = "to collectives and to traffic.file"},
+         .applies = "to collectives, traffic.file, traffic.flows and traffic.memory"},
         {.name = "traffic.sync",
          .type = KeyType::kChoice,
          .fallback = "auto",
@@ -122,10 +133,11 @@ const Keys kWorkloadKeys{
          .high = 1U << 30U,
          .unit = "cycles",
          .help = "What a port spends on each message before its first flit.",
-         .applies = "to finite workloads, and so not to synthetic traffic"},
+         .applies = "to collectives, bursts and traffic.file"},
         {.name = "traffic.file",
          .type = KeyType::kPath,
-         .help = "A schedule (.json), an MSCCL algorithm (.xml) or a trace (.csv).",
+         .help = "A schedule (.json), an MSCCL algorithm (.xml), a trace (.csv), or any one file "
+                 "of a Chakra set (NAME.RANK.et or .et.gz).",
          .applies = "with traffic.kind=file"},
         {.name = "traffic.layers",
          .type = KeyType::kPath,
@@ -167,6 +179,10 @@ TrafficKind traffic_kind(const Config& config) {
         config.resolve("traffic.kind", kind);
     }
     return static_cast<TrafficKind>(std::ranges::find(kKindNames, kind) - kKindNames.begin());
+}
+
+TrafficSetting lone_setting(const Config& config) {
+    return {.seed = config.integer("seed"), .vnet = vnet_from(config)};
 }
 
 }  // namespace cubenoc

@@ -9,6 +9,7 @@
 #include "testbench/cli/summary.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/design/nanoseconds.hpp"
+#include "testbench/workload/needs.hpp"
 #include "testbench/workload/workload.hpp"
 
 namespace cubenoc {
@@ -109,6 +110,7 @@ std::string schedule_document(const Plan& plan, const Json& head) {
 }
 
 Report run_schedule(Invocation& invocation) {
+    require_no_named_workload(invocation.config, "`schedule`");
     const FiniteWorkload workload =
         finite_workload(invocation.config, design_from(invocation.config));
     Json fields;

@@ -13,28 +13,47 @@
 namespace cubenoc {
 namespace {
 
-FiniteWorkload burst_workload(const Config& config, const Design& design) {
-    Schedule schedule = burst_from(config, design);
+FiniteWorkload burst_workload(const Config& config, const Design& design,
+                              const TrafficSetting& setting) {
+    Schedule schedule = burst_from(config, design, setting.seed);
     schedule.costs = costs_from(config, false);
     return {.plan = Plan(std::move(schedule), design),
             .description = fmt::format("a {} burst of {} a core", config.text("traffic.pattern"),
                                        counted(config.integer("traffic.packets"), "packet"))};
 }
 
-FiniteWorkload unbounded_workload(const Config& config, const Design& design, WorkloadUse use) {
+FiniteWorkload unbounded_workload(const Config& config, const Design& design, WorkloadUse use,
+                                  const TrafficSetting& setting) {
     switch (traffic_kind(config)) {
         case TrafficKind::collective:
             return collective_workload(config, design, use);
         case TrafficKind::file:
             return file_workload(config, design);
         case TrafficKind::burst:
-            return burst_workload(config, design);
+            return burst_workload(config, design, setting);
+        case TrafficKind::memory:
+            throw InvalidInput(
+                "each request to a memory waits for a reply, so memory traffic has no schedule; "
+                "use `cubenoc run`");
         case TrafficKind::synthetic:
+        case TrafficKind::flows:
             break;
     }
     throw InvalidInput(
         "synthetic traffic has no end and so no schedule; use a collective, traffic.file, or a "
         "burst with traffic.packets");
+}
+
+Plan on_vnet(const Plan& plan, std::uint8_t vnet) {
+    const auto is_on = [vnet](const Transfer& transfer) { return transfer.vnet == vnet; };
+    if (std::ranges::all_of(plan.schedule().transfers, is_on)) {
+        return plan;
+    }
+    Schedule schedule = plan.schedule();
+    for (Transfer& transfer : schedule.transfers) {
+        transfer.vnet = vnet;
+    }
+    return {std::move(schedule), plan.design(), plan.mapping()};
 }
 
 /// Whether no rank is in two groups that begin with different ranks.
@@ -96,8 +115,14 @@ std::string collective_words(const Schedule& schedule) {
                           counted(common->servers, "server")));
 }
 
-FiniteWorkload finite_workload(const Config& config, const Design& design, WorkloadUse use) {
-    FiniteWorkload workload = unbounded_workload(config, design, use);
+FiniteWorkload finite_workload(const Config& config, const Design& design, WorkloadUse use,
+                               const TrafficSetting& setting) {
+    FiniteWorkload workload = unbounded_workload(config, design, use, setting);
+    // A file keeps its own virtual networks unless the key is set.
+    if (setting.vnet &&
+        (traffic_kind(config) != TrafficKind::file || config.is_set("traffic.vnet"))) {
+        workload.plan = on_vnet(workload.plan, *setting.vnet);
+    }
     Bound bound = lower_bound(workload.plan);
     if (workload.training) {
         bound.raise(training_bound(workload.plan, *workload.training));

@@ -14,7 +14,7 @@
 namespace cubenoc {
 
 /// A training step is a `collective` with `traffic.layers` set.
-enum class TrafficKind : std::uint8_t { collective, synthetic, burst, file };
+enum class TrafficKind : std::uint8_t { collective, synthetic, burst, file, flows, memory };
 
 /// Resolves `traffic.kind`. Refuses keys that point to different kinds.
 TrafficKind traffic_kind(const Config& config);
@@ -44,10 +44,26 @@ struct FiniteWorkload {
 /// A workload that is to run must also have room for its data.
 enum class WorkloadUse : std::uint8_t { plan, run };
 
-/// For any kind but `synthetic`. It reads all keys of the workload and resolves their `auto`. It
-/// does not check for deadlock.
-FiniteWorkload finite_workload(const Config& config, const Design& design,
-                               WorkloadUse use = WorkloadUse::plan);
+/// What a workload is given by its place among the others.
+struct TrafficSetting {
+    /// For the times and destinations that it draws.
+    std::uint64_t seed = 1;
+    /// Unset, synthetic traffic and bursts use all virtual networks in turn.
+    std::optional<std::uint8_t> vnet;
+    std::uint16_t stream = 0;
+};
+
+/// That of a workload that is alone.
+TrafficSetting lone_setting(const Config& config);
+
+/// For a collective, a burst or a file. It reads all keys of the workload and resolves their
+/// `auto`. It does not check for deadlock.
+FiniteWorkload finite_workload(const Config& config, const Design& design, WorkloadUse use,
+                               const TrafficSetting& setting);
+inline FiniteWorkload finite_workload(const Config& config, const Design& design,
+                                      WorkloadUse use = WorkloadUse::plan) {
+    return finite_workload(config, design, use, lone_setting(config));
+}
 
 /// Adds to `result["collective"]` what is known before a run: description, name, algorithm, ranks,
 /// bytes, transfers, steps, bound_steps, bound_steps_by, optimal, bound_cycles, bound_by,

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <map>
 
+#include "hw/topology/endpoints.hpp"
+
 namespace cubenoc {
 namespace {
 
@@ -54,7 +56,10 @@ std::uint64_t links_of(const Topology& topology, RouterId router) {
 
 Cut core_ports(const Topology& topology) {
     Cut cut{.region_of = [](CoreId core) { return index(core); },
-            .name = [](std::uint32_t core) { return fmt::format("the ports of core {}", core); }};
+            .name =
+                [&topology](std::uint32_t number) {
+                    return "the ports of " + endpoint_name(topology, CoreId{number});
+                }};
     const NodeParameters& node = topology.node();
     for (std::uint32_t core = 0; core < topology.cores(); ++core) {
         // Beside a shared port, each core has a way in that is open to all cores of the node.
@@ -62,11 +67,17 @@ Cut core_ports(const Topology& topology) {
         cut.regions.push_back({node.shared ? 1 + neighbours : node.ports,
                                node.shared ? 1 + std::min(neighbours, 1U) : node.ports});
     }
+    cut.regions.resize(topology.endpoints(), {1, 1});
     return cut;
 }
 
 Cut around_nodes(const Topology& topology, bool shared_port) {
-    Cut cut{.region_of = [&topology](CoreId core) { return index(topology.router_of(core)); },
+    Cut cut{.region_of =
+                [&topology, shared_port](CoreId core) {
+                    return shared_port && is_memory(topology, core)
+                               ? topology.routers()
+                               : index(topology.router_of(core));
+                },
             .name =
                 [&topology, shared_port](std::uint32_t router) {
                     return fmt::format("the {} of router {}", shared_port ? "shared port" : "links",
@@ -77,6 +88,8 @@ Cut around_nodes(const Topology& topology, bool shared_port) {
         const std::uint64_t capacity = shared_port ? 1 : links_of(topology, RouterId{router});
         cut.regions.push_back({capacity, capacity});
     }
+    // Memories lie behind no shared port.
+    cut.regions.emplace_back();
     return cut;
 }
 

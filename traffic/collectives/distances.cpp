@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <queue>
 
+#include "hw/topology/endpoints.hpp"
+
 namespace cubenoc {
 namespace {
 
@@ -38,7 +40,7 @@ Cycle LoneFlitTimes::between(CoreId from, CoreId to) {
     const RouterId last = topology_.router_of(to);
     const Cycle one_router = lone_latency(stages_, 0, 0, 1);
     if (first == last) {
-        return topology_.node().shared ? bypass_latency(1) : one_router;
+        return share_port(topology_, from, to) ? bypass_latency(1) : one_router;
     }
     return one_router +
            (topology_.graph().cube ? across_cube(first, last) : across_graph(first, last));

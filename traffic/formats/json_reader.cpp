@@ -14,10 +14,11 @@ namespace {
 using JsonItem = JsonFields::Item;
 
 constexpr auto kTransferFields = std::to_array<std::string_view>(
-    {"step",      "src",         "dst",        "chunk",        "count",        "op",
-     "path",      "id",          "after",      "cycle",        "delay_cycles", "bytes",
-     "dst_chunk", "more_chunks", "collective", "src_port",     "dst_port",     "lanes",
-     "classes",   "vnet",        "ties",       "intermediate", "comment"});
+    {"step",         "src",          "dst",       "chunk",        "count",
+     "op",           "path",         "id",        "after",        "cycle",
+     "delay_cycles", "bytes",        "dst_chunk", "more_chunks",  "collective",
+     "src_port",     "dst_port",     "lanes",     "classes",      "vnet",
+     "ties",         "intermediate", "stream",    "packet_flits", "comment"});
 constexpr auto kCollectiveFields = std::to_array<std::string_view>(
     {"collective", "bytes", "chunks", "members", "root", "servers", "comment"});
 /// At the top of a file, beside those of a collective.
@@ -73,6 +74,8 @@ Transfer json_transfer(const JsonFields& fields) {
     fields.read("src_port", transfer.src_port, kMaxPorts - 1);
     fields.read("dst_port", transfer.dst_port, kMaxPorts - 1);
     fields.read("vnet", transfer.vnet, kMaxVnets - 1);
+    fields.read("stream", transfer.stream, kMaxStreams - 1);
+    fields.read("packet_flits", transfer.packet_flits, kMaxPacketFlits);
     fields.read("bytes", transfer.bytes, kMaxBytes);
     fields.read("cycle", transfer.cycle, kMaxStartCycle);
     fields.read("delay_cycles", transfer.delay_cycles, kMaxStartCycle);

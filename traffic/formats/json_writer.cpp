@@ -84,6 +84,8 @@ public:
         field("src_port", transfer.src_port, kAny);
         field("dst_port", transfer.dst_port, kAny);
         field("vnet", transfer.vnet, 0);
+        field("stream", transfer.stream, 0);
+        field("packet_flits", transfer.packet_flits, 0);
         const RoutingDraws draws = schedule_.draws.empty() ? RoutingDraws{} : schedule_.draws[id];
         if (draws.ties) {
             fmt::format_to(out_, R"(, "ties": {})", *draws.ties);

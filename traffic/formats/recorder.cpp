@@ -1,5 +1,6 @@
 #include "traffic/formats/recorder.hpp"
 
+#include "hw/topology/endpoints.hpp"
 #include "traffic/schedule/placement.hpp"
 
 #include <algorithm>
@@ -8,7 +9,7 @@
 namespace cubenoc {
 namespace {
 
-std::vector<std::string> recorded_columns(const Design& design) {
+std::vector<std::string> recorded_columns(const Design& design, bool streams) {
     std::vector<std::string> names{"cycle", "src", "dst", "bytes"};
     const auto with = [&](bool needed, std::initializer_list<std::string> more) {
         if (needed) {
@@ -16,6 +17,7 @@ std::vector<std::string> recorded_columns(const Design& design) {
         }
     };
     with(design.router.vnets > 1, {"vnet"});
+    with(streams, {"stream", "packet_flits"});
     with(design.topology->node().ports > 1, {"src_port", "dst_port"});
     with(design.routing->needs().random_ties, {"ties"});
     with(design.routing->needs().intermediate, {"intermediate"});
@@ -25,20 +27,22 @@ std::vector<std::string> recorded_columns(const Design& design) {
 
 }  // namespace
 
-Recorder::Recorder(Design design, CsvWriter::Sink sink)
+Recorder::Recorder(Design design, CsvWriter::Sink sink, std::size_t streams)
     : design_(std::move(design)),
       needs_(design_.routing->needs()),
-      writer_(std::move(sink), recorded_columns(design_)),
-      queues_(std::size_t{design_.topology->cores()} * design_.topology->node().ports *
-              design_.router.vnets) {}
+      streams_(streams),
+      writer_(std::move(sink), recorded_columns(design_, streams > 0)),
+      queues_(std::size_t{design_.topology->endpoints()} * design_.topology->node().ports *
+              design_.router.vnets * std::max<std::size_t>(streams, 1)) {}
 
 Recorder::Queue* Recorder::queue_of(const Message& message) {
-    if (bypasses(*design_.topology, message.source, message.destination)) {
+    if (share_port(*design_.topology, message.source, message.destination)) {
         return nullptr;
     }
     const std::size_t port = std::size_t{index(message.source)} * design_.topology->node().ports +
                              message.injection_port.value_or(0);
-    return &queues_[port * design_.router.vnets + message.vnet];
+    const std::size_t queue = port * design_.router.vnets + message.vnet;
+    return &queues_[streams_ == 0 ? queue : queue * streams_ + message.stream];
 }
 
 // A message keeps its time of creation, and so its latency, as far as it only waited for its port.
@@ -71,6 +75,9 @@ void Recorder::write_row(const Message& message, Cycle cycle, std::uint64_t byte
     writer_.cell(cycle).cell(index(message.source)).cell(index(message.destination)).cell(bytes);
     if (design_.router.vnets > 1) {
         writer_.cell(unsigned{message.vnet});
+    }
+    if (streams_ > 0) {
+        writer_.cell(message.stream).cell(message.packet_flits);
     }
     if (design_.topology->node().ports > 1) {
         writer_.cell(unsigned{message.injection_port.value_or(0)})

@@ -7,11 +7,13 @@
 
 namespace cubenoc {
 
-/// Attach it to the fabric. Rows go to `sink` as the run goes; its ranks are the cores. It writes
-/// only the columns that matter on this design.
+/// Attach it to the fabric. Rows go to `sink` as the run goes; its ranks are the cores and the
+/// memories. It writes only the columns that matter on this design.
 class Recorder final : public Observer {
 public:
-    Recorder(Design design, CsvWriter::Sink sink);
+    /// With `streams` above 0, messages have streams below that number, and the trace keeps the
+    /// stream and the size of the packets of each.
+    Recorder(Design design, CsvWriter::Sink sink, std::size_t streams = 0);
     void on_sent(const Message& message, MessageSlot slot, Cycle now) override;
     void on_injected(const Message& message, MessageSlot slot, Cycle now) override;
     void on_delivered(const Message& message, MessageSlot slot, Cycle now) override;
@@ -19,7 +21,7 @@ public:
     void end_at(Cycle cycle);
 
 private:
-    /// The messages of one virtual network at one injection port.
+    /// The messages of one stream and virtual network at one injection port.
     struct Queue {
         std::uint32_t waiting = 0;
         /// It has had a message to send in every cycle from `busy_since` up to `idle_from`.
@@ -35,6 +37,7 @@ private:
 
     Design design_;
     RoutingNeeds needs_;
+    std::size_t streams_;
     CsvWriter writer_;
     std::vector<Queue> queues_;
     std::uint64_t in_flight_ = 0;

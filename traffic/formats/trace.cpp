@@ -50,7 +50,10 @@ Transfer trace_transfer(const CsvRow& row) {
             // A row that waits for others often has no time of its own.
             .cycle = row.text("after").empty() ? row.number("cycle", kMaxStartCycle)
                                                : row.number_or("cycle", kMaxStartCycle, 0),
-            .delay_cycles = row.number_or("delay_cycles", kMaxStartCycle, 0)};
+            .delay_cycles = row.number_or("delay_cycles", kMaxStartCycle, 0),
+            .stream = static_cast<std::uint8_t>(row.number_or("stream", kMaxStreams - 1, 0)),
+            .packet_flits =
+                static_cast<std::uint16_t>(row.number_or("packet_flits", kMaxPacketFlits, 0))};
 }
 
 void read_trace_draws(const CsvRow& row, Schedule& schedule) {
@@ -66,10 +69,11 @@ void read_trace_draws(const CsvRow& row, Schedule& schedule) {
 }  // namespace
 
 Schedule read_trace(std::string_view text, const std::string& file) {
-    const CsvColumns columns{{"cycle", "src", "dst", "bytes"},
-                             {"id", "after", "delay_cycles", "step", "vnet", "src_port", "dst_port",
-                              "ties", "intermediate", "path", "lanes", "classes"},
-                             {"id", "after"}};
+    const CsvColumns columns{
+        {"cycle", "src", "dst", "bytes"},
+        {"id", "after", "delay_cycles", "step", "vnet", "src_port", "dst_port", "ties",
+         "intermediate", "path", "lanes", "classes", "stream", "packet_flits"},
+        {"id", "after"}};
     Schedule schedule{.ordering = Ordering::after, .file = file};
     TransferNames names;
     std::vector<TransferId> earlier;

@@ -17,7 +17,7 @@ TransferId TransferNames::mention(std::string_view name) {
     return found->second;
 }
 
-void TransferNames::define(const Schedule& schedule, std::string_view name) {
+void TransferNames::define(Schedule& schedule, std::string_view name) {
     const TransferId stand_in = mention(name);
     std::optional<TransferId>& transfer = entries_[stand_in].transfer;
     if (transfer) {
@@ -26,6 +26,10 @@ void TransferNames::define(const Schedule& schedule, std::string_view name) {
     }
     transfer = static_cast<TransferId>(schedule.transfers.size() - 1);
     any_defined_ = true;
+    if (name != std::to_string(*transfer)) {
+        schedule.ids.resize(schedule.transfers.size());
+        schedule.ids.back() = name;
+    }
 }
 
 void TransferNames::resolve(Schedule& schedule, bool positions) const {

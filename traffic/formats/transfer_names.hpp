@@ -13,7 +13,7 @@ public:
     /// A stand-in for the transfer of this name, to be put in an `after` until `resolve`.
     TransferId mention(std::string_view name);
     /// Names the schedule's last transfer.
-    void define(const Schedule& schedule, std::string_view name);
+    void define(Schedule& schedule, std::string_view name);
     /// Replaces the stand-ins. With `positions`, a file that defines no id may name transfers by
     /// their positions.
     void resolve(Schedule& schedule, bool positions) const;

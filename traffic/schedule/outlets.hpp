@@ -1,12 +1,13 @@
-// The transfers that are ready, at the ports that will send them. An outlet is one virtual network
-// of one injection port. It hands the fabric one message at a time, so that a transfer early in the
-// schedule can pass one that was ready before it.
+// The transfers that are ready, at the ports that will send them. An outlet is one stream and
+// virtual network of one injection port. It hands the fabric one message at a time, so that a
+// transfer early in the schedule can pass one that was ready before it.
 #pragma once
 
 #include <algorithm>
 #include <queue>
 #include <utility>
 
+#include "hw/topology/endpoints.hpp"
 #include "traffic/schedule/plan.hpp"
 
 namespace cubenoc {
@@ -17,10 +18,13 @@ using LeastFirst = std::priority_queue<Item, std::vector<Item>, std::greater<>>;
 class Outlets {
 public:
     explicit Outlets(const Plan::Parts& plan)
-        : plan_(plan), ports_(plan.design.topology->node().ports) {}
+        : plan_(plan),
+          ports_(plan.design.topology->node().ports),
+          streams_(stream_count(plan.schedule)) {}
 
     void reset() {
-        outlets_.assign(std::size_t{plan_.schedule.ranks} * ports_ * plan_.design.router.vnets, {});
+        outlets_.assign(
+            std::size_t{plan_.schedule.ranks} * ports_ * plan_.design.router.vnets * streams_, {});
         next_port_.assign(plan_.schedule.ranks, 0);
         port_of_.assign(plan_.schedule.transfers.size(), 0);
         changed_.clear();
@@ -31,7 +35,10 @@ public:
         port_of_[id] = plan_.resources.ports[id].src;
         if (port_of_[id] == kAny) {
             std::uint8_t& next = next_port_[index(plan_.schedule.transfers[id].src)];
-            port_of_[id] = std::exchange(next, (next + 1U) % ports_);
+            port_of_[id] = std::exchange(
+                next, (next + 1U) %
+                          endpoint_ports(*plan_.design.topology,
+                                         plan_.mapping[index(plan_.schedule.transfers[id].src)]));
         }
         outlets_[outlet_of(id)].ready.push(id);
         changed_.push_back(outlet_of(id));
@@ -70,11 +77,12 @@ private:
     std::size_t outlet_of(TransferId id) const {
         const Transfer& transfer = plan_.schedule.transfers[id];
         const std::size_t port = std::size_t{index(transfer.src)} * ports_ + port_of_[id];
-        return port * plan_.design.router.vnets + transfer.vnet;
+        return (port * plan_.design.router.vnets + transfer.vnet) * streams_ + transfer.stream;
     }
 
     const Plan::Parts& plan_;
     unsigned ports_;
+    unsigned streams_;
     std::vector<Outlet> outlets_;
     /// By rank.
     std::vector<std::uint8_t> next_port_;

@@ -1,5 +1,6 @@
 #include "traffic/schedule/placement.hpp"
 
+#include "hw/topology/endpoints.hpp"
 #include "traffic/schedule/blame.hpp"
 
 #include <bit>
@@ -9,7 +10,7 @@ namespace {
 
 void check_rank_count(const Schedule& schedule, const Topology& topology, const Mapping& mapping) {
     const bool plain = schedule.collectives.empty();
-    const std::size_t room = std::min<std::size_t>(mapping.size(), topology.cores());
+    const std::size_t room = std::min<std::size_t>(mapping.size(), most_ranks(schedule, topology));
     for (TransferId id = 0; plain && id < schedule.transfers.size(); ++id) {
         const Rank highest = std::max(schedule.transfers[id].src, schedule.transfers[id].dst);
         if (index(highest) >= room) {
@@ -17,7 +18,7 @@ void check_rank_count(const Schedule& schedule, const Topology& topology, const 
                             highest, topology.graph().description, room, room - 1);
         }
     }
-    if (schedule.ranks > topology.cores()) {
+    if (schedule.ranks > most_ranks(schedule, topology)) {
         refuse_schedule(schedule, "the schedule is for {} ranks, but the {} has {} cores",
                         schedule.ranks, topology.graph().description, topology.cores());
     }
@@ -106,17 +107,33 @@ std::string mapping_fault(const Topology& topology, const Mapping& mapping) {
     return {};
 }
 
+std::uint32_t most_ranks(const Schedule& schedule, const Topology& topology) {
+    return schedule.collectives.empty() && !schedule.conflict_free ? topology.endpoints()
+                                                                   : topology.cores();
+}
+
 void check_placement(const Schedule& schedule, const Topology& topology, const Mapping& mapping) {
     check_rank_count(schedule, topology, mapping);
-    if (const std::string fault = mapping_fault(topology, mapping); !fault.empty()) {
+    // A memory's rank is its own number.
+    Mapping cores = mapping;
+    while (cores.size() > topology.cores() && cores.size() <= topology.endpoints() &&
+           index(cores.back()) + 1 == cores.size()) {
+        cores.pop_back();
+    }
+    if (const std::string fault = mapping_fault(topology, cores); !fault.empty()) {
         refuse_schedule(schedule, "the mapping {}", fault);
     }
     for (TransferId id = 0; id < schedule.transfers.size(); ++id) {
         const Transfer& transfer = schedule.transfers[id];
-        for (const std::uint8_t port : {transfer.src_port, transfer.dst_port}) {
+        for (const auto& [rank, port] : {std::pair(transfer.src, transfer.src_port),
+                                         std::pair(transfer.dst, transfer.dst_port)}) {
             if (port != kAny && port >= topology.node().ports) {
                 refuse_transfer(schedule, id, "it uses port {}, but node.ports is {}", port,
                                 topology.node().ports);
+            }
+            if (port != kAny && port >= endpoint_ports(topology, mapping[index(rank)])) {
+                refuse_transfer(schedule, id, "it uses port {} of a memory, which has only port 0",
+                                port);
             }
         }
         if (transfer.path.size > 0) {

@@ -98,6 +98,11 @@ void size_messages(Plan::Parts& plan) {
             refuse_transfer(schedule, id, "it uses vnet {}, but router.vnets is {}", transfer.vnet,
                             plan.design.router.vnets);
         }
+        if (transfer.packet_flits > plan.design.packet_flits) {
+            refuse_transfer(schedule, id,
+                            "its packets have {} flits, but traffic.packet_flits is {}",
+                            transfer.packet_flits, plan.design.packet_flits);
+        }
         plan.bytes.push_back(bytes);
     }
 }

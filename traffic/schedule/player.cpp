@@ -1,10 +1,10 @@
 #include <cubenoc/player.hpp>
 
 #include "hw/base/arithmetic.hpp"
+#include "hw/topology/endpoints.hpp"
 #include "traffic/schedule/blame.hpp"
 #include "traffic/schedule/buffers.hpp"
 #include "traffic/schedule/outlets.hpp"
-#include "traffic/schedule/placement.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -25,6 +25,7 @@ public:
             buffers_.emplace(parts_);
         }
         restart({});
+        held_ = options_.held;
         fabric_.attach_owner(*this);
     }
     ~Engine() override { fabric_.detach(*this); }
@@ -46,14 +47,27 @@ public:
         arrived_.assign(buffers_ ? transfers : 0, {});
         done_ = 0;
         last_done_ = 0;
+        origin_ = 0;
         if (buffers_) {
             buffers_->reset();
         }
         release_first_nodes();
     }
 
+    Cycle start_now() {
+        if (!std::exchange(held_, false)) {
+            if (done_ < times_.size()) {
+                throw std::logic_error("a player cannot start again before it has finished");
+            }
+            in_flight_.clear();
+            restart({});
+        }
+        origin_ = fabric_.now();
+        return on_cycle(origin_);
+    }
+
     void on_injected(const Message& message, MessageSlot slot, Cycle /*now*/) override {
-        if (!bypasses(topology_, message.source, message.destination)) {
+        if (!share_port(topology_, message.source, message.destination)) {
             outlets_.vacate(in_flight_[slot].transfer);
         }
     }
@@ -70,21 +84,25 @@ public:
         if (buffers_) {
             arrived_[message.transfer] = std::move(message.received);
         }
-        events_.push({now, Stage::arrive, message.transfer});
+        events_.push({now - origin_, Stage::arrive, message.transfer});
     }
 
-    Cycle on_cycle(Cycle now) override {
+    Cycle on_cycle(Cycle fabric_cycle) override {
+        if (held_) {
+            return kNever;
+        }
+        const Cycle now = fabric_cycle - origin_;
         while (!events_.empty() && events_.top().cycle <= now) {
             const Event event = events_.top();
             events_.pop();
             handle(event, now);
         }
-        if (!options_.gate || options_.gate(now)) {
+        if (!options_.gate || options_.gate(fabric_cycle)) {
             outlets_.serve([&](TransferId id) { take_up(id, now); });
         } else if (outlets_.may_have_work()) {
-            return now + 1;
+            return fabric_cycle + 1;
         }
-        return events_.empty() ? kNever : events_.top().cycle;
+        return events_.empty() ? kNever : origin_ + events_.top().cycle;
     }
 
     const Plan::Parts& parts() const { return parts_; }
@@ -199,7 +217,7 @@ private:
             arrive(id, now);
             return;
         }
-        if (bypasses(topology_, core_of(transfer.src), core_of(transfer.dst))) {
+        if (share_port(topology_, core_of(transfer.src), core_of(transfer.dst))) {
             take_up(id, now);
             return;
         }
@@ -231,13 +249,16 @@ private:
              .destination = core_of(transfer.dst),
              .bytes = parts_.bytes[id],
              .data = std::as_bytes(std::span(message.sent)).data(),
-             .created = times_[id].start,
+             .created = origin_ + times_[id].start,
              .vnet = transfer.vnet,
              .ties = draws.ties,
              .intermediate = draws.intermediate,
              .injection_port = outlets_.port_of(id),
              .ejection_port = ejection_port == kAny ? std::nullopt : std::optional(ejection_port),
-             .route = plan_.route(id)});
+             .route = plan_.route(id),
+             .stream = static_cast<std::uint16_t>(options_.stream + transfer.stream),
+             .packet_flits =
+                 transfer.packet_flits == 0 ? options_.packet_flits : transfer.packet_flits});
         in_flight_.resize(std::max<std::size_t>(in_flight_.size(), slot + 1));
         in_flight_[slot] = std::move(message);
     }
@@ -295,6 +316,9 @@ private:
     std::uint32_t left_in_step_ = 0;
     std::uint32_t done_ = 0;
     Cycle last_done_ = 0;
+    bool held_ = false;
+    /// The fabric's cycle that is the schedule's cycle 0. All other times here count from it.
+    Cycle origin_ = 0;
 };
 
 Player::Player(Plan plan, Fabric& fabric, PlayerOptions options)
@@ -303,6 +327,7 @@ Player::Player(Plan plan, Fabric& fabric, PlayerOptions options)
 Player::~Player() = default;
 
 void Player::restart(std::span<const Cycle> extra_delays) { engine_->restart(extra_delays); }
+Cycle Player::start_now() { return engine_->start_now(); }
 bool Player::finished() const { return transfers_done() == times().size(); }
 std::uint32_t Player::transfers_done() const { return engine_->done(); }
 Cycle Player::cycles() const { return engine_->last_done(); }

@@ -67,6 +67,12 @@ std::uint32_t step_count(const Schedule& schedule) {
     return steps;
 }
 
+unsigned stream_count(const Schedule& schedule) {
+    return schedule.transfers.empty()
+               ? 1
+               : std::ranges::max(schedule.transfers, {}, &Transfer::stream).stream + 1U;
+}
+
 std::uint32_t member_count(const Collective& collective, std::uint32_t ranks) {
     return collective.members.empty() ? ranks
                                       : static_cast<std::uint32_t>(collective.members.size());

@@ -8,14 +8,16 @@ InjectionProcess::InjectionProcess(const InjectionParameters& parameters)
       on_(1 / parameters.on_cycles),
       off_(parameters.off_cycles > 0 ? 1 / parameters.off_cycles : 1) {}
 
-InjectionState InjectionProcess::start(Random random) const {
-    InjectionState state{.random = random};
-    Cycle from = 0;
+InjectionState InjectionProcess::start(Random random, Cycle from) const {
+    InjectionState state{.random = random, .next = from};
+    if (parameters_.batch > 0) {
+        return state;
+    }
     if (parameters_.off_cycles > 0) {
         // Starting in the steady state keeps the cores from switching on together.
         const double period = parameters_.on_cycles + parameters_.off_cycles;
         if (state.random.unit() * period < parameters_.off_cycles) {
-            from = 1 + off_.draw(state.random);
+            from += 1 + off_.draw(state.random);
         }
         state.on_until = from + 1 + on_.draw(state.random);
     }

@@ -13,6 +13,8 @@ struct InjectionParameters {
     double off_cycles = 0;
     /// No packet is created in this cycle or later.
     Cycle end = Geometric::kForever;
+    /// So many packets are created together at the start.
+    std::uint64_t batch = 0;
 
     /// Of a packet in a cycle of an on period. It must not exceed 1.
     double chance() const { return packets_per_cycle * (on_cycles + off_cycles) / on_cycles; }
@@ -34,11 +36,12 @@ public:
     explicit InjectionProcess(const InjectionParameters& parameters);
 
     /// The state at a core's first packet.
-    InjectionState start(Random random) const;
+    InjectionState start(Random random, Cycle from = 0) const;
 
     void advance(InjectionState& state) const {
-        ++state.count;
-        seek(state, state.next + 1);
+        if (++state.count >= parameters_.batch) {
+            seek(state, state.next + 1);
+        }
     }
 
 private:

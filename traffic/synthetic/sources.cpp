@@ -10,127 +10,110 @@ namespace {
 
 /// One packet keeps a single queue busy. Several queues are filled in turn, and need slack so that
 /// a slow one does not idle the others. A throttle acts only on packets that are not yet queued.
-std::uint32_t queue_window(const Design& design, bool throttled) {
+std::uint32_t queue_window(const Design& design, const SyntheticTraffic& traffic) {
     constexpr std::uint32_t kSlack = 8;
     const NodeParameters& node = design.topology->node();
-    const std::uint32_t queues = node.ports * design.router.vnets;
-    return throttled || (queues == 1 && !node.shared) ? queues : kSlack * queues;
+    const std::uint32_t queues = node.ports * (traffic.vnet ? 1 : design.router.vnets);
+    return traffic.throttle || (queues == 1 && !node.shared) ? queues : kSlack * queues;
 }
 
 }  // namespace
+
+SyntheticTraffic pattern_traffic(Destinations pattern, unsigned packet_flits,
+                                 const InjectionParameters& injection) {
+    SyntheticTraffic traffic;
+    for (std::uint32_t core = 0; core < pattern.cores(); ++core) {
+        traffic.sources.push_back({CoreId{core}, packet_flits, injection});
+    }
+    traffic.pattern = std::move(pattern);
+    return traffic;
+}
 
 Sources::Sources(Fabric& fabric, const SyntheticTraffic& traffic, OnDelivered on_delivered)
     : fabric_(fabric),
       traffic_(traffic),
       on_delivered_(std::move(on_delivered)),
-      process_(traffic.injection),
+      pacer_(traffic.sources, queue_window(fabric.design(), traffic), traffic.seed),
       needs_(fabric.design().routing->needs()),
-      window_(queue_window(fabric.design(), traffic.throttle.has_value())),
-      vnets_(fabric.design().router.vnets),
-      cores_(traffic.pattern.cores()) {
-    const Design& design = fabric.design();
-    packet_.bytes = std::uint64_t{design.packet_flits} * design.topology->link().flit_bytes;
+      spreads_over_vnets_(!traffic.vnet && fabric.design().router.vnets > 1),
+      packet_{.vnet = traffic.vnet.value_or(0), .stream = traffic.stream} {
+    set_size(traffic.sources.front().flits);
     if (traffic.throttle) {
         throttle_.emplace(*traffic.throttle);
     }
-    calendar_.fill(kNoCore);
-    for (std::uint32_t core = 0; core < cores_.size(); ++core) {
-        cores_[core].times = process_.start(random_stream(traffic.seed, Stream::kTimes, core));
-        cores_[core].destinations = random_stream(traffic.seed, Stream::kDestinations, core);
-        book(core, 0);
+    for (std::uint32_t core = 0; traffic.pattern && core < traffic.sources.size(); ++core) {
+        destinations_.push_back(random_stream(traffic.seed, Stream::kDestinations, core));
     }
 }
 
-void Sources::book(std::uint32_t core, Cycle earliest) {
-    const Cycle due = cores_[core].times.next;
-    if (due <= earliest) {
-        ready_.push_back(core);
-    } else if (due != kNever) {
-        cores_[core].follower = std::exchange(calendar_[due % kCalendarCycles], core);
-        ++booked_;
-    }
+void Sources::on_injected(const Message& message, MessageSlot slot, Cycle now) {
+    pacer_.release(source_of(message, slot), now + 1);
 }
 
-void Sources::on_injected(const Message& message, MessageSlot /*slot*/, Cycle now) {
-    if (cores_[index(message.source)].queued-- == window_) {
-        book(index(message.source), now + 1);
-    }
-}
-
-void Sources::on_delivered(const Message& message, MessageSlot /*slot*/, Cycle now) {
+void Sources::on_delivered(const Message& message, MessageSlot slot, Cycle now) {
     if (on_delivered_) {
-        on_delivered_(message, now);
+        on_delivered_(source_of(message, slot), message, now);
     }
 }
 
 Cycle Sources::on_cycle(Cycle now) {
-    std::uint32_t core = std::exchange(calendar_[now % kCalendarCycles], kNoCore);
-    while (core != kNoCore) {
-        const std::uint32_t follower = cores_[core].follower;
-        --booked_;
-        book(core, now);
-        core = follower;
-    }
-    if (throttle_ && !throttle_->admits(now, fabric_.mobility()) && !ready_.empty()) {
-        return now + 1;
-    }
-    // A core that is served is next due after `now`, so it does not come back into this list.
-    for (const std::uint32_t ready : ready_) {
-        send_due(ready, now);
-    }
-    ready_.clear();
-    return next_booking(now);
-}
-
-void Sources::send_due(std::uint32_t core, Cycle now) {
-    Core& source = cores_[core];
-    do {
-        packet_.id = static_cast<std::uint32_t>(source.times.count);
-        packet_.source = CoreId{core};
-        packet_.destination = traffic_.pattern.draw(packet_.source, source.destinations);
-        packet_.created = source.times.next;
-        if (vnets_ > 1) {
-            packet_.vnet = vnet_of_packet(fabric_.design(), source.times.count);
-        }
-        if (needs_.random_ties || needs_.intermediate) {
-            draw_route();
-        }
-        fabric_.send_as(*this, packet_);
-        process_.advance(source.times);
-    } while (++source.queued < window_ && source.times.next <= now);
-    if (source.queued < window_) {
-        book(core, now);
-    }
-}
-
-void Sources::draw_route() {
-    const std::uint64_t packet = std::uint64_t{index(packet_.source)} << 32U | packet_.id;
-    const Draws draws = draw_for(needs_, *fabric_.design().topology,
-                                 random_stream(traffic_.seed, Stream::kRouting, packet));
-    packet_.ties = draws.ties;
-    packet_.intermediate = draws.intermediate;
-}
-
-Cycle Sources::next_booking(Cycle now) const {
-    if (fabric_.messages_in_flight() > 0) {
-        return now + 1;
-    }
-    if (booked_ == 0) {
+    if (pacer_.halted()) {
         return kNever;
     }
-    Cycle next = now + 1;
-    while (calendar_[next % kCalendarCycles] == kNoCore) {
-        ++next;
+    const bool ready = pacer_.wake(now);
+    if (throttle_ && !throttle_->admits(now, fabric_.mobility()) && ready) {
+        return now + 1;
     }
-    return next;
+    if (!traffic_.pattern) {
+        pacer_.sort_ready();
+    }
+    pacer_.serve(now, [this](std::uint32_t source, std::uint64_t number, Cycle created) {
+        packet_.created = created;
+        if (traffic_.pattern) {
+            send_by_pattern(*traffic_.pattern, source, number);
+        } else {
+            send_of_flow(source, number);
+        }
+    });
+    return fabric_.messages_in_flight() > 0 ? now + 1 : pacer_.next_cycle(now);
 }
 
-std::uint64_t Sources::created_before(CoreId core, Cycle cycle) const {
-    InjectionState ahead = cores_[index(core)].times;
-    while (ahead.next < cycle) {
-        process_.advance(ahead);
+void Sources::send_by_pattern(const Destinations& pattern, std::uint32_t core,
+                              std::uint64_t number) {
+    packet_.id = static_cast<std::uint32_t>(number);
+    packet_.source = CoreId{core};
+    packet_.destination = pattern.draw(packet_.source, destinations_[core]);
+    send(number);
+}
+
+void Sources::send_of_flow(std::uint32_t flow, std::uint64_t number) {
+    const Source& source = traffic_.sources[flow];
+    ++packet_.id;
+    packet_.source = source.core;
+    packet_.destination = source.destination.value_or(source.core);
+    set_size(source.flits);
+    const MessageSlot slot = send(number);
+    flow_of_slot_.resize(std::max<std::size_t>(flow_of_slot_.size(), slot + 1));
+    flow_of_slot_[slot] = flow;
+}
+
+void Sources::set_size(unsigned flits) {
+    packet_.bytes = std::uint64_t{flits} * fabric_.design().topology->link().flit_bytes;
+    packet_.packet_flits = static_cast<std::uint16_t>(flits);
+}
+
+MessageSlot Sources::send(std::uint64_t number) {
+    if (spreads_over_vnets_) {
+        packet_.vnet = vnet_of_packet(fabric_.design(), number);
     }
-    return ahead.count;
+    if (needs_.random_ties || needs_.intermediate) {
+        const std::uint64_t packet = std::uint64_t{index(packet_.source)} << 32U | packet_.id;
+        const Draws draws = draw_for(needs_, *fabric_.design().topology,
+                                     random_stream(traffic_.seed, Stream::kRouting, packet));
+        packet_.ties = draws.ties;
+        packet_.intermediate = draws.intermediate;
+    }
+    return fabric_.send_as(*this, packet_);
 }
 
 SinkStall random_sink_stalls(double chance, std::uint64_t seed) {

@@ -1,36 +1,42 @@
-// The cores as sources of synthetic packets. A core's backlog is not stored: its next packet is
-// drawn when its queue has room, and carries the cycle in which it was due.
+// The cores as sources of synthetic packets, by a pattern or as steady flows. A packet is made when
+// its queue has room, and carries the cycle in which it was due.
 #pragma once
 
 #include <cubenoc/fabric.hpp>
 #include <cubenoc/pattern.hpp>
 
-#include <array>
-#include <optional>
-
-#include "traffic/synthetic/injection.hpp"
+#include "traffic/synthetic/pacer.hpp"
 #include "traffic/synthetic/throttle.hpp"
 
 namespace cubenoc {
 
 struct SyntheticTraffic {
-    Destinations pattern;
-    InjectionParameters injection;
+    /// With a pattern, source c is core c. Without one, each source is a flow.
+    std::vector<Source> sources;
+    std::optional<Destinations> pattern;
     std::optional<ThrottleParameters> throttle;
     std::uint64_t seed = 1;
+    /// Unset, the packets use all virtual networks in turn.
+    std::optional<std::uint8_t> vnet;
+    std::uint16_t stream = 0;
 };
+
+/// Every core that the pattern lets send is a source of this kind.
+SyntheticTraffic pattern_traffic(Destinations pattern, unsigned packet_flits,
+                                 const InjectionParameters& injection);
 
 /// A core's packets go to its ports in turn, and each port's to the virtual networks in turn.
 inline std::uint8_t vnet_of_packet(const Design& design, std::uint64_t number) {
     return static_cast<std::uint8_t>(number / design.topology->node().ports % design.router.vnets);
 }
 
-/// It owns its packets. A core numbers them from 0, and that is the message's id.
+/// It owns its packets. A core of a pattern numbers them from 0, and that is the message's id.
 class Sources final : public Observer {
 public:
-    using OnDelivered = std::function<void(const Message& packet, Cycle now)>;
+    using OnDelivered = std::function<void(std::uint32_t source, const Message& packet, Cycle now)>;
 
-    /// The first two must outlive it. The caller attaches it as an owner, or calls `on_cycle`.
+    /// The first two must outlive it. The caller starts its pacer, and attaches it as an owner or
+    /// calls `on_cycle`.
     Sources(Fabric& fabric, const SyntheticTraffic& traffic, OnDelivered on_delivered = {});
     ~Sources() override { fabric_.detach(*this); }
     Sources(const Sources&) = delete;
@@ -40,50 +46,30 @@ public:
     void on_delivered(const Message& message, MessageSlot slot, Cycle now) override;
     Cycle on_cycle(Cycle now) override;
 
-    /// Packets that `core` has created before `cycle`, which is no earlier than any that it sent.
-    /// It takes time in proportion to the backlog.
-    std::uint64_t created_before(CoreId core, Cycle cycle) const;
-    /// Those that have left it.
-    std::uint64_t injected(CoreId core) const {
-        return cores_[index(core)].times.count - cores_[index(core)].queued;
-    }
+    /// A packet is released when it has left its core.
+    Pacer& pacer() { return pacer_; }
     std::uint64_t throttled_cycles() const { return throttle_ ? throttle_->closed_cycles() : 0; }
 
 private:
-    static constexpr std::uint32_t kNoCore = ~std::uint32_t{0};
-    static constexpr std::size_t kCalendarCycles = 1024;
-
-    struct Core {
-        InjectionState times;
-        Random destinations{0};
-        /// Its packets in the fabric's queues.
-        std::uint32_t queued = 0;
-        /// The next core on the same page of the calendar.
-        std::uint32_t follower = kNoCore;
-    };
-
-    void book(std::uint32_t core, Cycle earliest);
-    void send_due(std::uint32_t core, Cycle now);
-    void draw_route();
-    Cycle next_booking(Cycle now) const;
+    std::uint32_t source_of(const Message& message, MessageSlot slot) const {
+        return traffic_.pattern ? index(message.source) : flow_of_slot_[slot];
+    }
+    void send_by_pattern(const Destinations& pattern, std::uint32_t core, std::uint64_t number);
+    void send_of_flow(std::uint32_t flow, std::uint64_t number);
+    void set_size(unsigned flits);
+    MessageSlot send(std::uint64_t number);
 
     Fabric& fabric_;
     const SyntheticTraffic& traffic_;
     OnDelivered on_delivered_;
-    InjectionProcess process_;
+    Pacer pacer_;
     RoutingNeeds needs_;
-    /// The most packets that a core keeps in the fabric's queues.
-    std::uint32_t window_;
-    unsigned vnets_;
+    bool spreads_over_vnets_;
     Message packet_;
     std::optional<Throttle> throttle_;
-    std::vector<Core> cores_;
-    /// Page `cycle % kCalendarCycles` lists the cores with room whose next packet is due then, or
-    /// whole turns of the calendar later.
-    std::array<std::uint32_t, kCalendarCycles> calendar_{};
-    std::uint32_t booked_ = 0;
-    /// Cores with room and a packet that is due.
-    std::vector<std::uint32_t> ready_;
+    /// By core, for a pattern.
+    std::vector<Random> destinations_;
+    std::vector<std::uint32_t> flow_of_slot_;
 };
 
 /// Makes each core refuse each virtual network's flits in a share `chance` of the cycles.

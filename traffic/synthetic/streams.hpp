@@ -6,7 +6,15 @@
 
 namespace cubenoc {
 
-enum class Stream : std::uint8_t { kTimes = 1, kDestinations, kRouting, kPermutation, kSinkStalls };
+enum class Stream : std::uint8_t {
+    kTimes = 1,
+    kDestinations,
+    kRouting,
+    kPermutation,
+    kSinkStalls,
+    kReads,
+    kRequestRouting
+};
 
 constexpr Random random_stream(std::uint64_t seed, Stream use, std::uint64_t number = 0) {
     return Random{mix(seed) + static_cast<std::uint64_t>(use), number};

@@ -5,6 +5,9 @@
 namespace cubenoc {
 
 bool Throttle::admits(Cycle now, double mobility) {
+    if (now < next_cycle_) {
+        return open_;
+    }
     const Cycle skipped = std::min<Cycle>(now - next_cycle_, side_band_.size());
     for (Cycle cycle = 0; cycle < skipped; ++cycle) {
         shift(kEmptyNetwork);

@@ -22,7 +22,8 @@ public:
         : parameters_(parameters), side_band_(parameters.delay_cycles + 1, kEmptyNetwork) {}
 
     /// Takes Fabric::mobility as it stands in cycle `now`, and tells whether sources may send in
-    /// that cycle. In cycles that were skipped since the last call the network was empty.
+    /// that cycle. In cycles that were skipped since the last call the network was empty. A second
+    /// call in one cycle repeats the answer.
     bool admits(Cycle now, double mobility);
 
     /// Cycles in which it has held the sources back.

@@ -1,7 +1,7 @@
 #include "traffic/tune/timed_path.hpp"
 
 #include "hw/analysis/paths.hpp"
-#include "traffic/schedule/placement.hpp"
+#include "hw/topology/endpoints.hpp"
 #include "traffic/schedule/plan.hpp"
 
 namespace cubenoc {
@@ -39,7 +39,7 @@ std::vector<LinkChoice> links_taken(const Plan& plan, TransferId id, std::uint64
 
 Leg port_leg(const Topology& topology, CoreId core, std::uint8_t port, Cycle offset_cycles) {
     return {topology.channel(topology.core_port(core, port == kAny ? 0 : port)),
-            port == kAny ? topology.node().ports : 1, offset_cycles};
+            port == kAny ? endpoint_ports(topology, core) : 1, offset_cycles};
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ TimedPath timed_path(const Plan& plan, TransferId transfer, std::uint64_t seed) 
     const CoreId destination = plan.mapping()[index(item.dst)];
     const Cycle flits = flits_for(plan.bytes(transfer), topology.link().flit_bytes);
     const Cycle start_cycles = plan.schedule().costs.start_cycles;
-    if (bypasses(topology, source, destination)) {
+    if (share_port(topology, source, destination)) {
         return {{}, flits, start_cycles + bypass_latency(flits)};
     }
     const PortPair ports = plan.parts().resources.ports[transfer];

@@ -43,7 +43,7 @@ Config from_toml(std::string_view text) {
 
 TEST(Config, EveryDefaultIsValidAndEveryKeyIsExplained) {
     for (const Key* key : all_keys()) {
-        EXPECT_NO_THROW(Config().set(key->name, key->fallback)) << key->name;
+        EXPECT_NO_THROW(parse_value(*key, key->fallback)) << key->name;
         EXPECT_TRUE(key->name.starts_with("trial.") || !key->help.empty()) << key->name;
     }
 }

@@ -28,12 +28,14 @@ Shares run_together(const Plan& plan, double load, bool with_schedule, bool with
                                          model_router(fabric.design(), RouterId{router}));
     }
     Shares shares;
-    const SyntheticTraffic traffic{
-        Destinations::uniform(topology.cores()),
-        {.packets_per_cycle = load / fabric.design().packet_flits, .end = 2000}};
-    Sources sources(fabric, traffic, [&](const Message& packet, Cycle /*now*/) {
-        shares.packets.emplace(packet.source, packet.created, packet.destination);
-    });
+    const SyntheticTraffic traffic =
+        pattern_traffic(Destinations::uniform(topology.cores()), fabric.design().packet_flits,
+                        {.packets_per_cycle = load / fabric.design().packet_flits, .end = 2000});
+    Sources sources(fabric, traffic,
+                    [&](std::uint32_t /*source*/, const Message& packet, Cycle /*now*/) {
+                        shares.packets.emplace(packet.source, packet.created, packet.destination);
+                    });
+    sources.pacer().start(0);
     fabric.attach_owner(sources);
     std::optional<Player> player;
     if (with_schedule) {
@@ -41,7 +43,7 @@ Shares run_together(const Plan& plan, double load, bool with_schedule, bool with
     }
     fabric.run();
     for (std::uint32_t core = 0; core < topology.cores(); ++core) {
-        shares.injected.push_back(sources.injected(CoreId{core}));
+        shares.injected.push_back(sources.pacer().released(core));
     }
     if (player) {
         shares.transfers = player->transfers_done();

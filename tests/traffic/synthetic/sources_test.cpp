@@ -26,9 +26,11 @@ struct Sent : Observer {
 };
 
 Sent send_uniform(const Design& design, InjectionParameters injection) {
-    const SyntheticTraffic traffic{Destinations::uniform(design.topology->cores()), injection};
+    const SyntheticTraffic traffic = pattern_traffic(
+        Destinations::uniform(design.topology->cores()), design.packet_flits, injection);
     Fabric fabric(design);
     Sources sources(fabric, traffic);
+    sources.pacer().start(0);
     Sent sent;
     fabric.attach_owner(sources);
     fabric.attach(sent);

@@ -47,6 +47,12 @@ struct PlayerOptions {
     /// If set, it is asked once in every simulated cycle. While it says no, no port takes up a new
     /// transfer.
     std::function<bool(Cycle now)> gate;
+    /// As in Message. Players that share a fabric take turns at a port if their streams differ. A
+    /// transfer's own stream is added to this one.
+    std::uint16_t stream = 0;
+    std::uint16_t packet_flits = 0;
+    /// True makes the player wait for `start_now`.
+    bool held = false;
 };
 
 /// kNever for what has not happened yet.
@@ -71,6 +77,11 @@ public:
 
     /// Starts again, after Fabric::reset. `extra_delays`, one for each transfer, add to their own.
     void restart(std::span<const Cycle> extra_delays = {});
+
+    /// Starts a player that is held, or one that has finished once more, from an observer's
+    /// `on_cycle`. The schedule's cycles, and those that the player reports, then count from the
+    /// present cycle. Returns what that `on_cycle` must return at the latest.
+    Cycle start_now();
 
     bool finished() const;
     std::uint32_t transfers_done() const;

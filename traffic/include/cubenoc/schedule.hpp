@@ -22,6 +22,7 @@ inline constexpr std::uint64_t kMaxChunkMoves = 1U << 26U;
 inline constexpr std::uint64_t kMaxBytes = std::uint64_t{1} << 40U;
 /// Of a transfer's `cycle` and of its `delay_cycles`.
 inline constexpr Cycle kMaxStartCycle = Cycle{1} << 48U;
+inline constexpr unsigned kMaxStreams = 256;
 inline constexpr unsigned kElementBytes = 4;
 
 enum class CollectiveKind : std::uint8_t {
@@ -128,6 +129,9 @@ struct Transfer {
     Slice after;
     Slice path;
     Slice more_chunks;
+    /// As in Message. A port has one transfer of each stream under way at a time.
+    std::uint8_t stream = 0;
+    std::uint16_t packet_flits = 0;
 };
 
 /// Whether it enters the network. A plain message to oneself does, through one's own router.
@@ -198,6 +202,9 @@ struct Schedule {
     /// schedule. Not an installed class.
     class Terms;
     std::shared_ptr<const Terms> terms;
+    /// The `id` that its file gives each transfer. One that is empty, or past the end of this list,
+    /// is the transfer's position.
+    std::vector<std::string> ids;
 };
 
 /// Appends a transfer. `path` has both ends; `more_chunks` travel in the same message, behind the
@@ -211,6 +218,8 @@ std::span<const ChunkRun> more_chunks(const Schedule& schedule, const Transfer& 
 
 /// One more than the highest step.
 std::uint32_t step_count(const Schedule& schedule);
+/// One more than the highest stream.
+unsigned stream_count(const Schedule& schedule);
 std::uint32_t member_count(const Collective& collective, std::uint32_t ranks);
 std::uint32_t chunk_count(const Collective& collective, std::uint32_t ranks);
 /// Of `count` chunks from `chunk` on. Chunks differ by at most one element.

@@ -1,0 +1,37 @@
+// The files that need to hear of every flit or message while the run goes.
+#pragma once
+
+#include "testbench/experiment/flow_table.hpp"
+#include "testbench/experiment/tables.hpp"
+#include "traffic/formats/recorder.hpp"
+
+namespace cubenoc {
+
+/// Those that the options ask for, attached to the fabric for its lifetime.
+class Logs {
+public:
+    /// The bench must outlive it.
+    explicit Logs(const Bench& bench);
+    ~Logs();
+    Logs(const Logs&) = delete;
+    Logs& operator=(const Logs&) = delete;
+
+    /// `end` is the cycle in which the last finite workload was complete.
+    void commit(const std::vector<Driver*>& drivers, std::optional<Cycle> end);
+
+private:
+    void attach(Observer& log);
+
+    const Bench& bench_;
+    std::optional<FlitTable> flits_;
+    std::optional<FlowTable> flows_;
+    std::optional<AtomicFile> trace_;
+    std::optional<Recorder> recorder_;
+    std::vector<Observer*> attached_;
+};
+
+/// replay.toml, which runs trace.csv on the same hardware, without the workloads that it records.
+void write_trace_replay(const std::filesystem::path& folder, const Config& config,
+                        const Design& design);
+
+}  // namespace cubenoc
