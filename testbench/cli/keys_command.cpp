@@ -45,13 +45,16 @@ Json key_json(const Key& key) {
 
 Report list_keys(Invocation& invocation) {
     Report report{envelope("keys")};
+    report.json["keys"] = report.json["table_keys"] = Json::array();
     std::vector<std::string> names;
     // The keys of a workload repeat those of [traffic], and so are listed only on request.
     const bool of_workload = typed::lower(invocation.operand).starts_with("workload");
     for (const Key* key : of_workload ? keys_with({"workload.NAME"}) : all_keys()) {
         names.push_back(key->name);
         if (typed::lower(key->name).find(typed::lower(invocation.operand)) != std::string::npos) {
-            report.json["keys"].push_back(key_json(*key));
+            // A script can set each of `keys` by the name that is listed.
+            report.json[table_of(key->name).empty() ? "keys" : "table_keys"].push_back(
+                key_json(*key));
             report.text += key_text(*key);
         }
     }

@@ -119,6 +119,8 @@ TEST_F(Configuration, EveryListedChoiceRuns) {
         {"traffic.kind=synthetic", kBrief},
         {"traffic.kind=burst", ""},
         {"traffic.kind=file", "traffic.file=examples/pipeline.csv"},
+        {"traffic.kind=flows", "traffic.flows=examples/flows.csv" + kBrief},
+        {"traffic.kind=memory", "traffic.memory=m memory.m.routers=0 traffic.requests=2"},
         {"topology.kind=kring", "topology.k=8 traffic.bytes=64"},
         {"topology.kind=file", "topology.file=graph.csv traffic.bytes=64"},
         {"traffic.algorithm=gossip", "traffic.collective=allgather topology.k=3 traffic.bytes=36"},

@@ -5,6 +5,7 @@
 #include "io/files.hpp"
 #include "testbench/config/json.hpp"
 #include "testbench/config/key.hpp"
+#include "testbench/config/value.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/scratch.hpp"
 

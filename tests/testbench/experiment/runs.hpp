@@ -23,6 +23,20 @@ inline Config config_of(const std::string& settings) {
     return config;
 }
 
+/// Puts each of `settings` into a table, and ends with a space.
+inline std::string in_table(const std::string& table, const std::string& settings) {
+    std::string all;
+    std::istringstream words(settings);
+    for (std::string word; words >> word;) {
+        all.append(table).append(".").append(word).append(" ");
+    }
+    return all;
+}
+
+inline std::string workload(const std::string& name, const std::string& settings) {
+    return in_table("workload." + name, settings);
+}
+
 inline Json run(const std::string& settings, RunOptions options = {}) {
     options.plain = true;
     return run_experiment(config_of(settings), options);
