@@ -6,6 +6,7 @@
 #include "io/words.hpp"
 #include "testbench/cli/progress.hpp"
 #include "testbench/design/files.hpp"
+#include "testbench/workload/group_keys.hpp"
 #include "testbench/workload/layers_file.hpp"
 #include "testbench/workload/settings.hpp"
 #include "testbench/workload/sources.hpp"
@@ -15,25 +16,13 @@
 namespace cubenoc {
 namespace {
 
-Groups groups_from(const Config& config, std::uint32_t ranks) {
-    const auto count = config.integer<std::uint32_t>("traffic.groups");
-    if (ranks % count != 0) {
-        config.refuse("traffic.groups",
-                      fmt::format("it must divide the number of ranks, {}", ranks));
-    }
-    const std::uint32_t stride =
-        count == 1 ? 1 : config.integer<std::uint32_t>("traffic.group_stride");
-    if (count % stride != 0) {
-        config.refuse("traffic.group_stride",
-                      fmt::format("it must divide traffic.groups, {}", count));
-    }
-    return {count, ranks / count, stride};
-}
-
-std::uint32_t root_from(const Config& config, std::uint32_t members) {
+std::uint32_t root_from(const Config& config, const Groups& groups) {
     const auto root = config.integer<std::uint32_t>("traffic.root");
+    const std::uint32_t members = groups.members(groups.smallest());
     if (root >= members) {
-        config.refuse("traffic.root", fmt::format("it must be a rank from 0 to {}", members - 1));
+        config.refuse("traffic.root",
+                      fmt::format("it must be a rank from 0 to {}{}", members - 1,
+                                  groups.count() == 1 ? "" : ", which every group has"));
     }
     return root;
 }
@@ -52,15 +41,17 @@ CollectiveJob job_from(const Config& config, const Design& design) {
     const Topology& topology = *design.topology;
     const CollectiveKind kind = collective_kind(config.text("traffic.collective"));
     Mapping listed = listed_mapping(config, topology);
+    const std::uint32_t ranks = ranks_from(config, topology, listed, topology.cores());
     const Groups groups =
-        groups_from(config, ranks_from(config, topology, listed, topology.cores()));
+        groups_from(config, topology, listed.empty() ? linear_mapping(ranks) : listed);
+    const std::uint32_t fewest = groups.members(groups.smallest());
     return {.request = {
                 .design = design,
                 .kind = kind,
-                .root = is_rooted(kind) ? root_from(config, groups.size) : 0,
+                .root = is_rooted(kind) ? root_from(config, groups) : 0,
                 .costs = costs_from(config, reduces(kind)),
                 .seed = config.integer("seed"),
-                .servers = [&config, groups] { return servers_from(config, groups.size); },
+                .servers = [&config, fewest] { return servers_from(config, fewest); },
                 .effort = [&config] { return config.real("traffic.effort"); },
                 .progress = [](std::uint64_t done,
                                std::uint64_t total) { show_progress("Planning", done, total); }},
@@ -85,17 +76,19 @@ TrainingStep training_from(const Config& config, CollectiveKind kind) {
 void require_room_for_data(const Config& config, const CollectiveJob& job,
                            const std::optional<TrainingStep>& training) {
     using enum CollectiveKind;
+    const Groups& groups = job.groups;
     const std::uint32_t servers = config.is("traffic.algorithm", "ps") ? job.request.servers() : 0;
-    if (job.request.kind == scatter || job.request.kind == gather || servers >= job.groups.size) {
+    if (job.request.kind == scatter || job.request.kind == gather ||
+        servers >= groups.members(groups.smallest())) {
         return;
     }
     // In any other collective, the inputs or the results fill a buffer on all workers but one.
-    const std::uint64_t buffers = std::uint64_t{job.groups.count} * (job.groups.size - servers - 1);
+    const std::uint64_t buffers = groups.size - std::uint64_t{groups.count()} * (servers + 1);
     if (buffers * (training ? training->gradient_bytes() : job.request.bytes) > kMaxDataBytes) {
         config.refuse(training ? "traffic.layers" : "traffic.bytes",
                       fmt::format("the buffers of all {} ranks together pass the limit of {} for a "
-                                  "run. Use less data or fewer ranks",
-                                  job.groups.ranks(), size_words(kMaxDataBytes)));
+                                  "run. run.data=false gives the same cycles without moving data",
+                                  groups.size, size_words(kMaxDataBytes)));
     }
 }
 
@@ -142,12 +135,14 @@ FiniteWorkload collective_workload(const Config& config, const Design& design, W
     }
     auto [generated, mapping] = build_as_configured(config, job, training);
     const Schedule& schedule = generated.schedule;
+    const std::string shape = shape_suffix(config, *design.topology, mapping, job.groups);
     const std::string what =
-        training
-            ? fmt::format("a training step on {}, with {} of gradients in {}",
-                          counted(schedule.ranks, "rank"), size_words(training->gradient_bytes()),
-                          counted(training->buckets.size(), "bucket"))
-            : collective_words(schedule);
+        training ? fmt::format("a training step {}{}, with {} of gradients in {}",
+                               job.groups.count() == 1 ? "on " + counted(schedule.ranks, "rank")
+                                                       : group_words(schedule),
+                               shape, size_words(training->gradient_bytes()),
+                               counted(training->buckets.size(), "bucket"))
+                 : collective_words(schedule) + shape;
     std::string description = fmt::format("{} by {}", what, schedule.algorithm);
     return {.plan = Plan(std::move(generated.schedule), design, std::move(mapping)),
             .description = std::move(description),

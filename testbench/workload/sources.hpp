@@ -10,12 +10,14 @@ FiniteWorkload collective_workload(const Config& config, const Design& design, W
 
 FiniteWorkload file_workload(const Config& config, const Design& design);
 
-/// The first collective, if all are of one kind and one number of members, in groups that do not
-/// overlap; else null.
+/// The first collective of the largest group, if all are of one kind and no groups overlap; else
+/// null.
 const Collective* common_collective(const Schedule& schedule);
 /// Collectives that begin with the same rank count as one group's, back to back.
 std::uint32_t group_count(const Schedule& schedule);
 
+/// "on 16 ranks", "in 3 groups of 2 to 4 ranks". The schedule has a common collective.
+std::string group_words(const Schedule& schedule);
 /// "allreduce of 64 KiB on 16 ranks", "barrier in 4 groups of 4 ranks".
 std::string collective_words(const Schedule& schedule);
 

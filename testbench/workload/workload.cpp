@@ -56,18 +56,30 @@ Plan on_vnet(const Plan& plan, std::uint8_t vnet) {
     return {std::move(schedule), plan.design(), plan.mapping()};
 }
 
-/// Whether no rank is in two groups that begin with different ranks.
+/// Whether the collectives that share a rank all begin with the same rank and have as many members.
 bool groups_are_apart(const Schedule& schedule) {
-    std::vector<std::optional<Rank>> leaders(schedule.ranks);
+    using Group = std::pair<Rank, std::uint32_t>;
+    std::vector<std::optional<Group>> groups(schedule.ranks);
+    const auto of_all_ranks = [&](const Collective& collective) {
+        return member_count(collective, schedule.ranks) == schedule.ranks;
+    };
     for (const Collective& collective : schedule.collectives) {
-        const Rank leader = collective.members.empty() ? Rank{0} : collective.members.front();
         for (const Rank member : collective.members) {
-            if (std::exchange(leaders[index(member)], leader).value_or(leader) != leader) {
+            const Group group{collective.members.front(), collective.members.size()};
+            if (std::exchange(groups[index(member)], group).value_or(group) != group) {
                 return false;
             }
         }
     }
-    return true;
+    return std::ranges::all_of(schedule.collectives, of_all_ranks) ||
+           std::ranges::none_of(schedule.collectives, of_all_ranks);
+}
+
+/// The first collective with the fewest members, and the first with the most.
+std::pair<const Collective*, const Collective*> extreme_groups(const Schedule& schedule) {
+    const auto members = [&](const Collective& one) { return member_count(one, schedule.ranks); };
+    return {&*std::ranges::min_element(schedule.collectives, {}, members),
+            &*std::ranges::max_element(schedule.collectives, {}, members)};
 }
 
 }  // namespace
@@ -75,12 +87,11 @@ bool groups_are_apart(const Schedule& schedule) {
 const Collective* common_collective(const Schedule& schedule) {
     const auto alike = [&](const Collective& collective) {
         const Collective& first = schedule.collectives.front();
-        return collective.kind == first.kind && collective.servers == first.servers &&
-               member_count(collective, schedule.ranks) == member_count(first, schedule.ranks);
+        return collective.kind == first.kind && collective.servers == first.servers;
     };
     return !schedule.collectives.empty() && std::ranges::all_of(schedule.collectives, alike) &&
                    groups_are_apart(schedule)
-               ? &schedule.collectives.front()
+               ? extreme_groups(schedule).second
                : nullptr;
 }
 
@@ -94,25 +105,33 @@ std::uint32_t group_count(const Schedule& schedule) {
                                       leaders.begin());
 }
 
+std::string group_words(const Schedule& schedule) {
+    const auto [smallest, largest] = extreme_groups(schedule);
+    const std::uint32_t servers = largest->servers;
+    const std::uint32_t fewest = member_count(*smallest, schedule.ranks) - servers;
+    const std::uint32_t most = member_count(*largest, schedule.ranks) - servers;
+    const std::uint32_t groups = group_count(schedule);
+    return fmt::format("{} {}{}{}", groups == 1 ? "on" : fmt::format("in {} groups of", groups),
+                       fewest == most ? "" : fmt::format("{} to ", fewest),
+                       counted(most, servers == 0 ? "rank" : "worker"),
+                       servers == 0 ? "" : " and " + counted(servers, "server"));
+}
+
 std::string collective_words(const Schedule& schedule) {
     if (schedule.collectives.empty()) {
         return counted(schedule.transfers.size(), "transfer");
     }
     const Collective* const common = common_collective(schedule);
-    const std::uint32_t groups = group_count(schedule);
-    if (common == nullptr || groups != schedule.collectives.size()) {
+    const auto as_large = [&](const Collective& other) { return other.bytes == common->bytes; };
+    if (common == nullptr || group_count(schedule) != schedule.collectives.size() ||
+        !std::ranges::all_of(schedule.collectives, as_large)) {
         return fmt::format("{} on {}", counted(schedule.collectives.size(), "collective"),
                            counted(schedule.ranks, "rank"));
     }
-    const std::uint32_t members = member_count(*common, schedule.ranks);
     return fmt::format(
-        "{}{} {} {}", name(common->kind),
+        "{}{} {}", name(common->kind),
         common->kind == CollectiveKind::barrier ? "" : " of " + size_words(common->bytes),
-        groups == 1 ? "on" : fmt::format("in {} groups of", groups),
-        common->servers == 0
-            ? counted(members, "rank")
-            : fmt::format("{} and {}", counted(members - common->servers, "worker"),
-                          counted(common->servers, "server")));
+        group_words(schedule));
 }
 
 FiniteWorkload finite_workload(const Config& config, const Design& design, WorkloadUse use,

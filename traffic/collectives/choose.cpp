@@ -42,7 +42,8 @@ std::vector<Candidate> candidates_for(const CollectiveJob& job) {
             continue;
         }
         Request request = job.request;
-        request.mapping = group_mapping(job_mapping(job, algorithm), job.groups, 0);
+        request.mapping =
+            group_mapping(job_mapping(job, algorithm), job.groups, job.groups.largest());
         candidates.push_back({name, algorithm.least_cycles ? algorithm.least_cycles(request) : 0});
     }
     return candidates;

@@ -1,18 +1,14 @@
 #include "traffic/collectives/grid.hpp"
 
+#include "traffic/collectives/groups.hpp"
+
 #include <algorithm>
 #include <numeric>
 
 namespace cubenoc {
 
 std::optional<Grid> grid_of(const Topology& topology, const Mapping& mapping) {
-    std::vector<unsigned> digits{topology.node().cores};
-    const std::vector<unsigned>& hosts = topology.graph().host_radix;
-    digits.insert(digits.end(), hosts.begin(), hosts.end());
-    if (hosts.empty()) {
-        digits.push_back(topology.cores() / topology.node().cores);
-    }
-
+    const std::vector<unsigned> digits = axis_lengths(topology);
     Grid grid;
     std::vector<std::uint32_t> cells(mapping.size());
     std::uint32_t cell_stride = 1;

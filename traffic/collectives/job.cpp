@@ -49,13 +49,17 @@ Generated build_group(const CollectiveJob& job, const Algorithm& algorithm, cons
 /// Groups may share links, so together they are neither conflict-free nor known to be optimal.
 Generated build_groups(const CollectiveJob& job, const Algorithm& algorithm,
                        const Mapping& mapping) {
-    Generated all{.schedule = {.ranks = job.groups.ranks(), .bound_steps = 0}};
-    std::vector<Rank> ranks(job.groups.size);
-    for (std::uint32_t group = 0; group < job.groups.count; ++group) {
-        job.request.progress(group, job.groups.count);
+    const Groups& groups = job.groups;
+    Generated all{.schedule = {.ranks = groups.size, .bound_steps = 0}};
+    std::uint32_t most_members = 0;
+    for (std::uint32_t group = 0; group < groups.count(); ++group) {
+        job.request.progress(group, groups.count());
         const Generated one = build_group(job, algorithm, mapping, group);
-        if (group == 0) {
-            require_room_for(one.schedule, job.groups.count);
+        if (groups.members(group) > most_members) {
+            most_members = groups.members(group);
+            const auto as_large = [&](const auto& ranks) { return ranks.size() >= most_members; };
+            require_room_for(one.schedule,
+                             static_cast<double>(std::ranges::count_if(groups.listed, as_large)));
             all.schedule.ordering = one.schedule.ordering;
             all.notes = one.notes;
         }
@@ -64,10 +68,7 @@ Generated build_groups(const CollectiveJob& job, const Algorithm& algorithm,
             all.bound_steps_by = one.bound_steps_by;
         }
         all.formula_cycles = std::max(all.formula_cycles, one.formula_cycles);
-        for (std::uint32_t member = 0; member < job.groups.size; ++member) {
-            ranks[member] = Rank{job.groups.rank(group, member)};
-        }
-        append_schedule(all.schedule, one.schedule, 0, ranks);
+        append_schedule(all.schedule, one.schedule, 0, groups.listed[group]);
     }
     return all;
 }
@@ -96,8 +97,8 @@ BuiltCollective build_collective(const CollectiveJob& job, const std::string& al
         refuse("it has no {0}; these have: {1}", name(kind), fmt::join(algorithms_for(kind), ", "));
     }
     BuiltCollective built{.mapping = job_mapping(job, entry)};
-    built.generated = job.groups.count == 1 ? build_group(job, entry, built.mapping, 0)
-                                            : build_groups(job, entry, built.mapping);
+    built.generated = job.groups.count() == 1 ? build_group(job, entry, built.mapping, 0)
+                                              : build_groups(job, entry, built.mapping);
     Schedule& schedule = built.generated.schedule;
     schedule.algorithm = algorithm;
     schedule.sync = job.sync.value_or(entry.sync);

@@ -50,28 +50,48 @@ Mapping snake_of_network(const Topology& topology) {
     return snake;
 }
 
+/// Each group on the cores that the linear mapping gives it, in the order that `reorder` leaves.
+template <class Reorder>
+Mapping reorder_groups(const Groups& groups, const Reorder& reorder) {
+    Mapping mapping = linear_mapping(groups.size);
+    for (std::uint32_t group = 0; group < groups.count(); ++group) {
+        Mapping cores = group_mapping(mapping, groups, group);
+        reorder(cores);
+        for (std::uint32_t member = 0; member < cores.size(); ++member) {
+            mapping[index(groups.rank(group, member))] = cores[member];
+        }
+    }
+    return mapping;
+}
+
 Mapping snake_mapping(const Topology& topology, const Groups& groups) {
     Mapping whole = snake_of_network(topology);
-    Mapping mapping = linear_mapping(groups.ranks());
-    if (groups.count == 1) {
+    if (groups.count() == 1 && !groups.keep_cores) {
         whole.resize(groups.size);
-        return snake_of_box(topology, mapping).value_or(whole);
+        return snake_of_box(topology, linear_mapping(groups.size)).value_or(whole);
     }
     std::vector<std::uint32_t> turn(whole.size());
     for (std::uint32_t position = 0; position < whole.size(); ++position) {
         turn[index(whole[position])] = position;
     }
-    for (std::uint32_t group = 0; group < groups.count; ++group) {
-        Mapping cores = group_mapping(mapping, groups, group);
+    return reorder_groups(groups, [&](Mapping& cores) {
         if (auto snake = snake_of_box(topology, cores)) {
             cores = std::move(*snake);
         } else {
             std::ranges::sort(cores, {}, [&](CoreId core) { return turn[index(core)]; });
         }
-        for (std::uint32_t member = 0; member < groups.size; ++member) {
-            mapping[groups.rank(group, member)] = cores[member];
-        }
+    });
+}
+
+Mapping random_mapping(const Topology& topology, const Groups& groups, std::uint64_t seed) {
+    constexpr std::uint64_t kMappingStream = 0x6d6170;
+    Random random(seed, kMappingStream);
+    if (groups.keep_cores) {
+        return reorder_groups(groups, [&](Mapping& cores) { random.shuffle(cores); });
     }
+    Mapping mapping = linear_mapping(topology.cores());
+    random.shuffle(mapping);
+    mapping.resize(groups.size);
     return mapping;
 }
 
@@ -79,24 +99,14 @@ Mapping snake_mapping(const Topology& topology, const Groups& groups) {
 
 Mapping place_ranks(const Topology& topology, Placement placement, const Groups& groups,
                     std::uint64_t seed) {
-    if (placement == Placement::snake) {
-        return snake_mapping(topology, groups);
+    switch (placement) {
+        case Placement::snake:
+            return snake_mapping(topology, groups);
+        case Placement::random:
+            return random_mapping(topology, groups, seed);
+        default:
+            return linear_mapping(groups.size);
     }
-    Mapping mapping = linear_mapping(topology.cores());
-    if (placement == Placement::random) {
-        constexpr std::uint64_t kMappingStream = 0x6d6170;
-        Random(seed, kMappingStream).shuffle(mapping);
-    }
-    mapping.resize(groups.ranks());
-    return mapping;
-}
-
-Mapping group_mapping(const Mapping& mapping, const Groups& groups, std::uint32_t group) {
-    Mapping cores(groups.size);
-    for (std::uint32_t member = 0; member < groups.size; ++member) {
-        cores[member] = mapping[groups.rank(group, member)];
-    }
-    return cores;
 }
 
 }  // namespace cubenoc

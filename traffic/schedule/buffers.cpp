@@ -45,8 +45,8 @@ void require_room_for_values(const Plan::Parts& plan) {
         if (std::max(inputs, results) > kMaxDataBytes) {
             refuse_schedule(
                 plan.schedule,
-                "the buffers of all {} ranks together pass the limit of {} GiB for a run; lower "
-                "traffic.bytes",
+                "the buffers of all {} ranks together pass the limit of {} GiB for a run. "
+                "run.data=false gives the same cycles without moving data",
                 plan.schedule.ranks, kMaxDataBytes >> 30U);
         }
     }

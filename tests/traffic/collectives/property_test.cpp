@@ -2,6 +2,8 @@
 
 #include <rapidcheck/gtest.h>
 
+#include <numeric>
+
 #include "tests/traffic/collectives/rig.hpp"
 #include "traffic/collectives/builder.hpp"
 
@@ -91,10 +93,44 @@ RC_GTEST_PROP(Collectives, AnyRanksAndGroupsOnAnyNetworkGetTheRightData, ()) {
     const std::string algorithm = *rc::gen::elementOf(kGeneralAlgorithms);
     CollectiveJob job = any_job(design, algorithm);
     const std::uint32_t groups = between(1, std::min(3U, design.topology->cores()));
-    job.groups = {groups, between(1, design.topology->cores() / groups),
-                  between(0, 1) == 0 ? 1 : groups};
-    job.request.root = is_rooted(job.request.kind) ? between(0, job.groups.size - 1) : 0;
+    const std::uint32_t members = between(1, design.topology->cores() / groups);
+    job.groups = strided_groups(groups, members, between(0, 1) == 0 ? 1 : groups);
+    job.request.root = is_rooted(job.request.kind) ? between(0, members - 1) : 0;
     assert_sound(job, algorithm);
+}
+
+/// On all cores, on the first ones, or on a list of any.
+void group_by_any_axes(CollectiveJob& job, bool whole_chip) {
+    const Topology& topology = job.request.topology();
+    Mapping cores = linear_mapping(topology.cores());
+    const bool listed = between(0, 1) == 0;
+    if (listed) {
+        Random(between(1, 1000)).shuffle(cores);
+    }
+    cores.resize(whole_chip ? cores.size() : between(1, topology.cores()));
+    std::vector<Axis> axes(axis_lengths(topology).size());
+    std::iota(axes.begin(), axes.end(), 0);
+    Random(between(1, 1000)).shuffle(axes);
+    axes.resize(between(1, axes.size()));
+    job.groups = groups_over(topology, cores, axes);
+    job.listed = listed ? cores : Mapping();
+    const std::uint32_t fewest = job.groups.members(job.groups.smallest());
+    job.request.root = is_rooted(job.request.kind) ? between(0, fewest - 1) : 0;
+}
+
+RC_GTEST_PROP(Collectives, GroupsOverAnyAxesGetTheRightDataAndKeepTheirCores, ()) {
+    const bool on_grid = between(0, 2) == 0;
+    const std::string algorithm =
+        *rc::gen::elementOf(on_grid ? kGridAlgorithms : kGeneralAlgorithms);
+    CollectiveJob job = any_job(any_design(algorithm == "swing"), algorithm);
+    group_by_any_axes(job, on_grid);
+    assert_sound(job, algorithm);
+    const Mapping placed = job_mapping(job, Registry<Algorithm>::get(algorithm));
+    const Mapping given = job.listed.empty() ? linear_mapping(job.groups.size) : job.listed;
+    for (std::uint32_t group = 0; group < job.groups.count(); ++group) {
+        RC_ASSERT(std::ranges::is_permutation(group_mapping(placed, job.groups, group),
+                                              group_mapping(given, job.groups, group)));
+    }
 }
 
 RC_GTEST_PROP(Collectives, HierarchicalSchemesGetTheRightSums, ()) {

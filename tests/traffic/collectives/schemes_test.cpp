@@ -98,7 +98,7 @@ TEST(Schemes, RowsAndColumnsOfATorusTakeAsLongAsOneRingAlone) {
     const Cycle alone = cycles_of(job_on(design_on(torus({4})), 4 * kKiB), "ring");
     CollectiveJob job = job_on(design_on(torus({4, 4})), 4 * kKiB);
     for (const std::uint32_t stride : {1U, 4U}) {
-        job.groups = {.count = 4, .size = 4, .stride = stride};
+        job.groups = strided_groups(4, 4, stride);
         EXPECT_EQ(cycles_of(job, "ring"), alone);
         EXPECT_THAT(plan_of(job, "ring").schedule().collectives[1].members,
                     testing::Contains(Rank{stride == 1 ? 7U : 13U}));

@@ -41,7 +41,7 @@ TEST(Training, ALastLayerWithoutGradientsHidesEverything) {
 
 TEST(Training, OverlappingBucketsOnUnevenLinksGetTheRightSumsAndCountOnce) {
     CollectiveJob job = job_on(design_on(torus({4, 4}, 9), {.ports = 2}), 0);
-    job.groups = {.count = 2, .size = 8};
+    job.groups = strided_groups(2, 8);
     for (const char* algorithm : {"ring", "direct", "tree", "ps", "hips", "bucket", "swing"}) {
         TrainingStep step =
             fill_buckets(std::vector<Layer>{{0, 1, 4000}, {0, 2, 4}, {0, 50, 2052}}, 0);
