@@ -9,6 +9,7 @@
 #include "testbench/workload/group_keys.hpp"
 #include "testbench/workload/layers_file.hpp"
 #include "testbench/workload/settings.hpp"
+#include "testbench/workload/size_keys.hpp"
 #include "testbench/workload/sources.hpp"
 #include "traffic/collectives/choose.hpp"
 #include "traffic/schedule/plan_checks.hpp"
@@ -36,15 +37,17 @@ std::uint32_t servers_from(const Config& config, std::uint32_t members) {
     return servers;
 }
 
-/// All but the size. The configuration outlives it.
+/// All but `request.bytes`. The configuration outlives it.
 CollectiveJob job_from(const Config& config, const Design& design) {
     const Topology& topology = *design.topology;
-    const CollectiveKind kind = collective_kind(config.text("traffic.collective"));
+    const CollectiveKind kind = collective_from(config);
     Mapping listed = listed_mapping(config, topology);
     const std::uint32_t ranks = ranks_from(config, topology, listed, topology.cores());
     const Groups groups =
         groups_from(config, topology, listed.empty() ? linear_mapping(ranks) : listed);
     const std::uint32_t fewest = groups.members(groups.smallest());
+    // Not within the braces: GCC 12 destroys a nested aggregate twice if a later field throws.
+    MessageSizes sizes = sizes_from(config, kind, groups);
     return {.request = {
                 .design = design,
                 .kind = kind,
@@ -58,7 +61,8 @@ CollectiveJob job_from(const Config& config, const Design& design) {
             .groups = groups,
             .listed = std::move(listed),
             .placement = placement_from(config),
-            .sync = sync_from(config)};
+            .sync = sync_from(config),
+            .sizes = std::move(sizes)};
 }
 
 TrainingStep training_from(const Config& config, CollectiveKind kind) {
@@ -67,28 +71,47 @@ TrainingStep training_from(const Config& config, CollectiveKind kind) {
                       "a training step sums gradients, by allreduce, reducescatter or reduce");
     }
     const std::filesystem::path file = config.path("traffic.layers");
-    return fill_buckets(read_layers(config.read_input(file), file.string(), warnings_to(config)),
-                        config.integer("traffic.bucket_bytes"));
+    TrainingStep step =
+        fill_buckets(read_layers(config.read_input(file), file.string(), warnings_to(config)),
+                     config.integer("traffic.bucket_bytes"));
+    if (!config.is("traffic.buckets_in_flight", "none")) {
+        step.buckets_in_flight = config.integer<std::uint32_t>("traffic.buckets_in_flight");
+    }
+    return step;
+}
+
+/// No more than the inputs, or the results, that a run holds. `bytes` fills one buffer.
+std::uint64_t least_data_bytes(const Config& config, const CollectiveJob& job,
+                               std::uint64_t bytes) {
+    using enum CollectiveKind;
+    const Groups& groups = job.groups;
+    if (!job.sizes.listed.empty()) {
+        std::uint64_t moved = 0;
+        for (const PairBytes& pair : job.sizes.listed) {
+            moved += pair.src == pair.dst ? 0 : pair.bytes;
+        }
+        return moved * groups.count();
+    }
+    const std::uint32_t servers = config.is("traffic.algorithm", "ps") ? job.request.servers() : 0;
+    if (job.request.kind == scatter || job.request.kind == gather ||
+        servers >= groups.members(groups.smallest())) {
+        return 0;
+    }
+    // In any other collective, the inputs or the results fill a buffer on all workers but one.
+    return (groups.size - std::uint64_t{groups.count()} * (servers + 1)) * bytes;
 }
 
 /// Buffers has the exact count, but needs the schedule, which can take seconds and gigabytes to
 /// make.
 void require_room_for_data(const Config& config, const CollectiveJob& job,
                            const std::optional<TrainingStep>& training) {
-    using enum CollectiveKind;
-    const Groups& groups = job.groups;
-    const std::uint32_t servers = config.is("traffic.algorithm", "ps") ? job.request.servers() : 0;
-    if (job.request.kind == scatter || job.request.kind == gather ||
-        servers >= groups.members(groups.smallest())) {
-        return;
-    }
-    // In any other collective, the inputs or the results fill a buffer on all workers but one.
-    const std::uint64_t buffers = groups.size - std::uint64_t{groups.count()} * (servers + 1);
-    if (buffers * (training ? training->gradient_bytes() : job.request.bytes) > kMaxDataBytes) {
-        config.refuse(training ? "traffic.layers" : "traffic.bytes",
+    if (least_data_bytes(config, job, training ? training->gradient_bytes() : job.request.bytes) >
+        kMaxDataBytes) {
+        const char* const size_key = job.sizes.listed.empty() ? "traffic.bytes" : "traffic.sizes";
+        config.refuse(training ? "traffic.layers" : size_key,
                       fmt::format("the buffers of all {} ranks together pass the limit of {} for a "
                                   "run. run.data=false gives the same cycles without moving data",
-                                  groups.size, size_words(kMaxDataBytes)));
+                                  job.groups.size, size_words(kMaxDataBytes)));
     }
 }
 
@@ -127,7 +150,7 @@ FiniteWorkload collective_workload(const Config& config, const Design& design, W
         // One algorithm serves all buckets, so `auto` picks for the mean size.
         job.request.bytes =
             training->gradient_bytes() / kElementBytes / training->buckets.size() * kElementBytes;
-    } else if (job.request.kind != CollectiveKind::barrier) {
+    } else if (job.request.kind != CollectiveKind::barrier && job.sizes.listed.empty()) {
         job.request.bytes = bytes_from(config);
     }
     if (use == WorkloadUse::run) {
@@ -143,7 +166,11 @@ FiniteWorkload collective_workload(const Config& config, const Design& design, W
                                shape, size_words(training->gradient_bytes()),
                                counted(training->buckets.size(), "bucket"))
                  : collective_words(schedule) + shape;
-    std::string description = fmt::format("{} by {}", what, schedule.algorithm);
+    std::string description =
+        fmt::format("{} by {}{}", what, schedule.algorithm,
+                    training && training->buckets_in_flight
+                        ? fmt::format(", at most {} at once", *training->buckets_in_flight)
+                        : "");
     return {.plan = Plan(std::move(generated.schedule), design, std::move(mapping)),
             .description = std::move(description),
             .notes = std::move(generated.notes),

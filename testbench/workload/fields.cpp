@@ -29,6 +29,13 @@ std::uint64_t group_bytes(const Schedule& schedule) {
 /// From algorithm bandwidth to bus bandwidth, as nccl-tests has it.
 double bus_factor(const Collective& collective, std::uint32_t ranks) {
     const double members = member_count(collective, ranks) - collective.servers;
+    if (!collective.sizes.empty()) {
+        // The share of the inputs that is for other ranks.
+        double moved = 0;
+        each_sized_pair(collective.sizes, member_count(collective, ranks),
+                        [&](auto, auto, auto bytes) { moved += static_cast<double>(bytes); });
+        return moved / members / static_cast<double>(std::max<std::uint64_t>(collective.bytes, 1));
+    }
     switch (collective.kind) {
         case CollectiveKind::broadcast:
         case CollectiveKind::reduce:
@@ -48,6 +55,7 @@ Json training_fields(const TrainingStep& step, const Player& player) {
         buckets.push_back({{"layers", bucket.layers},
                            {"bytes", bucket.bytes},
                            {"ready", bucket.ready},
+                           {"start", times.bucket_start[number]},
                            {"done", times.bucket_done[number]}});
     }
     return {{"step_cycles", player.cycles()},

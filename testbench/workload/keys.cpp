@@ -7,6 +7,7 @@
 #include <array>
 
 #include "testbench/config/key.hpp"
+#include "testbench/workload/layers_file.hpp"
 #include "testbench/workload/needs.hpp"
 #include "testbench/workload/workload.hpp"
 
@@ -26,7 +27,9 @@ const std::vector<Implication> kKindKeys{{"traffic.file", {"file"}},
                                          {"traffic.pattern", {"synthetic", "burst"}},
                                          {"traffic.collective", {"collective"}},
                                          {"traffic.algorithm", {"collective"}},
-                                         {"traffic.layers", {"collective"}}};
+                                         {"traffic.layers", {"collective"}},
+                                         {"traffic.skew", {"collective"}},
+                                         {"traffic.sizes", {"collective"}}};
 
 const Keys kWorkloadKeys{
     "to collectives that cubenoc builds (traffic.kind=collective)",
@@ -50,7 +53,8 @@ const Keys kWorkloadKeys{
          .type = KeyType::kChoice,
          .fallback = "allreduce",
          .words = collective_names(),
-         .help = "What the ranks compute."},
+         .help = "What the ranks compute. Beside traffic.skew or traffic.sizes, the default is "
+                 "alltoall."},
         {.name = "traffic.algorithm",
          .type = KeyType::kChoice,
          .fallback = "auto",
@@ -63,9 +67,10 @@ const Keys kWorkloadKeys{
          .fallback = "64KiB",
          .high = kMaxBytes,
          .unit = "bytes",
-         .help = "The larger of one rank's input and output buffers; a multiple of 4.",
+         .help = "The larger of one rank's input and output buffers; a multiple of 4. With "
+                 "traffic.skew, a rank's input.",
          .applies = "to a memory's requests and to collectives of one size, and so not to a "
-                    "barrier, a training step, a "
+                    "barrier, traffic.sizes, a training step, a "
                     "trace, a burst or synthetic traffic"},
         {.name = "traffic.root",
          .fallback = "0",
@@ -149,6 +154,13 @@ const Keys kWorkloadKeys{
          .help =
              "A training step synchronises gradients once this many have gathered; with 0, each "
              "layer's alone.",
+         .applies = "to a training step (traffic.layers)"},
+        {.name = "traffic.buckets_in_flight",
+         .fallback = "none",
+         .low = 1,
+         .high = kMaxLayers,
+         .words = {"none"},
+         .help = "The most gradient buckets that are synchronised at once. none sets no limit.",
          .applies = "to a training step (traffic.layers)"},
     }};
 

@@ -82,6 +82,24 @@ std::pair<const Collective*, const Collective*> extreme_groups(const Schedule& s
             &*std::ranges::max_element(schedule.collectives, {}, members)};
 }
 
+/// " of 64 KiB", " of 512 B to 8 KiB a pair". A barrier has no size.
+std::string size_phrase(const Schedule& schedule, const Collective& common) {
+    if (common.sizes.empty()) {
+        return common.kind == CollectiveKind::barrier ? "" : " of " + size_words(common.bytes);
+    }
+    std::uint64_t least = kMaxBytes;
+    std::uint64_t most = 0;
+    for (const Collective& collective : schedule.collectives) {
+        each_sized_pair(collective.sizes, member_count(collective, schedule.ranks),
+                        [&](auto, auto, std::uint64_t bytes) {
+                            least = std::min(least, bytes);
+                            most = std::max(most, bytes);
+                        });
+    }
+    return fmt::format(" of {}{} a pair", least < most ? size_words(least) + " to " : "",
+                       size_words(most));
+}
+
 }  // namespace
 
 const Collective* common_collective(const Schedule& schedule) {
@@ -122,16 +140,17 @@ std::string collective_words(const Schedule& schedule) {
         return counted(schedule.transfers.size(), "transfer");
     }
     const Collective* const common = common_collective(schedule);
-    const auto as_large = [&](const Collective& other) { return other.bytes == common->bytes; };
+    const auto as_large = [&](const Collective& other) {
+        return other.sizes.empty() == common->sizes.empty() &&
+               (!other.sizes.empty() || other.bytes == common->bytes);
+    };
     if (common == nullptr || group_count(schedule) != schedule.collectives.size() ||
         !std::ranges::all_of(schedule.collectives, as_large)) {
         return fmt::format("{} on {}", counted(schedule.collectives.size(), "collective"),
                            counted(schedule.ranks, "rank"));
     }
-    return fmt::format(
-        "{}{} {}", name(common->kind),
-        common->kind == CollectiveKind::barrier ? "" : " of " + size_words(common->bytes),
-        group_words(schedule));
+    return fmt::format("{}{} {}", name(common->kind), size_phrase(schedule, *common),
+                       group_words(schedule));
 }
 
 FiniteWorkload finite_workload(const Config& config, const Design& design, WorkloadUse use,

@@ -4,6 +4,7 @@
 #include "traffic/collectives/cuts.hpp"
 #include "traffic/collectives/distances.hpp"
 #include "traffic/collectives/job.hpp"
+#include "traffic/collectives/sizes.hpp"
 #include "traffic/collectives/transfer_bound.hpp"
 
 #include <fmt/core.h>
@@ -86,6 +87,23 @@ FarPair farthest_pair(LoneFlitTimes& times, const Mapping& cores) {
     return pair;
 }
 
+/// Of the pairs that the collective has data for.
+FarPair farthest_needed(LoneFlitTimes& times, const Collective& collective, const Mapping& cores) {
+    if (is_rooted(collective.kind)) {
+        return farthest_from(times, cores[collective.root], cores);
+    }
+    if (collective.sizes.empty()) {
+        return farthest_pair(times, cores);
+    }
+    FarPair pair;
+    each_sized_pair(collective.sizes, cores.size(), [&](auto src, auto dst, auto /*bytes*/) {
+        if (const Cycle cycles = times.between(cores[src], cores[dst]); cycles > pair.cycles) {
+            pair = {cycles, cores[src], cores[dst]};
+        }
+    });
+    return pair;
+}
+
 Bound latency_bound(const Plan& plan) {
     LoneFlitTimes times(plan.design());
     Bound bound;
@@ -96,9 +114,7 @@ Bound latency_bound(const Plan& plan) {
         if (!seen.emplace(cores.front(), cores.size(), collective.kind, collective.root).second) {
             continue;
         }
-        const FarPair pair = is_rooted(collective.kind)
-                                 ? farthest_from(times, cores[collective.root], cores)
-                                 : farthest_pair(times, cores);
+        const FarPair pair = farthest_needed(times, collective, cores);
         bound.raise(
             {pair.cycles, fmt::format("the latency between cores {} and {}", pair.from, pair.to)});
     }

@@ -8,12 +8,21 @@ namespace cubenoc {
 
 Builder::Builder(const Request& request, std::uint32_t chunks) {
     result_.schedule.ranks = request.ranks();
-    result_.schedule.collectives.push_back(
-        {.kind = request.kind, .bytes = request.bytes, .chunks = chunks, .root = request.root});
+    result_.schedule.collectives.push_back({.kind = request.kind,
+                                            .bytes = request.bytes,
+                                            .chunks = chunks,
+                                            .root = request.root,
+                                            .sizes = request.sizes});
 }
 
 void Builder::send(std::uint32_t step, std::uint32_t src, std::uint32_t dst,
                    std::span<const ChunkRun> chunks, unsigned port) {
+    if (!collective().sizes.empty()) {
+        chunks = without_empty(chunks);
+    }
+    if (chunks.empty()) {
+        return;
+    }
     add(result_.schedule,
         {.step = step,
          .src = Rank{src},
@@ -23,6 +32,18 @@ void Builder::send(std::uint32_t step, std::uint32_t src, std::uint32_t dst,
          .src_port = static_cast<std::uint8_t>(port),
          .dst_port = static_cast<std::uint8_t>(port)},
         {}, {}, chunks.subspan(1));
+}
+
+std::span<const ChunkRun> Builder::without_empty(std::span<const ChunkRun> chunks) {
+    filled_.clear();
+    for (const ChunkRun& run : chunks) {
+        for (std::uint32_t chunk = run.chunk; chunk < run.chunk + run.count; ++chunk) {
+            if (collective().sizes[chunk] > 0) {
+                append_chunk(filled_, chunk);
+            }
+        }
+    }
+    return filled_;
 }
 
 std::span<Transfer> Builder::open_phase() {
@@ -58,7 +79,8 @@ void Builder::end_phase_backwards(Op op) {
 }
 
 Generated Builder::finish(std::optional<double> formula_cycles) {
-    result_.formula_cycles = formula_cycles;
+    // The formulas assume equal messages.
+    result_.formula_cycles = collective().sizes.empty() ? formula_cycles : std::nullopt;
     return std::move(result_);
 }
 

@@ -16,7 +16,8 @@ public:
 
     Collective& collective() { return result_.schedule.collectives.front(); }
 
-    /// `step` counts from the start of the phase. Both ends use their port `port`.
+    /// `step` counts from the start of the phase. Both ends use their port `port`. Chunks to
+    /// which Request::sizes gives no bytes are left out, and so is a message of only such chunks.
     void send(std::uint32_t step, std::uint32_t src, std::uint32_t dst,
               std::span<const ChunkRun> chunks, unsigned port = 0);
     void send(std::uint32_t step, std::uint32_t src, std::uint32_t dst, ChunkRun chunks,
@@ -33,10 +34,13 @@ public:
 
 private:
     std::span<Transfer> open_phase();
+    /// The result is a view of `filled_`.
+    std::span<const ChunkRun> without_empty(std::span<const ChunkRun> chunks);
 
     Generated result_;
     std::size_t phase_first_ = 0;
     std::uint32_t steps_ = 0;
+    std::vector<ChunkRun> filled_;
 };
 
 /// Appends `chunk`, to the last run if it follows on.

@@ -36,14 +36,13 @@ struct Candidate {
 
 std::vector<Candidate> candidates_for(const CollectiveJob& job) {
     std::vector<Candidate> candidates;
-    for (const std::string& name : algorithms_for(job.request.kind)) {
+    for (const std::string& name : algorithms_for(job)) {
         const Algorithm& algorithm = Registry<Algorithm>::get(name);
         if (!algorithm.automatic) {
             continue;
         }
-        Request request = job.request;
-        request.mapping =
-            group_mapping(job_mapping(job, algorithm), job.groups, job.groups.largest());
+        const Request request =
+            group_request(job, job_mapping(job, algorithm), job.groups.largest());
         candidates.push_back({name, algorithm.least_cycles ? algorithm.least_cycles(request) : 0});
     }
     return candidates;
@@ -62,6 +61,19 @@ double simulate_until(const Plan& plan, std::uint64_t seed, double limit) {
     return static_cast<double>(player.cycles());
 }
 
+/// A listed pair that has data keeps some.
+void shrink(CollectiveJob& job, double scale) {
+    const auto scaled = [scale](std::uint64_t bytes) {
+        return static_cast<std::uint64_t>(static_cast<double>(bytes) * scale) / kElementBytes *
+               kElementBytes;
+    };
+    job.request.bytes = scaled(job.request.bytes);
+    for (PairBytes& pair : job.sizes.listed) {
+        pair.bytes =
+            std::max(scaled(pair.bytes), std::min<std::uint64_t>(pair.bytes, kElementBytes));
+    }
+}
+
 /// By how much the real time exceeds the estimate. A large collective is tried with less data; one
 /// with too many messages even for that is not tried.
 double stretch(CollectiveJob job, const Candidate& candidate) {
@@ -70,8 +82,7 @@ double stretch(CollectiveJob job, const Candidate& candidate) {
         return usual;
     }
     const double scale = std::min(1.0, kTrialCrossings / candidate.estimate.crossings);
-    const auto scaled = static_cast<std::uint64_t>(static_cast<double>(job.request.bytes) * scale);
-    job.request.bytes = scaled - scaled % kElementBytes;
+    shrink(job, scale);
     BuiltCollective built = build_collective(job, candidate.algorithm);
     const Design& design = job.request.design;
     const double expected = estimate(built.generated.schedule, design, built.mapping).cycles;

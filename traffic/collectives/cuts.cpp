@@ -7,6 +7,7 @@
 #include <map>
 
 #include "hw/topology/endpoints.hpp"
+#include "traffic/collectives/sizes.hpp"
 
 namespace cubenoc {
 namespace {
@@ -124,13 +125,20 @@ void Cut::add_flow(CoreId from, CoreId to, double bytes) {
 void Cut::add_collective(const Collective& collective, const Mapping& mapping) {
     const auto ranks = static_cast<std::uint32_t>(mapping.size());
     const std::uint32_t members = member_count(collective, ranks);
+    const auto core_of = [&](std::uint32_t member) {
+        return mapping[collective.members.empty() ? member : index(collective.members[member])];
+    };
+    if (!collective.sizes.empty()) {
+        each_sized_pair(collective.sizes, members, [&](auto src, auto dst, std::uint64_t bytes) {
+            add_flow(core_of(src), core_of(dst), static_cast<double>(bytes));
+        });
+        return;
+    }
     const Collective shares{
         .kind = CollectiveKind::allgather, .bytes = collective.bytes, .chunks = members};
     std::map<std::uint32_t, Inside> insides;
     for (std::uint32_t member = collective.servers; member < members; ++member) {
-        const std::uint32_t rank =
-            collective.members.empty() ? member : index(collective.members[member]);
-        Inside& inside = insides[region_of(mapping[rank])];
+        Inside& inside = insides[region_of(core_of(member))];
         inside.members += 1;
         inside.share += static_cast<double>(chunk_bytes(shares, members, member));
         inside.root = inside.root || member == collective.root;

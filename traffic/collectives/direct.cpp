@@ -24,6 +24,26 @@ void send_to_all(Builder& builder, const Request& request, std::uint32_t first,
     }
 }
 
+/// An all-to-all in the same order. A pair that exchanges nothing takes up no turn of its ranks.
+void send_own_chunks(Builder& builder, const Request& request) {
+    const std::uint32_t ranks = request.ranks();
+    const unsigned ports = request.topology().node().ports;
+    require_room((ranks - 1.0) * ranks, 0);
+    std::vector<std::uint32_t> next_send(ranks);
+    std::vector<std::uint32_t> next_receive(ranks);
+    for (std::uint32_t distance = 1; distance < ranks; ++distance) {
+        for (std::uint32_t src = 0; src < ranks; ++src) {
+            const std::uint32_t dst = (src + distance) % ranks;
+            const std::uint32_t chunk = src * ranks + dst;
+            if (request.sizes.empty() || request.sizes[chunk] > 0) {
+                const std::uint32_t turn = std::max(next_send[src], next_receive[dst]);
+                next_send[src] = next_receive[dst] = turn + 1;
+                builder.send(turn / ports, src, dst, {chunk}, turn % ports);
+            }
+        }
+    }
+}
+
 std::uint32_t whole_buffer(std::uint32_t /*src*/, std::uint32_t /*dst*/) { return 0; }
 std::uint32_t senders_chunk(std::uint32_t src, std::uint32_t /*dst*/) { return src; }
 std::uint32_t receivers_chunk(std::uint32_t /*src*/, std::uint32_t dst) { return dst; }
@@ -72,8 +92,7 @@ Generated build_direct(const Request& request) {
         builder.end_phase(Op::reduce);
     }
     if (request.kind == alltoall) {
-        send_to_all(builder, request, 0, ranks,
-                    [&](std::uint32_t src, std::uint32_t dst) { return src * ranks + dst; });
+        send_own_chunks(builder, request);
     } else if (request.kind != reducescatter) {
         send_to_all(builder, request, 0, ranks, senders_chunk);
     }
@@ -88,18 +107,20 @@ double least_direct_cycles(const Request& request) {
     }
     const std::uint64_t flit_each =
         std::uint64_t{request.ranks()} * request.topology().link().flit_bytes;
-    const Collective exchange{.kind = CollectiveKind::alltoall,
-                              .bytes = std::max(request.bytes, flit_each)};
+    const Collective alltoall{.kind = CollectiveKind::alltoall,
+                              .bytes = std::max(request.bytes, flit_each),
+                              .sizes = request.sizes};
     return passes(request) *
            static_cast<double>(
-               volume_bound(request.topology(), request.mapping, std::span(&exchange, 1)).cycles);
+               volume_bound(request.topology(), request.mapping, std::span(&alltoall, 1)).cycles);
 }
 
 const Registration<Algorithm> kDirect{"direct",
                                       {.collectives = all_collectives(),
                                        .build = build_direct,
                                        .automatic = true,
-                                       .least_cycles = least_direct_cycles}};
+                                       .least_cycles = least_direct_cycles,
+                                       .takes_sizes = true}};
 
 }  // namespace
 }  // namespace cubenoc

@@ -121,9 +121,11 @@ Generated build_halving_doubling(const Request& request) {
     return builder.finish(share_flits(request));
 }
 
-const Registration<Algorithm> kHalvingDoubling{
-    "halving_doubling",
-    {.collectives = all_collectives(), .build = build_halving_doubling, .automatic = true}};
+const Registration<Algorithm> kHalvingDoubling{"halving_doubling",
+                                               {.collectives = all_collectives(),
+                                                .build = build_halving_doubling,
+                                                .automatic = true,
+                                                .takes_sizes = true}};
 
 }  // namespace
 }  // namespace cubenoc

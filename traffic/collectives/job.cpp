@@ -15,30 +15,35 @@ bool builds(const Algorithm& algorithm, CollectiveKind kind) {
     return std::ranges::find(algorithm.collectives, kind) != algorithm.collectives.end();
 }
 
+bool honours(const Algorithm& algorithm, const MessageSizes& sizes) {
+    return algorithm.takes_sizes || sizes.equal();
+}
+
 /// What the ports alone allow, for a schedule that is not held to the links of the step model.
 void add_port_bound(Generated& generated, unsigned ports) {
     using enum CollectiveKind;
     Schedule& schedule = generated.schedule;
     const Collective& collective = schedule.collectives.front();
-    const std::uint32_t workers = schedule.ranks - collective.servers;
+    const std::uint32_t partners = collective.sizes.empty()
+                                       ? schedule.ranks - collective.servers - 1
+                                       : most_partners(collective, schedule.ranks);
     const auto single_chunk = [](const Transfer& transfer) {
         return transfer.count == 1 && transfer.more_chunks.size == 0;
     };
     const bool one_sum_or_copy = collective.kind == broadcast || collective.kind == reduce ||
                                  collective.kind == allreduce || collective.kind == barrier;
     if (!one_sum_or_copy && std::ranges::all_of(schedule.transfers, single_chunk)) {
-        schedule.bound_steps = static_cast<std::uint32_t>(ceil_div(workers - 1, ports));
+        schedule.bound_steps = static_cast<std::uint32_t>(ceil_div(partners, ports));
         generated.bound_steps_by = "the ports of a core, with one chunk a message";
     } else {
-        schedule.bound_steps = ceil_log(ports + 1, workers);
+        schedule.bound_steps = ceil_log(ports + 1, partners + 1);
         generated.bound_steps_by = "the ports of a core, with messages of any size";
     }
 }
 
 Generated build_group(const CollectiveJob& job, const Algorithm& algorithm, const Mapping& mapping,
                       std::uint32_t group) {
-    Request request = job.request;
-    request.mapping = group_mapping(mapping, job.groups, group);
+    const Request request = group_request(job, mapping, group);
     Generated generated = algorithm.build(request);
     if (!generated.schedule.bound_steps) {
         add_port_bound(generated, request.topology().node().ports);
@@ -75,10 +80,12 @@ Generated build_groups(const CollectiveJob& job, const Algorithm& algorithm,
 
 }  // namespace
 
-std::vector<std::string> algorithms_for(CollectiveKind kind) {
+std::vector<std::string> algorithms_for(const CollectiveJob& job) {
     std::vector<std::string> names = Registry<Algorithm>::names();
-    std::erase_if(
-        names, [&](const auto& known) { return !builds(Registry<Algorithm>::get(known), kind); });
+    std::erase_if(names, [&](const std::string& known) {
+        const Algorithm& algorithm = Registry<Algorithm>::get(known);
+        return !builds(algorithm, job.request.kind) || !honours(algorithm, job.sizes);
+    });
     return names;
 }
 
@@ -90,11 +97,25 @@ Mapping job_mapping(const CollectiveJob& job, const Algorithm& algorithm) {
                        job.groups, job.request.seed);
 }
 
+Request group_request(const CollectiveJob& job, const Mapping& mapping, std::uint32_t group) {
+    Request request = job.request;
+    request.mapping = group_mapping(mapping, job.groups, group);
+    request.sizes = job.sizes.table(request.ranks(), request.bytes);
+    if (!request.sizes.empty()) {
+        request.bytes = mean_input_bytes(request.sizes);
+    }
+    return request;
+}
+
 BuiltCollective build_collective(const CollectiveJob& job, const std::string& algorithm) {
     const Algorithm& entry = Registry<Algorithm>::get(algorithm);
     const CollectiveKind kind = job.request.kind;
     if (!builds(entry, kind)) {
-        refuse("it has no {0}; these have: {1}", name(kind), fmt::join(algorithms_for(kind), ", "));
+        refuse("it has no {0}; these have: {1}", name(kind), fmt::join(algorithms_for(job), ", "));
+    }
+    if (!honours(entry, job.sizes)) {
+        refuse("it needs messages of one size; these take unequal sizes: {}",
+               fmt::join(algorithms_for(job), ", "));
     }
     BuiltCollective built{.mapping = job_mapping(job, entry)};
     built.generated = job.groups.count() == 1 ? build_group(job, entry, built.mapping, 0)
@@ -107,7 +128,7 @@ BuiltCollective build_collective(const CollectiveJob& job, const std::string& al
 }
 
 void append_schedule(Schedule& whole, const Schedule& part, std::uint32_t first_step,
-                     std::span<const Rank> ranks) {
+                     std::span<const Rank> ranks, std::optional<TransferId> gate) {
     const auto first_collective = static_cast<std::uint32_t>(whole.collectives.size());
     const auto first_transfer = static_cast<TransferId>(whole.transfers.size());
     const auto renamed = [&](Rank rank) { return ranks.empty() ? rank : ranks[index(rank)]; };
@@ -123,6 +144,9 @@ void append_schedule(Schedule& whole, const Schedule& part, std::uint32_t first_
         earlier.clear();
         for (const TransferId id : after(part, original)) {
             earlier.push_back(first_transfer + id);
+        }
+        if (gate) {
+            earlier.push_back(*gate);
         }
         Transfer transfer = original;
         transfer.step += first_step;

@@ -2,6 +2,7 @@
 #include <cubenoc/message.hpp>
 
 #include "traffic/collectives/builder.hpp"
+#include "traffic/collectives/sizes.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -137,8 +138,21 @@ Generated build_ring(const Request& request) {
     }
 }
 
-/// Some chunk passes every rank, one message after another.
+/// What a rank sends on average, with all that it passes on.
+double relayed_flits(const Request& request) {
+    const std::uint32_t ranks = request.ranks();
+    double byte_hops = 0;
+    each_sized_pair(request.sizes, ranks, [&](auto src, auto dst, std::uint64_t bytes) {
+        byte_hops += static_cast<double>(bytes * ((dst + ranks - src) % ranks));
+    });
+    return byte_hops / ranks / request.topology().link().flit_bytes;
+}
+
+/// With equal sizes, some chunk passes every rank, one message after another.
 double least_ring_cycles(const Request& request) {
+    if (!request.sizes.empty()) {
+        return relayed_flits(request);
+    }
     const Topology& topology = request.topology();
     const Cycle hop = topology.node().shared
                           ? bypass_latency(0)
@@ -153,7 +167,8 @@ const Registration<Algorithm> kRing{"ring",
                                      .build = build_ring,
                                      .placement = Placement::snake,
                                      .automatic = true,
-                                     .least_cycles = least_ring_cycles}};
+                                     .least_cycles = least_ring_cycles,
+                                     .takes_sizes = true}};
 
 }  // namespace
 }  // namespace cubenoc

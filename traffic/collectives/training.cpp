@@ -3,10 +3,27 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "traffic/schedule/pools.hpp"
 
 namespace cubenoc {
+namespace {
+
+/// Adds the transfer that ends when bucket `number` has a place among those in flight, if that
+/// bucket can have to wait. The transfer takes no time.
+std::optional<TransferId> add_gate(Schedule& schedule, const TrainingStep& step, std::size_t number,
+                                   std::uint32_t first_step) {
+    if (!step.buckets_in_flight || number < *step.buckets_in_flight) {
+        return std::nullopt;
+    }
+    const Slice awaited = step.buckets[number - *step.buckets_in_flight].transfers;
+    std::vector<TransferId> earlier(awaited.size);
+    std::iota(earlier.begin(), earlier.end(), awaited.first);
+    return add(schedule, {.step = first_step, .op = Op::send}, earlier);
+}
+
+}  // namespace
 
 std::uint64_t TrainingStep::gradient_bytes() const {
     std::uint64_t bytes = 0;
@@ -43,7 +60,8 @@ BuiltCollective build_training_step(CollectiveJob job, const std::string& algori
     Schedule& schedule = all.generated.schedule;
     std::uint32_t steps = 0;
     for (GradientBucket& bucket : step.buckets) {
-        job.request.progress(&bucket - step.buckets.data(), step.buckets.size());
+        const std::size_t number = &bucket - step.buckets.data();
+        job.request.progress(number, step.buckets.size());
         job.request.bytes = bucket.bytes;
         BuiltCollective one = build_collective(job, algorithm);
         Schedule& part = one.generated.schedule;
@@ -60,9 +78,10 @@ BuiltCollective build_training_step(CollectiveJob job, const std::string& algori
         for (Transfer& transfer : part.transfers) {
             transfer.cycle += bucket.ready;
         }
+        const std::optional<TransferId> gate = add_gate(schedule, step, number, steps);
         bucket.transfers = {static_cast<TransferId>(schedule.transfers.size()),
                             static_cast<std::uint32_t>(part.transfers.size())};
-        append_schedule(schedule, part, steps);
+        append_schedule(schedule, part, steps, {}, gate);
         steps += step_count(part);
         if (const std::optional<double> formula = one.generated.formula_cycles) {
             all.generated.formula_cycles = all.generated.formula_cycles.value_or(0) + *formula;
@@ -96,10 +115,13 @@ TrainingTimes training_times(const TrainingStep& step, std::span<const TransferT
     TrainingTimes times;
     Cycle counted_until = 0;
     for (const GradientBucket& bucket : step.buckets) {
+        Cycle start = kNever;
         Cycle done = bucket.ready;
         for (const TransferTimes& transfer : pool_items(transfers, bucket.transfers)) {
+            start = std::min(start, transfer.start);
             done = std::max(done, transfer.done);
         }
+        times.bucket_start.push_back(std::min(start, done));
         times.bucket_done.push_back(done);
         const Cycle from = std::max(counted_until, bucket.ready);
         counted_until = std::max(from, done);

@@ -31,6 +31,8 @@ struct TrainingStep {
     Cycle compute_cycles = 0;
     /// In the order in which they fill.
     std::vector<GradientBucket> buckets;
+    /// With a limit of n, bucket b also waits until bucket b - n is done on all ranks.
+    std::optional<std::uint32_t> buckets_in_flight;
 
     std::uint64_t gradient_bytes() const;
 };
@@ -48,6 +50,7 @@ BuiltCollective build_training_step(CollectiveJob job, const std::string& algori
 Bound training_bound(const Plan& plan, const TrainingStep& step);
 
 struct TrainingTimes {
+    std::vector<Cycle> bucket_start;
     std::vector<Cycle> bucket_done;
     /// The global synchronisation time: cycles in which some bucket was ready and not yet done.
     Cycle gst_cycles = 0;

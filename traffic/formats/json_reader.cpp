@@ -20,7 +20,7 @@ constexpr auto kTransferFields = std::to_array<std::string_view>(
      "src_port",     "dst_port",     "lanes",     "classes",      "vnet",
      "ties",         "intermediate", "stream",    "packet_flits", "comment"});
 constexpr auto kCollectiveFields = std::to_array<std::string_view>(
-    {"collective", "bytes", "chunks", "members", "root", "servers", "comment"});
+    {"collective", "bytes", "chunks", "members", "root", "servers", "sizes", "comment"});
 /// At the top of a file, beside those of a collective.
 constexpr auto kHeadFields = std::to_array<std::string_view>(
     {"format", "kind", "collectives", "algorithm", "ranks", "steps", "bound_steps", "conflict_free",
@@ -40,6 +40,12 @@ Collective json_collective(const JsonFields& fields, std::uint64_t bytes) {
         collective.kind = collective_kind(excerpt(kind));
     } catch (const InvalidInput& error) {
         fields.refuse("collective", error.what());
+    }
+    fields.read_list("sizes", collective.sizes, kMaxBytes);
+    if (!collective.sizes.empty()) {
+        collective.bytes = mean_input_bytes(collective.sizes);
+    } else if (fields.find("sizes") != nullptr) {
+        fields.refuse("sizes", "sizes is empty; it needs the bytes of each chunk");
     }
     fields.read("bytes", collective.bytes, kMaxBytes);
     fields.read("chunks", collective.chunks, kMaxChunkMoves);

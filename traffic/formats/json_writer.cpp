@@ -23,6 +23,9 @@ OrderedJson collective_fields(const Collective& collective, std::uint32_t ranks)
     if (collective.servers != 0) {
         fields["servers"] = collective.servers;
     }
+    if (!collective.sizes.empty()) {
+        fields["sizes"] = collective.sizes;
+    }
     return fields;
 }
 

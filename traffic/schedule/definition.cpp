@@ -45,7 +45,8 @@ Slice Definition::receivers(std::uint32_t chunk) const {
         case CollectiveKind::reducescatter:
             return owner(chunk);
         case CollectiveKind::alltoall:
-            return {chunk / (chunks_ / members_ / members_) % members_, 1};
+            return {chunk / (chunks_ / members_ / members_) % members_,
+                    collective_->sizes.empty() || collective_->sizes[chunk] > 0 ? 1U : 0U};
         default:
             return workers();
     }

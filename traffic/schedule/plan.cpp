@@ -72,6 +72,9 @@ std::string_view size_setting(const Schedule& schedule, const Transfer& transfer
     if (transfer.op == Op::send) {
         return "its field bytes";
     }
+    if (!schedule.collectives[transfer.collective].sizes.empty()) {
+        return "the sizes of the alltoall";
+    }
     return schedule.file.empty() ? "traffic.bytes (in a training step, traffic.bucket_bytes or a "
                                    "layer's gradient_bytes)"
                                  : "traffic.bytes or the collective's field bytes";

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace cubenoc {
 
@@ -99,6 +101,10 @@ std::uint64_t chunk_bytes(const Collective& collective, std::uint32_t ranks, std
     if (collective.kind == CollectiveKind::barrier) {
         return 0;
     }
+    if (!collective.sizes.empty()) {
+        const auto first = collective.sizes.begin() + chunk;
+        return std::accumulate(first, first + count, std::uint64_t{0});
+    }
     std::uint64_t chunks_per_buffer = chunk_count(collective, ranks);
     if (collective.kind == CollectiveKind::alltoall) {
         chunks_per_buffer /= member_count(collective, ranks);
@@ -110,6 +116,12 @@ std::uint64_t chunk_bytes(const Collective& collective, std::uint32_t ranks, std
                c * (elements % chunks_per_buffer) / chunks_per_buffer;
     };
     return (first_element(std::uint64_t{chunk} + count) - first_element(chunk)) * kElementBytes;
+}
+
+std::uint64_t mean_input_bytes(std::span<const std::uint64_t> sizes) {
+    const auto members = std::max<std::uint64_t>(std::llround(std::sqrt(sizes.size())), 1);
+    return std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0}) / members / kElementBytes *
+           kElementBytes;
 }
 
 Mapping linear_mapping(std::uint32_t ranks) {

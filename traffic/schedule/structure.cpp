@@ -48,7 +48,44 @@ std::uint64_t chunk_unit(CollectiveKind kind, std::uint64_t members) {
     }
 }
 
+void check_unequal_sizes(const Schedule& schedule, const Collective& collective) {
+    const std::uint64_t members = member_count(collective, schedule.ranks);
+    if (collective.kind != CollectiveKind::alltoall) {
+        refuse_schedule(schedule, "the {} has sizes, which only an alltoall can have",
+                        name(collective.kind));
+    }
+    if (collective.sizes.size() != members * members ||
+        collective.sizes.size() != chunk_count(collective, schedule.ranks)) {
+        refuse_schedule(schedule,
+                        "sizes has {} entries and chunks is {}; an alltoall with sizes on {} ranks "
+                        "needs {} of each",
+                        collective.sizes.size(), chunk_count(collective, schedule.ranks), members,
+                        members * members);
+    }
+    std::uint64_t total = 0;
+    for (const std::uint64_t bytes : collective.sizes) {
+        if (bytes % kElementBytes != 0 || bytes > kMaxBytes) {
+            refuse_schedule(schedule, "sizes has {}; each must be a multiple of {}, up to {}",
+                            bytes, kElementBytes, kMaxBytes);
+        }
+        total += bytes;
+        if (total > members * kMaxBytes) {
+            refuse_schedule(schedule, "sizes adds up to more than the limit of {} bytes a rank",
+                            kMaxBytes);
+        }
+    }
+    if (const std::uint64_t mean = mean_input_bytes(collective.sizes); collective.bytes != mean) {
+        refuse_schedule(schedule,
+                        "the alltoall has sizes, which give a rank {} bytes on average, and not "
+                        "{}. Leave out the field bytes and the key traffic.bytes",
+                        mean, collective.bytes);
+    }
+}
+
 void check_sizes(const Schedule& schedule, const Collective& collective) {
+    if (!collective.sizes.empty()) {
+        check_unequal_sizes(schedule, collective);
+    }
     if (collective.bytes % kElementBytes != 0 || collective.bytes > kMaxBytes) {
         refuse_schedule(schedule, "bytes is {}; it must be a multiple of {}, up to {}",
                         collective.bytes, kElementBytes, kMaxBytes);

@@ -199,7 +199,7 @@ std::optional<StepBound> step_bound(const Schedule& schedule, const Topology& to
     const Collective& collective = schedule.collectives.front();
     const bool usual = chunk_count(collective, schedule.ranks) ==
                        chunk_count({.kind = collective.kind}, schedule.ranks);
-    if (!usual || !collective.members.empty() ||
+    if (!usual || !collective.members.empty() || !collective.sizes.empty() ||
         std::ranges::count(step_collectives(), collective.kind) == 0) {
         return std::nullopt;
     }

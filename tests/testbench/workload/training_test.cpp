@@ -48,5 +48,22 @@ TEST(TrainingStep, ReportsWhatComputeHidesAndWhatItDoesNot) {
     EXPECT_THAT(workload_summary(result), testing::HasSubstr("did not hide"));
 }
 
+TEST(TrainingStep, ABucketWaitsForAPlaceAmongThoseInFlight) {
+    const Scratch scratch;
+    const auto file =
+        scratch.write("layers.csv", "backward_cycles,gradient_bytes\n1,1024\n1,1024\n");
+    const Cycle alone = run(Settings{"traffic.algorithm=ring", "traffic.bytes=1KiB"})["cycles"];
+    const auto with = [&](const std::string& limit) {
+        return run(Settings{"traffic.algorithm=ring", "traffic.bucket_bytes=0",
+                            "traffic.layers=" + file.string(),
+                            "traffic.buckets_in_flight=" + limit});
+    };
+    const Json second = with("1")["training"]["buckets"][1];
+    EXPECT_EQ(second["ready"], 2);
+    EXPECT_EQ(second["start"], 1 + alone);
+    EXPECT_EQ(second["done"], 1 + 2 * alone);
+    EXPECT_EQ(with("2")["digest"], with("none")["digest"]);
+}
+
 }  // namespace
 }  // namespace cubenoc::test

@@ -9,7 +9,7 @@ namespace {
 
 Cycle best_named(const CollectiveJob& job) {
     Cycle best = kNever;
-    for (const std::string& algorithm : algorithms_for(job.request.kind)) {
+    for (const std::string& algorithm : algorithms_for(job)) {
         if (Registry<Algorithm>::get(algorithm).automatic) {
             try {
                 best = std::min(best, cycles_of(job, algorithm));

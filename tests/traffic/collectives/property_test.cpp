@@ -133,6 +133,34 @@ RC_GTEST_PROP(Collectives, GroupsOverAnyAxesGetTheRightDataAndKeepTheirCores, ()
     }
 }
 
+MessageSizes any_sizes(std::uint32_t members) {
+    if (between(0, 2) == 0) {
+        return {.skew = between(1, 40) / 10.0};
+    }
+    MessageSizes sizes;
+    Random random(between(1, 1000));
+    const unsigned one_in = between(1, 2 * members);
+    for (std::uint32_t pair = 0; pair < members * members; ++pair) {
+        if (random.below(one_in) == 0 || pair + 1 == members) {
+            sizes.listed.push_back({pair / members, pair % members, 4 * random.below(20)});
+        }
+    }
+    return sizes;
+}
+
+RC_GTEST_PROP(Collectives, AnAlltoallOfAnySizesGetsTheRightDataAndReadsBackFromItsFile, ()) {
+    CollectiveJob job = any_job(any_design(), "direct");
+    job.request.kind = CollectiveKind::alltoall;
+    group_by_any_axes(job, false);
+    job.sizes = any_sizes(job.groups.members(job.groups.smallest()));
+    const std::string algorithm = *rc::gen::elementOf(algorithms_for(job));
+    assert_sound(job, algorithm);
+    const Schedule schedule = build_collective(job, algorithm).generated.schedule;
+    RC_ASSERT(step_count(schedule) >= schedule.bound_steps.value());
+    const std::string file = schedule_json(schedule);
+    RC_ASSERT(schedule_json(read_schedule(file, "a.json", 0)) == file);
+}
+
 RC_GTEST_PROP(Collectives, HierarchicalSchemesGetTheRightSums, ()) {
     const std::string algorithm = *rc::gen::elementOf(kGridAlgorithms);
     assert_sound(any_job(any_design(algorithm == "swing"), algorithm), algorithm);

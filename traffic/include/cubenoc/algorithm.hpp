@@ -35,6 +35,9 @@ struct Request {
     /// A long search calls this now and then. It throws if the user has asked to stop.
     std::function<void(std::uint64_t done, std::uint64_t total)> progress = [](auto, auto) {};
 
+    /// As in Collective. Only an algorithm with `takes_sizes` is given any.
+    std::vector<std::uint64_t> sizes;
+
     const Topology& topology() const { return *design.topology; }
     std::uint32_t ranks() const { return static_cast<std::uint32_t>(mapping.size()); }
 };
@@ -68,6 +71,8 @@ struct Algorithm {
     bool automatic = false;
     /// Optional: cycles that it takes at least, so that `auto` need not build a hopeless schedule.
     std::function<double(const Request&)> least_cycles;
+    /// Whether its alltoall honours Request::sizes, and so `traffic.skew` and `traffic.sizes`.
+    bool takes_sizes = false;
 };
 
 }  // namespace cubenoc

@@ -60,6 +60,9 @@ struct Collective {
     std::uint32_t root = 0;
     /// Allreduce: this many of the first members only serve. They have no input and need no result.
     std::uint32_t servers = 0;
+    /// An alltoall with unequal messages: the bytes of each of its P * P chunks, in multiples of 4.
+    /// A chunk of no bytes need not be sent. `bytes` must then be `mean_input_bytes(sizes)`.
+    std::vector<std::uint64_t> sizes;
 };
 
 enum class Op : std::uint8_t {
@@ -222,9 +225,11 @@ std::uint32_t step_count(const Schedule& schedule);
 unsigned stream_count(const Schedule& schedule);
 std::uint32_t member_count(const Collective& collective, std::uint32_t ranks);
 std::uint32_t chunk_count(const Collective& collective, std::uint32_t ranks);
-/// Of `count` chunks from `chunk` on. Chunks differ by at most one element.
+/// Of `count` chunks from `chunk` on. Without `sizes`, chunks differ by at most one element.
 std::uint64_t chunk_bytes(const Collective& collective, std::uint32_t ranks, std::uint32_t chunk,
                           std::uint32_t count = 1);
+/// What a member of an alltoall with these `sizes` starts with on average, in whole elements.
+std::uint64_t mean_input_bytes(std::span<const std::uint64_t> sizes);
 
 /// Rank r on core r.
 Mapping linear_mapping(std::uint32_t ranks);
