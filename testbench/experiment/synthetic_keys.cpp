@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "hw/routing/properties.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/workload/settings.hpp"
 
@@ -22,6 +23,12 @@ const Keys kSyntheticKeys{
          .fallback = "uniform",
          .registered = &Registry<Pattern>::names,
          .help = "Where the packets of synthetic traffic and of bursts go.",
+         .applies = "to synthetic traffic (traffic.load) and to bursts (traffic.packets)"},
+        {.name = "traffic.to_self",
+         .type = KeyType::kBoolean,
+         .fallback = "true",
+         .help = "false: no core addresses itself. A core whose only destination is itself then "
+                 "sends nothing.",
          .applies = "to synthetic traffic (traffic.load) and to bursts (traffic.packets)"},
         {.name = "traffic.load",
          .type = KeyType::kReal,
@@ -133,6 +140,14 @@ unsigned side_band_cycles(const Config& config, const Topology& topology) {
     return cycles;
 }
 
+std::uint32_t count_senders(const Destinations& pattern) {
+    std::uint32_t senders = 0;
+    for (std::uint32_t core = 0; core < pattern.cores(); ++core) {
+        senders += pattern.sends(CoreId{core}) ? 1 : 0;
+    }
+    return senders;
+}
+
 Destinations pattern_from(const Config& config, const Topology& topology, std::uint64_t seed) {
     const PatternOptions options{
         .seed = seed,
@@ -144,12 +159,44 @@ Destinations pattern_from(const Config& config, const Topology& topology, std::u
         config.refuse("traffic.pattern", fmt::format("it is for {} cores, and the network has {}",
                                                      pattern.cores(), topology.cores()));
     }
+    if (config.boolean("traffic.to_self")) {
+        return pattern;
+    }
+    pattern = pattern.without_self();
+    if (count_senders(pattern) == 0) {
+        config.refuse("traffic.to_self",
+                      fmt::format("under {} traffic on the {}, each core addresses only itself, so "
+                                  "nothing would be sent",
+                                  name, topology.graph().description));
+    }
     return pattern;
 }
 
-/// What a pattern asks of the network when each core sends one flit.
-Demand demand_of(const Destinations& pattern) {
-    Demand demand{.uniform = pattern.uniform_share()};
+/// A Demand's uniform part includes each source. A flow of negative weight from each core to itself
+/// takes that share back, and costs far less than a flow for each pair. Channel loads heed such a
+/// flow wherever it crosses no link, and between two legs in dimension order.
+Demand uniform_among_others(const Design& design, double share) {
+    const std::uint32_t cores = design.topology->cores();
+    const double each = share / (cores - 1);
+    const bool by_pairs =
+        design.routing->needs().intermediate && !properties_of(*design.routing).dimension_order;
+    Demand demand{.uniform = by_pairs ? 0 : each * cores};
+    for (std::uint32_t source = 0; source < cores; ++source) {
+        if (!by_pairs) {
+            demand.flows.push_back({CoreId{source}, CoreId{source}, -each});
+        }
+        for (std::uint32_t other = 1; by_pairs && other < cores; ++other) {
+            demand.flows.push_back({CoreId{source}, CoreId{(source + other) % cores}, each});
+        }
+    }
+    return demand;
+}
+
+/// What a pattern asks of the network when each core that sends, sends one flit.
+Demand demand_of(const Destinations& pattern, const Design& design) {
+    Demand demand = pattern.to_self() || pattern.uniform_share() == 0
+                        ? Demand{.uniform = pattern.uniform_share()}
+                        : uniform_among_others(design, pattern.uniform_share());
     for (std::uint32_t core = 0; core < pattern.cores(); ++core) {
         for (const Destinations::Target& target : pattern.targets(CoreId{core})) {
             demand.flows.push_back({CoreId{core}, target.core, target.share});
@@ -160,10 +207,24 @@ Demand demand_of(const Destinations& pattern) {
 
 }  // namespace
 
+std::string to_self_words(const Config& config, std::uint64_t senders, std::uint32_t cores) {
+    if (config.boolean("traffic.to_self")) {
+        return {};
+    }
+    return senders == cores
+               ? ", only to other cores"
+               : fmt::format(", only to other cores ({} of {} cores send)", senders, cores);
+}
+
 Schedule burst_from(const Config& config, const Design& design, std::uint64_t seed) {
-    return burst_schedule(design, pattern_from(config, *design.topology, seed),
-                          config.integer<std::uint32_t>("traffic.packets"), seed,
-                          config.integer("traffic.packet_interval_cycles"));
+    const Destinations pattern = pattern_from(config, *design.topology, seed);
+    Schedule burst =
+        burst_schedule(design, pattern, config.integer<std::uint32_t>("traffic.packets"), seed,
+                       config.integer("traffic.packet_interval_cycles"));
+    std::erase_if(burst.transfers, [&](const Transfer& packet) {
+        return !pattern.sends(CoreId{index(packet.src)});
+    });
+    return burst;
 }
 
 std::optional<ThrottleParameters> throttle_from(const Config& config, const Topology& topology) {
@@ -214,9 +275,11 @@ SyntheticWorkload synthetic_workload(const Config& config, const Design& design,
                                      const TrafficSetting& setting) {
     Destinations pattern = pattern_from(config, *design.topology, setting.seed);
     const double load = config.real("traffic.load");
-    SyntheticWorkload workload{.offered = {load, demand_of(pattern)},
-                               .description = fmt::format("{} traffic at load {:g}",
-                                                          config.text("traffic.pattern"), load)};
+    SyntheticWorkload workload{
+        .offered = {load, demand_of(pattern, design)},
+        .description =
+            fmt::format("{} traffic at load {:g}{}", config.text("traffic.pattern"), load,
+                        to_self_words(config, count_senders(pattern), pattern.cores()))};
     SyntheticTraffic& traffic = workload.traffic =
         pattern_traffic(std::move(pattern), design.packet_flits,
                         injection_from(config, "traffic.load", load, design.packet_flits));

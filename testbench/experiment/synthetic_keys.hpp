@@ -12,6 +12,9 @@ namespace cubenoc {
 /// `traffic.packets` packets a core by `traffic.pattern`, in a schedule of one rank a core.
 Schedule burst_from(const Config& config, const Design& design, std::uint64_t seed);
 
+/// The end of a description; empty unless `traffic.to_self` is false.
+std::string to_self_words(const Config& config, std::uint64_t senders, std::uint32_t cores);
+
 /// Nothing unless `traffic.throttle` is set.
 std::optional<ThrottleParameters> throttle_from(const Config& config, const Topology& topology);
 

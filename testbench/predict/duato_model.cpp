@@ -47,16 +47,22 @@ std::vector<double> ways_left(unsigned dimensions, unsigned each, double weight)
 /// The mean way round a ring, to any of its routers.
 double ring_hops(unsigned radix) { return (radix - (radix % 2 == 0 ? 0 : 1.0 / radix)) / 4; }
 
+/// The same for a packet. Those that a core sends to itself go no way, and lower the mean.
+double packet_ring_hops(const Topology& topology, bool to_self) {
+    const double cores = topology.cores();
+    return ring_hops(topology.graph().cube->radix.front()) * (to_self ? 1 : cores / (cores - 1));
+}
+
 class DuatoModel {
 public:
-    explicit DuatoModel(const Design& design)
+    DuatoModel(const Design& design, bool to_self)
         : vcs_(design.router.vcs),
           flits_(design.packet_flits),
-          channel_load_(duato_channel_load(design)) {
+          channel_load_(duato_channel_load(design, to_self)) {
         const std::vector<unsigned>& radix = design.topology->graph().cube->radix;
         dimensions_ = static_cast<unsigned>(radix.size());
         ring_steps_ = static_cast<unsigned>(std::ceil(ring_hops(radix.front())));
-        hops_ = dimensions_ * ring_hops(radix.front());
+        hops_ = dimensions_ * packet_ring_hops(*design.topology, to_self);
         const double lone = lone_latency(design.router.stages, 0, 0, design.packet_flits) +
                             hops_ * (design.router.stages + design.topology->link().latency_cycles);
         pipeline_ = lone - (flits_ + hops_);
@@ -118,11 +124,11 @@ private:
 
 }  // namespace
 
-LatencyModel duato_model(const Design& design) { return DuatoModel(design); }
+LatencyModel duato_model(const Design& design, bool to_self) { return DuatoModel(design, to_self); }
 
-double duato_channel_load(const Design& design) {
+double duato_channel_load(const Design& design, bool to_self) {
     const Topology& topology = *design.topology;
-    return topology.node().cores * ring_hops(topology.graph().cube->radix.front()) / 2;
+    return topology.node().cores * packet_ring_hops(topology, to_self) / 2;
 }
 
 }  // namespace cubenoc

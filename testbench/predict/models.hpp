@@ -20,9 +20,10 @@ inline constexpr double kKneeFactor = 3;
 /// have a dependency cycle, or are too many to follow.
 LatencyModel channel_model(const Design& design, const Demand& demand);
 
-/// For a torus of one radix under Duato's routing and uniform traffic.
-LatencyModel duato_model(const Design& design);
+/// For a torus of one radix under Duato's routing and uniform traffic, with or without packets
+/// from a core to itself.
+LatencyModel duato_model(const Design& design, bool to_self);
 /// The utilisation of its links at load 1.
-double duato_channel_load(const Design& design);
+double duato_channel_load(const Design& design, bool to_self);
 
 }  // namespace cubenoc

@@ -31,7 +31,8 @@ const Keys kPredictKeys{
 constexpr double kTrustedShareOfSaturation = 0.6;
 constexpr double kTrustedDuatoUtilisation = 0.25;
 
-void require_duato_assumptions(const Config& config, const Design& design, const Demand& demand) {
+void require_duato_assumptions(const Config& config, const Design& design,
+                               const Destinations& pattern) {
     const Topology& topology = *design.topology;
     const std::optional<Cube>& cube = topology.graph().cube;
     const auto assume = [&config](bool holds, std::string_view what) {
@@ -43,7 +44,7 @@ void require_duato_assumptions(const Config& config, const Design& design, const
     assume(cube && cube->wraps && cube->radix.front() > 2 &&
                std::ranges::min(cube->radix) == std::ranges::max(cube->radix),
            "a torus with the same radix, of 3 or more, in every dimension");
-    assume(demand.flows.empty(), "traffic.pattern=uniform");
+    assume(pattern.uniform_share() == 1, "traffic.pattern=uniform");
     assume(topology.link().lanes == 1 && topology.link().duplex == Duplex::full,
            "full-duplex links of one lane");
     assume(topology.node().ports == 1 && !topology.node().shared, "one port for each core");
@@ -110,10 +111,11 @@ std::vector<std::string> common_caveats(const Config& config, const Design& desi
 void require_synthetic_traffic(const Config& config, std::string_view who) {
     require_no_named_workload(config, who);
     const std::string kind = config.text("traffic.kind");
-    const bool finite = std::ranges::any_of(
-        std::array{"traffic.collective", "traffic.algorithm", "traffic.file", "traffic.packets",
-                   "traffic.layers", "traffic.flows", "traffic.memory"},
-        [&config](const char* key) { return config.is_set(key); });
+    const bool finite =
+        std::ranges::any_of(std::array{"traffic.collective", "traffic.algorithm", "traffic.file",
+                                       "traffic.packets", "traffic.layers", "traffic.skew",
+                                       "traffic.sizes", "traffic.flows", "traffic.memory"},
+                            [&config](const char* key) { return config.is_set(key); });
     if (kind == "auto" ? finite : kind != "synthetic") {
         refuse(
             "{} needs synthetic traffic, as traffic.pattern and traffic.load describe it, and not "
@@ -127,10 +129,11 @@ Prediction::Prediction(const Config& config) : model_(config.text("predict.model
     const Design design = design_from(config);
     const SyntheticWorkload workload = synthetic_workload(config, design, lone_setting(config));
     const Demand& demand = workload.offered.demand;
+    const Destinations& pattern = workload.traffic.pattern.value();
     caveats_ = common_caveats(config, design, workload.traffic);
     if (model_ == "duato") {
-        require_duato_assumptions(config, design, demand);
-        latency_ = duato_model(design);
+        require_duato_assumptions(config, design, pattern);
+        latency_ = duato_model(design, pattern.to_self());
     } else if (design.routing->needs().adaptive) {
         config.refuse("predict.model",
                       "that model assumes fixed routes, and this routing is adaptive; for uniform "
@@ -151,8 +154,9 @@ Prediction::Prediction(const Config& config) : model_(config.text("predict.model
         const double middle = (saturation_load_ + high) / 2;
         (latency(middle).value_or(INFINITY) <= limit ? saturation_load_ : high) = middle;
     }
-    trusted_load_ = model_ == "duato" ? kTrustedDuatoUtilisation / duato_channel_load(design)
-                                      : kTrustedShareOfSaturation * saturation_load_;
+    trusted_load_ = model_ == "duato"
+                        ? kTrustedDuatoUtilisation / duato_channel_load(design, pattern.to_self())
+                        : kTrustedShareOfSaturation * saturation_load_;
 }
 
 std::optional<double> Prediction::latency(double load) const {

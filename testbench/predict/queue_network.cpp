@@ -12,6 +12,22 @@ namespace {
 /// Combinations of source, destination and intermediate router: some ten seconds' work.
 constexpr double kMaxPredictedRoutes = 1U << 26U;
 
+/// A negative weight that takes all of a rate back leaves no rounding error behind.
+void add_rate(double& rate, double weight) {
+    rate = rate + weight < -weight * 1e-6 ? 0 : rate + weight;
+}
+
+/// The flows of negative weight, with their signs reversed.
+Demand taken_back(const Demand& demand) {
+    Demand back;
+    for (const CoreFlow& flow : demand.flows) {
+        if (flow.weight < 0) {
+            back.flows.push_back({flow.source, flow.destination, -flow.weight});
+        }
+    }
+    return back;
+}
+
 /// Queues lie in rows of `classes_`. Row c is channel c; row channels + c injects at its port.
 class QueueBuilder {
 public:
@@ -36,9 +52,12 @@ public:
         if (found == queue.onward.end()) {
             found = queue.onward.insert(found, {.queue = to});
         }
-        found->rate += turn.weight;
-        queues_[to].rate += turn.weight;
-        queue.rate += from >= topology_.channels() ? turn.weight : 0;
+        add_rate(found->rate, turn.weight);
+        add_rate(queues_[to].rate, turn.weight);
+        add_rate(queue.rate, from >= topology_.channels() ? turn.weight : 0);
+        if (found->rate == 0) {
+            queue.onward.erase(found);
+        }
     }
 
     std::vector<QueueNetwork::Queue> finish() {
@@ -146,6 +165,10 @@ QueueNetwork queue_network(const Design& design, const Demand& demand) {
     }
     QueueBuilder builder(design);
     for_each_turn(design, demand, [&](const Turn& turn) { builder.add(turn); });
+    for_each_turn(design, taken_back(demand), [&](Turn turn) {
+        turn.weight = -turn.weight;
+        builder.add(turn);
+    });
     return {builder.finish(), 2 * design.topology->channels(),
             channel_loads(design, demand).beside};
 }

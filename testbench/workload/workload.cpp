@@ -17,9 +17,12 @@ FiniteWorkload burst_workload(const Config& config, const Design& design,
                               const TrafficSetting& setting) {
     Schedule schedule = burst_from(config, design, setting.seed);
     schedule.costs = costs_from(config, false);
+    const std::uint64_t packets = config.integer("traffic.packets");
+    const std::string self_words =
+        to_self_words(config, schedule.transfers.size() / packets, schedule.ranks);
     return {.plan = Plan(std::move(schedule), design),
-            .description = fmt::format("a {} burst of {} a core", config.text("traffic.pattern"),
-                                       counted(config.integer("traffic.packets"), "packet"))};
+            .description = fmt::format("a {} burst of {} a core{}", config.text("traffic.pattern"),
+                                       counted(packets, "packet"), self_words)};
 }
 
 FiniteWorkload unbounded_workload(const Config& config, const Design& design, WorkloadUse use,

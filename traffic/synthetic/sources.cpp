@@ -24,6 +24,9 @@ SyntheticTraffic pattern_traffic(Destinations pattern, unsigned packet_flits,
     SyntheticTraffic traffic;
     for (std::uint32_t core = 0; core < pattern.cores(); ++core) {
         traffic.sources.push_back({CoreId{core}, packet_flits, injection});
+        if (!pattern.sends(CoreId{core})) {
+            traffic.sources.back().injection.packets_per_cycle = 0;
+        }
     }
     traffic.pattern = std::move(pattern);
     return traffic;

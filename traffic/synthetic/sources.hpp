@@ -21,7 +21,7 @@ struct SyntheticTraffic {
     std::uint16_t stream = 0;
 };
 
-/// Every core that the pattern lets send is a source of this kind.
+/// Every core that the pattern lets send is a source of this kind. The others create nothing.
 SyntheticTraffic pattern_traffic(Destinations pattern, unsigned packet_flits,
                                  const InjectionParameters& injection);
 

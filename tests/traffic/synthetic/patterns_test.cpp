@@ -97,6 +97,29 @@ TEST(Patterns, DrawsFollowTheShares) {
     }
 }
 
+TEST(Patterns, WithoutSelfAHotspotsOwnShareGoesToTheOtherHotspotsOrToAll) {
+    constexpr int kDraws = 40000;
+    const auto expect_shares = [](const std::vector<CoreId>& spots, CoreId source,
+                                  const std::array<double, 4>& shares) {
+        const Destinations pattern =
+            stock("hotspot", Topology(torus({4})),
+                  {.hotspots = [&] { return spots; }, .hotspot_share = [] { return 0.4; }})
+                .without_self();
+        Random random(1);
+        std::array<int, 4> hits{};
+        for (int draw = 0; draw < kDraws; ++draw) {
+            ++hits.at(index(pattern.draw(source, random)));
+        }
+        for (std::size_t core = 0; core < hits.size(); ++core) {
+            const double expected = kDraws * shares.at(core);
+            EXPECT_NEAR(hits.at(core), expected, 4 * std::sqrt(expected)) << core;
+        }
+    };
+    expect_shares({CoreId{1}}, CoreId{2}, {0.2, 0.6, 0, 0.2});
+    expect_shares({CoreId{1}}, CoreId{1}, {1.0 / 3, 0, 1.0 / 3, 1.0 / 3});
+    expect_shares({CoreId{1}, CoreId{3}}, CoreId{1}, {0.2, 0, 0.2, 0.6});
+}
+
 TEST(Patterns, AUsersPatternIsChecked) {
     EXPECT_THAT([] { Destinations::fixed(4, [](std::uint32_t core) { return core + 1; }); },
                 Refuses("core 3 to core 4"));

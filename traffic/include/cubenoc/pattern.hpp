@@ -11,8 +11,8 @@
 
 namespace cubenoc {
 
-/// Each core sends `uniform_share()` of its packets to all cores alike, itself included, and the
-/// rest to its own targets.
+/// Each core sends `uniform_share()` of its packets to all cores alike, itself included if
+/// `to_self()`, and the rest to its own targets.
 class Destinations {
 public:
     struct Target {
@@ -29,6 +29,11 @@ public:
     Destinations(std::uint32_t cores, double uniform_share,
                  const std::function<std::vector<Target>(CoreId source)>& targets);
 
+    /// The same pattern, in which no core addresses itself. A core that is its own target gives
+    /// that share to its other targets, or else to the uniform part. With neither, it sends
+    /// nothing.
+    Destinations without_self() const;
+
     std::uint32_t cores() const { return static_cast<std::uint32_t>(first_.size() - 1); }
     double uniform_share() const { return uniform_share_; }
     std::span<const Target> targets(CoreId source) const {
@@ -36,12 +41,20 @@ public:
                 targets_.data() + first_[index(source) + 1]};
     }
 
+    bool to_self() const { return to_self_; }
+    bool sends(CoreId source) const { return uniform_share_ > 0 || !targets(source).empty(); }
+
+    /// For a core that sends nothing, the result is that core.
     CoreId draw(CoreId source, Random& random) const;
 
 private:
+    void add_source(std::span<const Target> targets);
+    CoreId draw_uniform(CoreId source, Random& random) const;
+
     double uniform_share_;
     std::vector<std::uint32_t> first_;
     std::vector<Target> targets_;
+    bool to_self_ = true;
 };
 
 /// The keys of a pattern. It calls only those that it needs, so that one without effect is noticed.
