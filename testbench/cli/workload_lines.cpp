@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/words.hpp"
 #include "testbench/cli/summary.hpp"
@@ -15,14 +16,20 @@ class WorkloadLines {
 public:
     explicit WorkloadLines(const Json& fields) : fields_(fields) {}
 
-    std::string text(const std::string& name) {
-        const Json& vnets = fields_.at("vnets");
-        text_ = summary_line(
-            name, fmt::format("{}{}", shown("description"),
-                              vnets == Json{0} || vnets.empty()
-                                  ? ""
-                                  : fmt::format(", on vnet{} {}", vnets.size() > 1 ? "s" : "",
-                                                fmt::join(vnets.get<std::vector<int>>(), ", "))));
+    /// The summary's first line has the description of a workload that is `alone`.
+    std::string text(const std::string& name, bool alone) {
+        label_ = name;
+        std::vector<std::string> heading;
+        if (!alone) {
+            heading.push_back(shown("description"));
+        }
+        if (const Json& vnets = fields_.at("vnets"); vnets != Json{0} && !vnets.empty()) {
+            heading.push_back(fmt::format("on vnet{} {}", vnets.size() > 1 ? "s" : "",
+                                          fmt::join(vnets.get<std::vector<int>>(), " and ")));
+        }
+        if (!heading.empty()) {
+            line(fmt::to_string(fmt::join(heading, ", ")));
+        }
         if (!has("start")) {
             line("It never started.");
             return text_;
@@ -49,7 +56,9 @@ private:
     bool has(std::string_view path) const { return has_field(fields_, path); }
     std::string shown(std::string_view path) const { return display_field(fields_, path); }
     double number(std::string_view path) const { return number_field(fields_, path); }
-    void line(std::string_view content) { text_ += summary_line("", content); }
+    void line(std::string_view content) {
+        text_ += summary_line(std::exchange(label_, ""), content);
+    }
 
     void finite_course() {
         if (!has("done")) {
@@ -90,6 +99,8 @@ private:
     }
 
     const Json& fields_;
+    /// Of the next line.
+    std::string label_;
     std::string text_;
 };
 
@@ -109,7 +120,7 @@ std::string workload_lines(const Json& workloads) {
     std::ranges::sort(order);
     std::string text;
     for (const auto& [start, name] : order) {
-        text += WorkloadLines(workloads.at(name)).text(name);
+        text += WorkloadLines(workloads.at(name)).text(name, workloads.size() == 1);
     }
     return text;
 }

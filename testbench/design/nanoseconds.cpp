@@ -38,6 +38,10 @@ void add_nanoseconds(Json& result, const Config& config) {
             times[time.name] = cycles->is_null() ? Json() : Json(cycles->get<double>() * period);
         }
     }
+    // A workload's bound is that of one time that it runs, from its own start.
+    if (has_field(result, "workloads") && times.contains("bound")) {
+        times["bound"] = nullptr;
+    }
     result["time_ns"] = std::move(times);
 }
 
@@ -49,7 +53,7 @@ std::string nanosecond_words(const Json& result) {
     std::vector<std::string> parts;
     for (const TimeField& time : kTimeFields) {
         const Json* const cycles = find_field(result, time.in_cycles);
-        if (cycles != nullptr && !cycles->is_null()) {
+        if (cycles != nullptr && has_field(*times, time.name)) {
             parts.push_back(
                 fmt::format("{} {} ns", time.words, display_value(times->at(time.name))));
         }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 #include "hw/base/arithmetic.hpp"
 
@@ -24,40 +25,56 @@ Cycle top_of_rounded_bin(std::size_t bin) {
     return ((kLeadingBit + bin % kLeadingBit + 1) << (bin / kLeadingBit + kFirstShift)) - 1;
 }
 
-void add_bins(std::vector<std::uint64_t>& bins, const std::vector<std::uint64_t>& more) {
-    bins.resize(std::max(bins.size(), more.size()));
-    std::transform(more.begin(), more.end(), bins.begin(), bins.begin(), std::plus());
+constexpr std::uint64_t kFullBin = std::numeric_limits<std::uint16_t>::max();
+
+template <class Count>
+Count& bin_at(std::vector<Count>& bins, std::size_t place) {
+    bins.resize(std::max(bins.size(), place + 1));
+    return bins[place];
 }
 
 }  // namespace
 
 Histogram& Histogram::operator+=(const Histogram& other) {
-    add_bins(exact_, other.exact_);
-    add_bins(rounded_, other.rounded_);
+    other.for_each_exact([this](Cycle value, std::uint64_t samples) { add_many(value, samples); });
+    rounded_.resize(std::max(rounded_.size(), other.rounded_.size()));
+    std::ranges::transform(other.rounded_, rounded_, rounded_.begin(), std::plus());
     rounded_sum_ += other.rounded_sum_;
     rounded_max_ = std::max(rounded_max_, other.rounded_max_);
     return *this;
 }
 
-void Histogram::add_beyond(Cycle value) {
-    if (value < kExactBelow) {
-        exact_.resize(value + 1);
-        ++exact_[value];
-        return;
+void Histogram::add_many(Cycle value, std::uint64_t samples) {
+    if (value < kLongFrom) {
+        bin_at(short_, value) += samples;
+    } else if (value >= kExactBelow) {
+        bin_at(rounded_, rounded_bin(value)) += samples;
+        rounded_sum_ += Sum{value} * samples;
+        rounded_max_ = std::max(rounded_max_, value);
+    } else if (std::uint16_t& bin = bin_at(long_, value - kLongFrom); samples <= kFullBin - bin) {
+        bin += samples;
+    } else {
+        long_overflow_[value] += samples - (kFullBin - bin);
+        bin = kFullBin;
     }
-    const std::size_t bin = rounded_bin(value);
-    rounded_.resize(std::max(rounded_.size(), bin + 1));
-    ++rounded_[bin];
-    rounded_sum_ += value;
-    rounded_max_ = std::max(rounded_max_, value);
+}
+
+void Histogram::for_each_exact(const std::function<void(Cycle, std::uint64_t)>& visit) const {
+    for (Cycle value = 0; value < short_.size(); ++value) {
+        if (short_[value] > 0) {
+            visit(value, short_[value]);
+        }
+    }
+    for (std::size_t bin = 0; bin < long_.size(); ++bin) {
+        if (long_[bin] > 0) {
+            const auto more = long_overflow_.find(kLongFrom + bin);
+            visit(kLongFrom + bin, long_[bin] + (more == long_overflow_.end() ? 0 : more->second));
+        }
+    }
 }
 
 void Histogram::for_each(const std::function<void(Cycle, std::uint64_t)>& visit) const {
-    for (Cycle value = 0; value < exact_.size(); ++value) {
-        if (exact_[value] > 0) {
-            visit(value, exact_[value]);
-        }
-    }
+    for_each_exact(visit);
     for (std::size_t bin = 0; bin < rounded_.size(); ++bin) {
         if (rounded_[bin] > 0) {
             visit(std::min(top_of_rounded_bin(bin), rounded_max_), rounded_[bin]);
@@ -73,13 +90,16 @@ std::uint64_t Histogram::count() const {
 
 double Histogram::mean() const {
     Sum sum = rounded_sum_;
-    for (Cycle value = 0; value < exact_.size(); ++value) {
-        sum += Sum{value} * exact_[value];
-    }
+    for_each_exact([&](Cycle value, std::uint64_t samples) { sum += Sum{value} * samples; });
     return static_cast<double>(sum) / static_cast<double>(count());
 }
 
-Cycle Histogram::max() const { return rounded_.empty() ? exact_.size() - 1 : rounded_max_; }
+Cycle Histogram::max() const {
+    if (!rounded_.empty()) {
+        return rounded_max_;
+    }
+    return long_.empty() ? short_.size() - 1 : kLongFrom + long_.size() - 1;
+}
 
 Cycle Histogram::percentile(unsigned percent) const {
     const std::uint64_t rank = ceil_div(count() * percent, 100);

@@ -4,6 +4,7 @@
 #include <cubenoc/types.hpp>
 
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "testbench/config/json.hpp"
@@ -17,10 +18,10 @@ public:
     static constexpr Cycle kExactBelow = Cycle{1} << 22U;
 
     void add(Cycle value) {
-        if (value < exact_.size()) [[likely]] {
-            ++exact_[value];
+        if (value < short_.size()) [[likely]] {
+            ++short_[value];
         } else {
-            add_beyond(value);
+            add_many(value, 1);
         }
     }
 
@@ -39,9 +40,16 @@ public:
 private:
     __extension__ using Sum = unsigned __int128;
 
-    void add_beyond(Cycle value);
+    /// The packets of a long message have as many different latencies, each of them rare. From this
+    /// value on, a bin therefore has 16 bits, and a map holds what does not fit.
+    static constexpr Cycle kLongFrom = Cycle{1} << 16U;
 
-    std::vector<std::uint64_t> exact_;
+    void add_many(Cycle value, std::uint64_t samples);
+    void for_each_exact(const std::function<void(Cycle value, std::uint64_t count)>& visit) const;
+
+    std::vector<std::uint64_t> short_;
+    std::vector<std::uint16_t> long_;
+    std::map<Cycle, std::uint64_t> long_overflow_;
     std::vector<std::uint64_t> rounded_;
     Sum rounded_sum_ = 0;
     Cycle rounded_max_ = 0;

@@ -28,6 +28,20 @@ TEST(Histogram, PercentilesAreNearestRank) {
     EXPECT_EQ(histogram.mean(), 101'000);
 }
 
+TEST(Histogram, CountsOfLongLatenciesStayExactWhenTheyAreLargeOrMerged) {
+    Histogram histogram;
+    for (int sample = 0; sample < 70'000; ++sample) {
+        histogram.add(100'000);
+        histogram.add(sample < 30'000 ? 10 : 9'000'000);
+    }
+    Histogram twice = histogram;
+    twice += histogram;
+    EXPECT_EQ(twice.count(), 280'000);
+    EXPECT_EQ(twice.percentile(71), 100'000);
+    EXPECT_EQ(twice.percentile(72), 9'000'000);
+    EXPECT_DOUBLE_EQ(twice.mean(), (7 * 100'000 + 3 * 10 + 4 * 9'000'000) / 14.0);
+}
+
 TEST(Histogram, HugeValuesAreRoundedUpButMeanAndMaximumAreExact) {
     constexpr Cycle kHuge = 123'456'789'012;
     Histogram histogram;
