@@ -50,7 +50,7 @@ const Registration<Command> kRunCommand{
                 "Write trace.csv, and replay.toml, which replays it",
                 "",
                 true,
-                {"trace.csv", "replay.toml"}},
+                {"trace.csv", "stalls.csv", "replay.toml"}},
                {"--timeline", "Write timeline.json, for Perfetto", "", true, {"timeline.json"}},
                {"--wave", "Write waveforms", "", true, {"pins.vcd", "router_*.vcd"}}},
      .files = {"steps.csv", "transfers.csv", "links.csv", "ports.csv", "routers.csv", "latency.csv",

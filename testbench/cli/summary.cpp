@@ -88,8 +88,10 @@ private:
     }
 
     void synthetic_answer() {
-        const std::string traffic = fmt::format(
-            "{} traffic at load {}", shown("config.traffic.pattern"), shown("config.traffic.load"));
+        const std::string traffic =
+            fmt::format("{} traffic at load {}{}", shown("config.traffic.pattern"),
+                        shown("config.traffic.load"),
+                        shown("config.traffic.to_self") == "false" ? ", only to other cores" : "");
         if (status_of(result_) == Status::kSaturated) {
             text_ =
                 fmt::format("Saturated: under {}, the sources' backlog kept growing.\n", traffic);

@@ -8,6 +8,7 @@
 #include "hw/systemc/structural_run.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/design/design.hpp"
+#include "testbench/design/files.hpp"
 #include "testbench/design/nanoseconds.hpp"
 #include "testbench/experiment/dispatcher.hpp"
 #include "testbench/experiment/logs.hpp"
@@ -29,6 +30,10 @@ const Keys kRunKeys{
      .fallback = "0",
      .high = 0.99,
      .help = "The chance that a core refuses a virtual network's flits in a cycle."},
+    {.name = "run.stalls",
+     .type = KeyType::kPath,
+     .help = "A CSV file of the cycles in which cores and memories refuse flits: endpoint, vnet, "
+             "from_cycle, to_cycle."},
     {.name = "run.structural",
      .type = KeyType::kBoolean,
      .fallback = "false",
@@ -75,12 +80,18 @@ Experiment read_experiment(const Config& config, const RunOptions& options) {
 /// A sink stalls for this long with a chance of less than e^-40.
 Cycle sink_patience(double stall_chance) { return static_cast<Cycle>(40 / (1 - stall_chance)); }
 
-SinkStall sink_stalls(const RunSettings& settings, const MemoryControllers& memories,
+SinkStall sink_stalls(const RunSettings& settings, MemoryControllers& memories,
                       const Topology& topology) {
     SinkStall cores =
         settings.sink_stall > 0 ? random_sink_stalls(settings.sink_stall, settings.seed) : nullptr;
     const bool needed = !memories.empty() || (cores && topology.memories() > 0);
-    return needed ? memories.stalls(std::move(cores)) : cores;
+    SinkStall drawn = needed ? memories.stalls(std::move(cores)) : cores;
+    if (settings.stalls.empty()) {
+        return drawn;
+    }
+    return [&settings, drawn = std::move(drawn)](CoreId endpoint, unsigned vnet, Cycle now) {
+        return settings.stalls.holds(endpoint, vnet, now) || (drawn && drawn(endpoint, vnet, now));
+    };
 }
 
 Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabric& fabric,
@@ -90,9 +101,11 @@ Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabr
     for (const auto& extension : extensions) {
         extension->before(fabric);
     }
-    MemoryControllers memories(workloads);
+    MemoryControllers memories(workloads, options.record);
     fabric.stall_sinks(sink_stalls(settings, memories, topology));
-    Monitor monitor(fabric, sink_patience(settings.sink_stall) + memories.patience_cycles(),
+    Monitor monitor(fabric,
+                    sink_patience(settings.sink_stall) + memories.patience_cycles() +
+                        settings.stalls.longest_cycles(),
                     LatencyMonitors(workloads.of_stream));
     const Bench bench{fabric, monitor, memories, options, workloads, settings};
     Logs logs(bench);
@@ -177,6 +190,10 @@ RunSettings run_settings(const Config& config, const Workloads& workloads) {
                          .data = config.boolean("run.data")};
     if (!config.is("run.max_cycles", "none")) {
         settings.max_cycles = config.integer("run.max_cycles");
+    }
+    if (const std::filesystem::path file = config.path("run.stalls"); !file.empty()) {
+        settings.stalls = read_stall_times(config.read_input(file), file.string(), workloads.design,
+                                           warnings_to(config));
     }
     if (!workloads.any_finite()) {
         const Cycle warmup = config.integer("run.warmup_cycles");

@@ -14,6 +14,7 @@
 #include <string>
 #include <vector>
 
+#include "testbench/experiment/stall_times.hpp"
 #include "testbench/monitors/latency.hpp"
 
 namespace cubenoc {
@@ -57,6 +58,7 @@ struct RunSettings {
     bool data = true;
     /// Of open-ended workloads. It has no end where finite workloads set that.
     Window measured;
+    StallTimes stalls;
 };
 
 struct Workloads;

@@ -6,6 +6,8 @@ namespace cubenoc {
 
 namespace {
 
+constexpr std::string_view kStallsFile = "stalls.csv";
+
 /// 0 if the trace needs no columns for streams and the sizes of packets.
 std::size_t recorded_streams(const Workloads& workloads) {
     const Plan* const plan = workloads.list.front().plan();
@@ -57,6 +59,17 @@ void Logs::commit(const std::vector<Driver*>& drivers, std::optional<Cycle> end)
     }
     if (trace_) {
         trace_->commit();
+        write_stalls();
+    }
+}
+
+void Logs::write_stalls() const {
+    StallTimes all = bench_.memories.refusals();
+    all.add(bench_.settings.stalls);
+    if (!all.empty()) {
+        AtomicFile file(bench_.options.out.value() / kStallsFile);
+        all.write([&file](std::string_view text) { file.write(text); });
+        file.commit();
     }
 }
 
@@ -66,11 +79,18 @@ void write_trace_replay(const std::filesystem::path& folder, const Config& confi
     std::erase_if(hardware.state().used, [](const std::string& key) {
         return key.starts_with("workload.") || key.starts_with("traffic.") ||
                (key.starts_with("memory.") && !key.ends_with(".routers")) ||
-               key == "run.warmup_cycles" || key == "run.measure_cycles" || key == "run.max_cycles";
+               key == "run.warmup_cycles" || key == "run.measure_cycles" ||
+               key == "run.max_cycles" || key == "run.stalls";
     });
+    // Paths in the file start at its folder, which may be moved.
+    const std::string stalls = std::filesystem::exists(folder / kStallsFile)
+                                   ? fmt::format("[run]\nstalls = \"{}\"\n", kStallsFile)
+                                   : "[run]\n";
+    std::string text = hardware.to_toml();
+    text.replace(text.find("[run]\n"), std::string_view("[run]\n").size(), stalls);
     write_file(folder / "replay.toml",
-               fmt::format("{}\n[traffic]\nfile = \"trace.csv\"\npacket_flits = {}\n",
-                           hardware.to_toml(), design.packet_flits));
+               fmt::format("{}\n[traffic]\nfile = \"trace.csv\"\npacket_flits = {}\n", text,
+                           design.packet_flits));
 }
 
 }  // namespace cubenoc

@@ -21,6 +21,7 @@ public:
 
 private:
     void attach(Observer& log);
+    void write_stalls() const;
 
     const Bench& bench_;
     std::optional<FlitTable> flits_;

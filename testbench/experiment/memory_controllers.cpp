@@ -4,9 +4,10 @@
 
 namespace cubenoc {
 
-MemoryControllers::MemoryControllers(const Workloads& workloads)
+MemoryControllers::MemoryControllers(const Workloads& workloads, bool recorded)
     : cores_(workloads.design.topology->cores()),
-      by_number_(workloads.design.topology->memories()) {
+      by_number_(workloads.design.topology->memories()),
+      recorded_(recorded) {
     for (const Workload& workload : workloads.list) {
         const auto* const requests = std::get_if<MemoryWorkload>(&workload.traffic);
         if (requests == nullptr) {
@@ -26,13 +27,17 @@ MemoryControllers::MemoryControllers(const Workloads& workloads)
     }
 }
 
-SinkStall MemoryControllers::stalls(SinkStall cores) const {
+SinkStall MemoryControllers::stalls(SinkStall cores) {
     return [this, cores = std::move(cores)](CoreId endpoint, unsigned vnet, Cycle now) {
         if (index(endpoint) < cores_) {
             return cores && cores(endpoint, vnet, now);
         }
         const MemoryController* const controller = by_number_[index(endpoint) - cores_];
-        return controller != nullptr && controller->refuses(vnet, now);
+        const bool refuses = controller != nullptr && controller->refuses(vnet, now);
+        if (refuses && recorded_) {
+            refusals_.add(endpoint, vnet, now, now + 1);
+        }
+        return refuses;
     };
 }
 

@@ -37,7 +37,9 @@ private:
 /// of workloads, which need no escaping.
 class TraceFile {
 public:
-    explicit TraceFile(const std::filesystem::path& folder) : file_(folder / "timeline.json") {
+    TraceFile(const std::filesystem::path& folder, std::size_t workloads)
+        : file_(folder / "timeline.json"),
+          next_thread_((kMaxCores + 2) * std::max<std::size_t>(workloads, 1)) {
         file_.write(fmt::format(
             R"({{"otherData":{{"format":{},"kind":"timeline","version":"{}"}},"traceEvents":[)",
             kJsonFormat, version()));
@@ -96,7 +98,7 @@ private:
     std::uint32_t group_ = 0;
     /// A thread's number is unique in the file, and is no process's.
     std::uint32_t first_thread_ = 0;
-    std::uint32_t next_thread_ = (kMaxCores + 2) * kMaxWorkloads;
+    std::uint32_t next_thread_;
 };
 
 void add_phases(TraceFile& trace, Window measured, Cycle cycles) {
@@ -183,7 +185,7 @@ void add_workload(TraceFile& trace, const Timeline& timeline, std::size_t place)
 }  // namespace
 
 void write_timeline(const std::filesystem::path& folder, const Timeline& timeline) {
-    TraceFile trace(folder);
+    TraceFile trace(folder, timeline.workloads.size());
     if (timeline.measured) {
         add_phases(trace, *timeline.measured, timeline.cycles);
     } else if (timeline.workloads.empty()) {

@@ -65,6 +65,17 @@ struct RankedGroup {
     std::size_t group;
 };
 
+bool more_is_better(std::string_view field) {
+    constexpr std::string_view kWorkloads = "workloads.";
+    // A workload's name says nothing about its fields.
+    if (field.starts_with(kWorkloads)) {
+        field.remove_prefix(field.find('.', kWorkloads.size()) + 1);
+    }
+    return field.starts_with("throughput.") || field == "saturation_load" ||
+           field == "bytes_per_cycle" || field == "memory_utilisation" ||
+           field.find("bandwidth") != std::string::npos;
+}
+
 }  // namespace
 
 Objective parse_objective(std::string_view text) {
@@ -74,9 +85,7 @@ Objective parse_objective(std::string_view text) {
         (parts.size() == 2 && parts[1] != "min" && parts[1] != "max")) {
         refuse("'{}' is not an objective; write FIELD, FIELD:min or FIELD:max", typed::shown(text));
     }
-    const bool more_is_better = field.starts_with("throughput.") || field == "saturation_load" ||
-                                field.find("bandwidth") != std::string::npos;
-    return {field, parts.size() == 2 ? parts[1] == "max" : more_is_better};
+    return {field, parts.size() == 2 ? parts[1] == "max" : more_is_better(field)};
 }
 
 Json sample_statistics(const std::vector<double>& samples) {

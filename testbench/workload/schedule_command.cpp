@@ -44,7 +44,8 @@ std::string replay_line(const Plan& plan, const Config& config) {
     }
     // A snake depends on the groups, which a run of a file does not have.
     const Json traffic = config_json(config)["traffic"];
-    const std::string mapping = traffic["mapping"].is_string() && traffic.value("groups", 1) == 1
+    const std::string mapping = traffic["mapping"].is_string() && traffic.value("groups", 1) == 1 &&
+                                        !config.is_set("traffic.over")
                                     ? traffic["mapping"].get<std::string>()
                                     : fmt::format("[{}]", fmt::join(plan.mapping(), ","));
     return summary_line(

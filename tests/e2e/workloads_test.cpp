@@ -115,12 +115,32 @@ TEST_F(SeveralWorkloads, EachHasAColourOfItsOwnInTheTimelineAndTheReport) {
 }
 
 TEST_F(SeveralWorkloads, TheRecordedTraceReplaysEveryFlitInItsCycle) {
-    const Json run = result("run chip.toml --record --out out");
-    const Json replay = result("run out/replay.toml");
-    for (const char* field : {"flits", "stalls"}) {
-        EXPECT_EQ(replay[field], run[field]) << field;
+    const std::string flooded =
+        "memory.hbm.queue_requests=2 memory.hbm.bytes_per_cycle=3 workload.reads.outstanding=8 ";
+    for (const std::string& keys :
+         {flooded, flooded + "run.sink_stall=0.3 run.structural=true", std::string()}) {
+        const Json run = result("run chip.toml --record --out out --overwrite " + keys);
+        EXPECT_EQ(exists("out/stalls.csv"), !keys.empty());
+        const Json replay = result("run out/replay.toml");
+        for (const char* field : {"flits", "stalls"}) {
+            EXPECT_EQ(replay[field], run[field]) << keys;
+        }
+        EXPECT_EQ(replay["latency"]["flit"], run["latency"]["flit"]) << keys;
     }
-    EXPECT_EQ(replay["latency"]["flit"], run["latency"]["flit"]);
+}
+
+TEST_F(SeveralWorkloads, ACoreRefusesFlitsInTheCyclesOfATable) {
+    folder.write("one.csv", "cycle,src,dst,bytes\n0,0,1,16\n");
+    const auto with = [&](const std::string& rows, int status = 0) {
+        folder.write("stalls.csv", "endpoint,vnet,from_cycle,to_cycle\n" + rows);
+        return result("run traffic.file=one.csv run.stalls=stalls.csv", status);
+    };
+    const int lone = with("2,0,0,50\n1,0,20,50\n")["cycles"];
+    EXPECT_EQ(lone, result("run traffic.file=one.csv")["cycles"]);
+    EXPECT_EQ(with("1,0,30,90000\n1,0,0,10\n1,0,5,30\n")["cycles"].get<int>() -
+                  with("1,0,0,100\n")["cycles"].get<int>(),
+              90000 - 100);
+    EXPECT_THAT(with("1,0,5,5\n", 2)["error"]["message"], HasSubstr("stalls.csv:2"));
 }
 
 TEST_F(SeveralWorkloads, ASweepVariesTheirKeysAndRanksByTheirFields) {
@@ -131,6 +151,8 @@ TEST_F(SeveralWorkloads, ASweepVariesTheirKeysAndRanksByTheirFields) {
     EXPECT_EQ(
         sweep["points"][0]["workloads"],
         result("run chip.toml memory.hbm.latency_cycles=90 workload.swap.repeat=1")["workloads"]);
+    EXPECT_EQ(result("sweep chip.toml --rank workloads.reads.bytes_per_cycle")["rank"]["maximise"],
+              true);
     EXPECT_THAT(folder.read("out/points.csv"), HasSubstr("workloads.control.latency.packet.p99"));
 }
 
