@@ -3,6 +3,7 @@
 #include <cubenoc/random.hpp>
 
 #include "hw/analysis/paths.hpp"
+#include "hw/node/pairs.hpp"
 #include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
@@ -22,7 +23,9 @@ Message ZeroLoad::message(const Journey& journey, Leg leg) const {
     if (needs_.random_ties || needs_.intermediate) {
         const Random random(mix(seed_) + index(journey.initiator),
                             2 * journey.number + message.vnet);
-        const Draws draws = draw_for(needs_, *design_.topology, random);
+        const Draws draws = design_.router.vnet[message.vnet].ordered
+                                ? pair_draws(design_, message.source, message.destination)
+                                : draw_for(needs_, *design_.topology, random);
         message.ties = draws.ties;
         message.intermediate = draws.intermediate;
     }

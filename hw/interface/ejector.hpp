@@ -6,7 +6,7 @@
 
 #include "hw/flit/fifo.hpp"
 #include "hw/interface/parameters.hpp"
-#include "hw/router/round_robin_arbiter.hpp"
+#include "hw/interface/priority_arbiter.hpp"
 
 namespace cubenoc {
 
@@ -20,7 +20,8 @@ class Ejector {
 public:
     Ejector(Arena& arena, const InterfaceParameters& parameters)
         : queues_(arena.array<FifoCursor>(std::size_t{parameters.vcs} * parameters.vnets).data()),
-          buffer_(arena, parameters.vcs * parameters.vnets, parameters.buffer_flits) {}
+          buffer_(arena, parameters.vcs * parameters.vnets, parameters.buffer_flits),
+          arbiter_(arena, parameters.classes, parameters.vnets, parameters.vcs) {}
 
     void accept_flit(unsigned vc, FlitRef flit) {
         buffer_.push(vc, queues_[vc], flit);
@@ -44,8 +45,7 @@ public:
         if ((occupied_ & ~held) == 0) {
             return std::nullopt;
         }
-        const unsigned vc = arbiter_.pick(occupied_ & ~held);
-        arbiter_.grant(vc);
+        const unsigned vc = arbiter_.grant(occupied_ & ~held);
         const FlitRef flit = buffer_.pop(vc, queues_[vc]);
         occupied_ &= ~(VcMask{queues_[vc].empty()} << vc);
         return Ejection{flit, vc};
@@ -54,8 +54,8 @@ public:
 private:
     FifoCursor* queues_;
     Fifo buffer_;
+    PriorityArbiter arbiter_;
     VcMask occupied_ = 0;
-    RoundRobinArbiter arbiter_;
 };
 
 }  // namespace cubenoc

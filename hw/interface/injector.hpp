@@ -1,11 +1,14 @@
-// The sending half of a network interface: the virtual networks take turns to inject one flit a
-// cycle. The register between it and the pins belongs to whoever carries its flits.
+// The sending half of a network interface: the virtual networks take turns, by their priority, to
+// inject one flit a cycle. The register between it and the pins belongs to whoever carries its
+// flits.
 #pragma once
 
 #include <optional>
 
+#include "hw/flit/pair_hash.hpp"
 #include "hw/interface/packetiser.hpp"
 #include "hw/interface/parameters.hpp"
+#include "hw/interface/priority_arbiter.hpp"
 #include "hw/link/credit_counter.hpp"
 
 namespace cubenoc {
@@ -17,6 +20,8 @@ concept Offers = requires(const Type cores, unsigned core, unsigned vnet) {
     { cores.offering(vnet) } -> std::same_as<PortMask>;
     // Whether the flit that a core offers is the last of its message.
     { cores.is_last(core, vnet) } -> std::same_as<bool>;
+    // That flit's header.
+    { cores.header(core, vnet) } -> std::convertible_to<Header>;
 };
 
 class Injector {
@@ -25,7 +30,10 @@ public:
         : packetisers_(arena.array<Packetiser>(parameters.vnets, 0, 0)),
           credits_(arena, parameters.vcs * parameters.vnets, parameters.buffer_flits),
           credited_(low_bits<VcMask>(parameters.vcs * parameters.vnets)),
-          vcs_(parameters.vcs) {
+          vcs_(static_cast<std::uint16_t>(parameters.vcs)),
+          ordered_(parameters.classes.ordered),
+          vnet_arbiter_(arena, parameters.classes, parameters.vnets, 1),
+          cube_(parameters.cube) {
         for (unsigned vnet = 0; vnet < parameters.vnets; ++vnet) {
             packetisers_[vnet] = Packetiser(vnet, parameters.packet_flits);
         }
@@ -41,24 +49,47 @@ public:
     std::optional<Injection> inject(const Offers auto& cores) {
         unsigned ready = 0;
         for (unsigned vnet = 0; vnet < packetisers_.size(); ++vnet) {
-            ready |= unsigned{packetisers_[vnet].ready(cores.offering(vnet), credited(vnet))}
-                     << vnet;
+            const auto [offers, vcs] = choices(cores, vnet);
+            ready |= unsigned{packetisers_[vnet].ready(offers, vcs)} << vnet;
         }
         if (ready == 0) {
             return std::nullopt;
         }
-        const unsigned vnet = vnet_arbiter_.pick(ready);
-        vnet_arbiter_.grant(vnet);
-        const Injection flit =
-            packetisers_[vnet].inject(cores.offering(vnet), credited(vnet),
-                                      [&](unsigned core) { return cores.is_last(core, vnet); });
+        const unsigned vnet = vnet_arbiter_.grant(ready);
+        const auto [offers, vcs] = choices(cores, vnet);
+        Injection flit = packetisers_[vnet].inject(
+            offers, vcs, [&](unsigned core) { return cores.is_last(core, vnet); });
+        if (is_ordered(vnet)) [[unlikely]] {
+            flit.vc = pair_vc(cores.header(flit.core, vnet), vnet);
+        }
         credited_ &= ~(VcMask{credits_.spend(flit.vc)} << flit.vc);
         return flit;
     }
 
 private:
-    VcMask credited(unsigned vnet) const {
-        return credited_ & (low_bits<VcMask>(vcs_) << vnet * vcs_);
+    /// The cores and the VCs among which a packetiser picks.
+    struct Choices {
+        PortMask offers;
+        VcMask vcs;
+    };
+
+    bool is_ordered(unsigned vnet) const { return (ordered_ >> vnet & 1U) != 0; }
+    VcMask vcs_of(unsigned vnet) const { return low_bits<VcMask>(vcs_) << vnet * vcs_; }
+    [[gnu::noinline]] unsigned pair_vc(const Header& header, unsigned vnet) const {
+        return PairHash(cube_, header).vc(vcs_of(vnet));
+    }
+
+    /// On an ordered virtual network each offer has its VC already, and counts if that has a
+    /// credit. The packetiser then picks only the core.
+    Choices choices(const Offers auto& cores, unsigned vnet) const {
+        if (!is_ordered(vnet)) [[likely]] {
+            return {cores.offering(vnet), credited_ & vcs_of(vnet)};
+        }
+        PortMask offers = 0;
+        for (const unsigned core : Bits{cores.offering(vnet)}) {
+            offers |= PortMask{credited_ >> pair_vc(cores.header(core, vnet), vnet) & 1U} << core;
+        }
+        return {offers, 1};
     }
 
     /// By virtual network.
@@ -67,8 +98,11 @@ private:
     /// The VCs that have a credit.
     VcMask credited_;
     /// The number of VCs of one virtual network.
-    unsigned vcs_;
-    RoundRobinArbiter vnet_arbiter_;
+    std::uint16_t vcs_;
+    /// A bit for each ordered virtual network.
+    std::uint16_t ordered_;
+    PriorityArbiter vnet_arbiter_;
+    const Cube* cube_;
 };
 
 }  // namespace cubenoc

@@ -11,8 +11,9 @@ struct OffersOnPins {
         }
         return cores;
     }
-    bool is_last(unsigned core, unsigned vnet) const {
-        return offers[queue(core, vnet)].header.last;
+    bool is_last(unsigned core, unsigned vnet) const { return header(core, vnet).last; }
+    const Header& header(unsigned core, unsigned vnet) const {
+        return offers[queue(core, vnet)].header;
     }
     unsigned queue(unsigned core, unsigned vnet) const { return core * parameters.vnets + vnet; }
 

@@ -1,5 +1,9 @@
-// The sizes and the delays of a network interface.
+// The parameters and the delays of a network interface.
 #pragma once
+
+#include <cubenoc/topology.hpp>
+
+#include "hw/design/vnet_classes.hpp"
 
 namespace cubenoc {
 
@@ -10,6 +14,9 @@ struct InterfaceParameters {
     unsigned buffer_flits = 8;
     unsigned packet_flits = 8;
     unsigned flit_bytes = 16;
+    VnetClasses classes;
+    /// The network's, if it has one. An ordered virtual network hashes the routers' addresses.
+    const Cube* cube = nullptr;
 };
 
 /// From injecting a flit until it is on the pins.

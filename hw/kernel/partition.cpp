@@ -39,7 +39,8 @@ void Partition::reset() {
         injectors_.emplace_back(context_->arena, terminals_.sites()[site].parameters);
         ejectors_.emplace_back(context_->arena, terminals_.sites()[site].parameters);
     }
-    links_.assign(parts_.links.size(), DuplexArbiter<Signal>(design_.topology->link()));
+    links_.assign(parts_.links.size(),
+                  DuplexArbiter<Signal>(design_.topology->link(), design_.router));
     stepping_.resize(routers_.size());
     busy_routers_ = ActiveSet(routers_.size());
     busy_ejectors_ = ActiveSet(ejectors_.size());
@@ -190,7 +191,7 @@ void Partition::clock_devices(Cycle now, bool early) {
 // These come last, since a 1-stage router's flit is on the link's pins in the cycle of its grant.
 void Partition::step_half_duplex_links(Cycle now) {
     wheel_.deliver(Receiver::half_duplex_flit, now, [&](const Signal& signal) {
-        links_[signal.part - parts_.links.first].offer(signal.port, signal);
+        links_[signal.part - parts_.links.first].offer(signal.port, signal.vc, signal);
         busy_links_.insert(signal.part - parts_.links.first);
     });
     busy_links_.for_each([&](std::uint32_t link) {

@@ -11,11 +11,14 @@ namespace {
 
 class ModelLink final : public Device {
 public:
-    explicit ModelLink(const LinkParameters& link)
-        : link_(link), arbiter_(link), registers_(link.latency_cycles - 1) {}
+    ModelLink(const LinkParameters& link, const RouterParameters& router)
+        : link_(link),
+          router_(router),
+          arbiter_(link, router),
+          registers_(link.latency_cycles - 1) {}
 
     void reset() override {
-        arbiter_ = DuplexArbiter<FlitPins>(link_);
+        arbiter_ = DuplexArbiter<FlitPins>(link_, router_);
         std::ranges::fill(registers_, Stage{});
         cycles_until_empty_ = 0;
     }
@@ -54,7 +57,8 @@ private:
     void admit_one_flit(std::span<PortPins> entering) {
         for (const unsigned side : {0U, 1U}) {
             if (FlitPins& flit = entering[1 - side].flit; flit.valid) {
-                arbiter_.offer(side, std::exchange(flit, {}));
+                const unsigned vc = flit.vc;
+                arbiter_.offer(side, vc, std::exchange(flit, {}));
             }
         }
         if (auto admitted = arbiter_.step()) {
@@ -63,6 +67,7 @@ private:
     }
 
     LinkParameters link_;
+    RouterParameters router_;
     DuplexArbiter<FlitPins> arbiter_;
     /// A ring.
     std::vector<Stage> registers_;
@@ -72,9 +77,10 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Device> model_link(const LinkParameters& link) {
+std::unique_ptr<Device> model_link(const LinkParameters& link, const RouterParameters& router) {
     validate(link);
-    return std::make_unique<ModelLink>(link);
+    validate(router);
+    return std::make_unique<ModelLink>(link, router);
 }
 
 }  // namespace cubenoc

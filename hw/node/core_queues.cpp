@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "hw/base/require.hpp"
+#include "hw/node/pairs.hpp"
 
 namespace cubenoc {
 
@@ -13,6 +14,12 @@ Outgoing::Outgoing(const Design& design, const Message& of)
       packet_flits(of.packet_flits == 0 ? design.packet_flits : of.packet_flits),
       cuts_short(packet_flits < design.packet_flits) {
     require_range("the size of a message's packets", packet_flits, 1, design.packet_flits);
+    if (design.router.vnet[of.vnet].ordered) [[unlikely]] {
+        const Draws draws = pair_draws(design, of.source, of.destination);
+        message.ties = draws.ties;
+        message.intermediate = draws.intermediate;
+        header = first_header(design, message);
+    }
     begin_packet(0);
 }
 

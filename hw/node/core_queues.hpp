@@ -81,6 +81,9 @@ public:
         bool is_last(unsigned core, unsigned vnet) const {
             return queues.front(site, core, vnet).at_last_flit();
         }
+        const Header& header(unsigned core, unsigned vnet) const {
+            return queues.front(site, core, vnet).header;
+        }
 
         const CoreQueues& queues;
         std::uint32_t site;

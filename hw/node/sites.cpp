@@ -4,6 +4,8 @@
 #include <limits>
 
 #include "hw/base/require.hpp"
+#include "hw/node/pairs.hpp"
+#include "hw/topology/address.hpp"
 #include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
@@ -63,7 +65,9 @@ std::vector<InterfaceSite> node_sites(const Design& design, RouterId router) {
                                      .vnets = design.router.vnets,
                                      .buffer_flits = design.router.buffer_flits,
                                      .packet_flits = design.packet_flits,
-                                     .flit_bytes = topology.link().flit_bytes};
+                                     .flit_bytes = topology.link().flit_bytes,
+                                     .classes = VnetClasses(design.router),
+                                     .cube = cube_of(topology)};
     std::vector<InterfaceSite> sites;
     if (node.shared && cores > 0) {
         InterfaceParameters shared = single;
@@ -108,8 +112,11 @@ unsigned first_site_of(const Topology& topology, CoreId endpoint) {
     return first_port_offset(node, cores, place_of(topology, endpoint)) + bypasses;
 }
 
-unsigned choose_site(const Topology& topology, Message& message, std::uint8_t& turn) {
-    if (!message.injection_port) {
+unsigned choose_site(const Design& design, Message& message, std::uint8_t& turn) {
+    const Topology& topology = *design.topology;
+    if (!message.injection_port && design.router.vnet[message.vnet].ordered) {
+        message.injection_port = pair_port(topology, message.source, message.destination);
+    } else if (!message.injection_port) {
         message.injection_port = turn;
         turn = turn + 1U == endpoint_ports(topology, message.source) ? 0 : turn + 1;
     }

@@ -47,8 +47,9 @@ std::uint32_t number_queues(std::span<InterfaceSite> sites);
 unsigned first_site_of(const Topology& topology, CoreId endpoint);
 
 /// The place in `node_sites` of the interface that takes `message`. It names the message's
-/// injection port if that is unset, from `turn`, which belongs to the source and moves on.
-unsigned choose_site(const Topology& topology, Message& message, std::uint8_t& turn);
+/// injection port if that is unset: that of its pair on an ordered virtual network, and else
+/// `turn`, which belongs to the source and moves on.
+unsigned choose_site(const Design& design, Message& message, std::uint8_t& turn);
 
 /// The header of the message's first flit, but for `head`, `tail` and `last`. Throws InvalidInput
 /// for a field that is out of range.

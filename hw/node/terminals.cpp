@@ -95,7 +95,7 @@ MessageSlot Terminals::send(const Message& message, Observer* owner, Cycle now,
     outgoing.message.created = std::min(message.created, now);
     const std::uint32_t site =
         first_site(topology_.router_of(message.source)) +
-        choose_site(topology_, outgoing.message, next_port_[index(message.source)]);
+        choose_site(design_, outgoing.message, next_port_[index(message.source)]);
 
     const MessageSlot number = outgoing.slot = allocate_slot();
     Slot& slot = *slots_[number];

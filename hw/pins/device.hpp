@@ -88,7 +88,8 @@ public:
 
 /// The design must outlive the router. Both throw ProtocolError for inputs that break the contract.
 std::unique_ptr<Device> model_router(const Design& design, RouterId router);
-std::unique_ptr<Device> model_link(const LinkParameters& link);
+/// A half-duplex link takes its priorities from `router`.
+std::unique_ptr<Device> model_link(const LinkParameters& link, const RouterParameters& router = {});
 
 /// The cycle being simulated, for interfaces, whose `clock` is not told.
 using SharedCycle = std::shared_ptr<const Cycle>;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "hw/base/bits.hpp"
+#include "hw/design/vnet_classes.hpp"
+#include "hw/router/ordered_route.hpp"
 #include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
@@ -31,8 +33,9 @@ RouteComputer::RouteComputer(const Design& design, const VcClasses& classes, Rou
     : design_(&design),
       classes_(&classes),
       router_(router),
-      link_ports_(static_cast<std::uint16_t>(design.topology->link_ports(router))),
-      cores_(static_cast<std::uint16_t>(design.topology->cores(router))) {
+      link_ports_(static_cast<std::uint8_t>(design.topology->link_ports(router))),
+      cores_(static_cast<std::uint8_t>(design.topology->cores(router))),
+      ordered_(VnetClasses(design.router).ordered) {
     const Topology& topology = *design.topology;
     for (unsigned edge = 0; edge < topology.edges(router).size(); ++edge) {
         linked_ports_ |= topology.edges(router)[edge].connected ? topology.edge_ports(edge) : 0;
@@ -40,6 +43,18 @@ RouteComputer::RouteComputer(const Design& design, const VcClasses& classes, Rou
 }
 
 Candidates RouteComputer::compute(unsigned in_port, const Header& head, Cycle now) const {
+    if (ordered_ != 0 && (ordered_ >> head.vnet & 1U) != 0) [[unlikely]] {
+        return one_candidate(in_port, head, now);
+    }
+    return all_candidates(in_port, head, now);
+}
+
+[[gnu::noinline]] Candidates RouteComputer::one_candidate(unsigned in_port, const Header& head,
+                                                          Cycle now) const {
+    return ordered_route(*design_, head, all_candidates(in_port, head, now));
+}
+
+Candidates RouteComputer::all_candidates(unsigned in_port, const Header& head, Cycle now) const {
     if (!head.route.empty()) {
         return follow_source_route(head);
     }

@@ -47,6 +47,8 @@ public:
     Candidates compute(unsigned in_port, const Header& head, Cycle now) const;
 
 private:
+    Candidates all_candidates(unsigned in_port, const Header& head, Cycle now) const;
+    Candidates one_candidate(unsigned in_port, const Header& head, Cycle now) const;
     Candidates follow_source_route(const Header& head) const;
     Candidates eject(const Header& head) const;
     [[noreturn]] void reject(const Header& head, const Route& route, Cycle now) const;
@@ -56,9 +58,11 @@ private:
     PortMask linked_ports_ = 0;
     RouterId router_;
     /// The endpoints' ports follow these.
-    std::uint16_t link_ports_;
+    std::uint8_t link_ports_;
     /// A Header::core from this number on names a memory.
-    std::uint16_t cores_;
+    std::uint8_t cores_;
+    /// A bit for each ordered virtual network.
+    std::uint8_t ordered_;
 };
 
 }  // namespace cubenoc

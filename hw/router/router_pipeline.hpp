@@ -1,18 +1,22 @@
-// One cycle of the stock router, with its allocators built from one kind of arbiter.
+// One cycle of the stock router, with its allocators built from one kind of arbiter. Only a
+// network with priorities has the switch allocator that knows of them.
 #pragma once
 
+#include "hw/router/priority_switch_allocator.hpp"
 #include "hw/router/router_core.hpp"
 
 namespace cubenoc {
 
 // NOLINTBEGIN(cppcoreguidelines-virtual-class-destructor): routers live in an arena.
-template <Arbiter Kind>
+template <Arbiter Kind, class Switch = SwitchAllocator<Kind>>
 class RouterPipeline : public RouterCore {
 public:
-    RouterPipeline(RouterContext& shared, RouterId id)
+    /// `more` are the further arguments of the switch allocator.
+    template <class... More>
+    RouterPipeline(RouterContext& shared, RouterId id, const More&... more)
         : RouterCore(shared, id),
           switch_allocator_(shared.arena, shared.switch_rivals, shared.design.topology->ports(id),
-                            shared.design.topology->link().lanes > 1),
+                            shared.design.topology->link().lanes > 1, more...),
           vc_allocator_(shared.arena, shared.design.topology->ports(id),
                         shared.design.router.vcs * shared.design.router.vnets),
           allocations_merged_(shared.design.router.stages < 3) {}
@@ -76,7 +80,7 @@ private:
         return next;
     }
 
-    SwitchAllocator<Kind> switch_allocator_;
+    Switch switch_allocator_;
     VcAllocator<Kind> vc_allocator_;
     bool allocations_merged_;
 };
@@ -97,6 +101,11 @@ public:
 
 template <Arbiter Kind>
 RouterCore& build_pipeline(RouterContext& context, RouterId id) {
+    const RouterParameters& router = context.design.router;
+    if (VnetClasses(router).levels > 1) {
+        return context.arena.make<RouterPipeline<Kind, PrioritySwitchAllocator<Kind>>>(context, id,
+                                                                                       router);
+    }
 #ifdef __x86_64__
     if (__builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
         __builtin_cpu_supports("popcnt")) {

@@ -7,8 +7,8 @@ namespace cubenoc {
 
 class LinkLogic final : public PinLogic {
 public:
-    LinkLogic(const LinkParameters& link, NetworkContext* network)
-        : PinLogic(2, network), link_(model_link(link)) {}
+    LinkLogic(const LinkParameters& link, const RouterParameters& router, NetworkContext* network)
+        : PinLogic(2, network), link_(model_link(link, router)) {}
 
 private:
     void reset_device() override { link_->reset(); }

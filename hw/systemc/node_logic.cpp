@@ -60,7 +60,7 @@ void NodeLogic::send(const Message& message) {
     }
     Message placed = message;
     std::uint8_t& turn = turns_[place_of(topology, message.source)];
-    const unsigned site = choose_site(topology, placed, turn);
+    const unsigned site = choose_site(design_, placed, turn);
     cores_->send(site, placed);
 }
 

@@ -81,7 +81,11 @@ Router::Router(const sc_core::sc_module_name& name, const Design& design, Router
     : Part(name, router_logic(design, router)) {}
 
 Link::Link(const sc_core::sc_module_name& name, const LinkParameters& link)
-    : Part(name, std::make_unique<LinkLogic>(link, nullptr)) {}
+    : Link(name, link, RouterParameters{}) {}
+
+Link::Link(const sc_core::sc_module_name& name, const LinkParameters& link,
+           const RouterParameters& router)
+    : Part(name, std::make_unique<LinkLogic>(link, router, nullptr)) {}
 
 NetworkInterface::NetworkInterface(const sc_core::sc_module_name& name, const Design& design,
                                    CoreId core, unsigned port)

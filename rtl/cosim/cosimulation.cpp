@@ -9,7 +9,8 @@ namespace cubenoc {
 
 Cosimulation::Cosimulation(const Design& design, CosimOptions options)
     : options_(std::move(options)),
-      modules_(design, options_.router, options_.coverage, {options_.seed, options_.wave_window}),
+      modules_(design, {options_.router.sources, options_.router.top, options_.lockstep},
+               options_.coverage, {options_.seed, options_.wave_window}),
       mismatch_(std::make_shared<std::optional<Mismatch>>()) {
     // Faults in a user's RTL are bad input, and so must show before a run begins.
     for (const RouterId router : options_.routers) {
@@ -32,7 +33,7 @@ void Cosimulation::attach(Fabric& fabric) {
         return;
     }
     const DeviceMakers makers{[&](RouterId router) { return make_router(design, router); },
-                              [&](PortId end_a) { return make_link(*design.topology, end_a); },
+                              [&](PortId end_a) { return make_link(design, end_a); },
                               [&](std::span<const InterfaceSite> sites, const SharedCycle& now) {
                                   return make_interfaces(*design.topology, sites, now);
                               }};
@@ -68,7 +69,8 @@ std::unique_ptr<Device> Cosimulation::make_router(const Design& design, RouterId
     return device;
 }
 
-std::unique_ptr<Device> Cosimulation::make_link(const Topology& topology, PortId end_a) {
+std::unique_ptr<Device> Cosimulation::make_link(const Design& design, PortId end_a) {
+    const Topology& topology = *design.topology;
     LinkParameters link = topology.link();
     link.latency_cycles = topology.latency_cycles(end_a);
     const auto instance = instantiate(modules_.link(link.latency_cycles),
@@ -76,7 +78,8 @@ std::unique_ptr<Device> Cosimulation::make_link(const Topology& topology, PortId
                                       "link " + topology.name(end_a));
     auto device = rtl_device(instance, 2, modules_.shape());
     if (options_.lockstep) {
-        device = in_lockstep(model_link(link), std::move(device), comparer_for(*instance));
+        device = in_lockstep(model_link(link, design.router), std::move(device),
+                             comparer_for(*instance));
     }
     return device;
 }

@@ -58,7 +58,7 @@ private:
     std::shared_ptr<Instance> instantiate(std::shared_ptr<Module> module, const std::string& scope,
                                           const std::string& name);
     Comparer comparer_for(const Instance& instance) const;
-    std::unique_ptr<Device> make_link(const Topology& topology, PortId end_a);
+    std::unique_ptr<Device> make_link(const Design& design, PortId end_a);
     Interfaces make_interfaces(const Topology& topology, std::span<const InterfaceSite> sites,
                                const SharedCycle& now);
 

@@ -25,6 +25,11 @@ Recipe router_recipe(const Design& design, const FlitShape& shape, const RouterC
                               PortVectors::declare(design.topology->ports(router), shape));
     recipe.top = choice.top;
     recipe.sources = choice.sources;
+    if (!choice.compared) {
+        recipe.needed_by = {{"MEMORIES", "a memory beside cores that share a port or have several"},
+                            {"PRIORITIES", "vnet.N.priority"},
+                            {"ORDERED", "vnet.N.ordered"}};
+    }
     recipe.pins.push_back({"address_i", true, layout.field<&Header::destination>().bits, true});
     recipe.pins.push_back(
         {"table_i", true, router_straps(design, layout, router).table_bits, true});
@@ -81,6 +86,8 @@ std::shared_ptr<Module> Modules::interfaces(const InterfaceParameters& parameter
     if (count > 1) {
         module.name = "cubenoc_fat_node";
     }
+    // The model's cores may take turns among their messages by packet.
+    module.parameters.push_back({"OFFERED_OFFSETS", "1'b1"});
     return module_of(module, false, [&] {
         return recipe_of("interface", module, interface_pins(parameters, count, shape_));
     });

@@ -12,6 +12,9 @@ struct RouterChoice {
     /// With any file here, routers are the user's module `top`.
     RtlSources sources;
     std::string top = "cubenoc_router";
+    /// It runs in lockstep, where it cannot ignore a feature unnoticed. So it need not declare that
+    /// feature's parameter, which a gate netlist cannot do.
+    bool compared = false;
 };
 
 /// How to build one router of a design, whose pins have `shape`.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <utility>
 
 #include "hw/flit/header_fields.hpp"
 #include "hw/topology/endpoints.hpp"
@@ -54,6 +55,17 @@ private:
         std::vector<Hop> route;
         /// port * VCs + VC
         unsigned input = 0;
+        /// Its number among the flits of that input VC, from 1.
+        std::uint64_t turn = 0;
+    };
+    /// What the heads of one pair have in common that come by one input VC: that VC, the two
+    /// endpoints, the ejection port, the phase, the draws and the source route.
+    using Pair = std::tuple<unsigned, CoreId, RouterId, unsigned, unsigned, unsigned, unsigned,
+                            RouterId, std::vector<std::array<unsigned, 3>>>;
+    /// The last head of a pair that has left.
+    struct Passage {
+        unsigned output = 0;
+        std::uint64_t turn = 0;
     };
     /// Flits that have come, flits that have gone, and credits returned, since the reset.
     struct InputVc {
@@ -82,6 +94,7 @@ private:
         inputs_.assign(count, {});
         outputs_.assign(count, {parameters_.buffer_flits, std::nullopt});
         held_.clear();
+        passages_.clear();
         due_.clear();
     }
 
@@ -95,9 +108,10 @@ private:
         if (pins.flit.valid) {
             const Header& header = pins.flit.header;
             const unsigned input = port * vcs_ + pins.flit.vc;
-            ++inputs_[input].received;
-            held_[identity(header)] = {
-                pins.flit, {header.route.begin(), header.route.end()}, input};
+            held_[identity(header)] = {pins.flit,
+                                       {header.route.begin(), header.route.end()},
+                                       input,
+                                       ++inputs_[input].received};
         }
         if (pins.credit.valid) {
             ++outputs_[port * vcs_ + pins.credit.vc].credits;
@@ -112,6 +126,7 @@ private:
         check_contents(port, flit, held->second);
         check_way(port, flit);
         check_packet(port, flit);
+        check_order(port, flit, held->second);
         OutputVc& output = outputs_[port * vcs_ + flit.vc];
         if (output.credits == 0) {
             broken(port, flit.vc, 1, flit_name(flit.header) + " leaves without a credit");
@@ -192,6 +207,31 @@ private:
         }
     }
 
+    void check_order(unsigned port, const FlitPins& flit, const Held& held) {
+        const Header& header = held.flit.header;
+        if (!header.head || !parameters_.vnet[header.vnet].ordered) {
+            return;
+        }
+        std::vector<std::array<unsigned, 3>> hops;
+        for (const Hop& hop : held.route) {
+            hops.push_back({hop.port, hop.vc_class, hop.any_lane ? 1U : 0U});
+        }
+        const Passage now{port * vcs_ + flit.vc, held.turn};
+        const Pair pair{held.input,   header.source, header.destination,  header.core, header.eject,
+                        header.phase, header.ties,   header.intermediate, hops};
+        const Passage last = std::exchange(passages_.try_emplace(pair, now).first->second, now);
+        if (last.output != now.output) {
+            broken(port, flit.vc, 6,
+                   fmt::format("{} leaves here, but the packet before it from that core to that "
+                               "destination took port {}, VC {}",
+                               flit_name(header), last.output / vcs_, last.output % vcs_));
+        }
+        if (last.turn > now.turn) {
+            broken(port, flit.vc, 6,
+                   flit_name(header) + " has been overtaken by a later packet to its destination");
+        }
+    }
+
     void check_credit(unsigned port, unsigned vc) {
         if (vc >= vcs_) {
             broken(port, vc, 2, "a credit is returned for a VC that does not exist");
@@ -227,6 +267,7 @@ private:
     std::vector<InputVc> inputs_;
     std::vector<OutputVc> outputs_;
     std::map<Identity, Held> held_;
+    std::map<Pair, Passage> passages_;
     std::deque<Due> due_;
 };
 

@@ -71,8 +71,8 @@ struct InterfacePins {
 
 class RtlInterface final : public InterfaceDevice {
 public:
-    RtlInterface(std::shared_ptr<InterfacePins> pins, unsigned number)
-        : pins_(std::move(pins)), number_(number) {}
+    RtlInterface(std::shared_ptr<InterfacePins> pins, unsigned number, bool ordered)
+        : pins_(std::move(pins)), number_(number), ordered_(ordered) {}
 
     void reset() override {
         if (number_ == 0) {
@@ -115,9 +115,10 @@ public:
             changed |= drive(pins_->offers.valid(), first + queue, offer.valid);
             if (offer.valid) {
                 pins_->offers.write(first + queue, offer);
+                changed |= ordered_;
             }
         }
-        // Which offer is taken depends on the valid bits alone.
+        // Which offer is taken depends on the valid bits alone, but for an ordered virtual network.
         if (changed) {
             pins_->instance->settle();
         }
@@ -139,6 +140,7 @@ private:
 
     std::shared_ptr<InterfacePins> pins_;
     unsigned number_;
+    bool ordered_;
 };
 
 }  // namespace
@@ -169,7 +171,8 @@ std::vector<std::unique_ptr<InterfaceDevice>> rtl_interfaces(std::shared_ptr<Ins
     pins->now = std::move(now);
     std::vector<std::unique_ptr<InterfaceDevice>> devices;
     for (unsigned number = 0; number < interfaces; ++number) {
-        devices.push_back(std::make_unique<RtlInterface>(pins, number));
+        devices.push_back(
+            std::make_unique<RtlInterface>(pins, number, parameters.classes.ordered != 0));
     }
     return devices;
 }

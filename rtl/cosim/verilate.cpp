@@ -219,10 +219,19 @@ private:
         throw InvalidInput(message);
     }
 
-    /// A module may lack the design's parameters, but not those that the user set.
+    /// A module may lack the design's parameters, but not those that the user set, or those
+    /// without which it would ignore a feature.
     void require_optional(const std::string& parameter) const {
         if (recipe_.sources.parameters.contains(parameter)) {
             refuse("the module {} has no parameter {}", recipe_.top, parameter);
+        }
+        if (const auto feature = recipe_.needed_by.find(parameter);
+            feature != recipe_.needed_by.end()) {
+            refuse(
+                "the module {} has no parameter {}, which it needs for {}. Add the feature as "
+                "docs/router-contract.md describes, or run a netlist that has it with "
+                "cosim.lockstep=true",
+                recipe_.top, parameter, feature->second);
         }
     }
 

@@ -18,6 +18,8 @@ struct Recipe {
     std::string top;
     /// What the design sets. A user's module gets those that it declares.
     std::map<std::string, std::string> parameters;
+    /// Those that a module must declare if the design sets them, each with what needs it.
+    std::map<std::string, std::string> needed_by;
     std::vector<PinDeclaration> pins;
     /// Compiled before the library's own SystemVerilog.
     RtlSources sources;

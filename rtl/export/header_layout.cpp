@@ -5,6 +5,7 @@
 #include "hw/base/arithmetic.hpp"
 #include "hw/base/bits.hpp"
 #include "hw/base/require.hpp"
+#include "hw/topology/address.hpp"
 #include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
@@ -69,25 +70,10 @@ private:
     std::uint64_t pending_;
 };
 
-std::uint32_t address_of(const Graph& graph, RouterId router) {
-    if (!graph.cube) {
-        return index(router);
-    }
-    std::uint32_t rest = index(router);
-    std::uint64_t address = 0;
-    unsigned lsb = 0;
-    for (const unsigned radix : graph.cube->radix) {
-        address |= std::uint64_t{rest % radix} << lsb;
-        rest /= radix;
-        lsb += ceil_log(2, radix);
-    }
-    return static_cast<std::uint32_t>(address);
-}
-
 std::vector<std::uint32_t> addresses_of(const Topology& topology) {
     std::vector<std::uint32_t> addresses(topology.routers());
     for (std::uint32_t number = 0; number < addresses.size(); ++number) {
-        addresses[number] = address_of(topology.graph(), RouterId{number});
+        addresses[number] = router_address(cube_of(topology), RouterId{number});
     }
     return addresses;
 }

@@ -93,7 +93,7 @@ private:
         Message named = message;
         std::uint8_t turn = 0;
         const std::uint32_t number = first_site_[index(topology.router_of(message.source))] +
-                                     choose_site(topology, named, turn);
+                                     choose_site(design, named, turn);
         const InterfaceSite& site = sites()[number];
         const std::uint32_t core = index(message.source) - index(site.first_core);
         messages_.push_back({.header = first_header(design, message),

@@ -170,6 +170,26 @@ void add_memories(SvModule& module, const Topology& topology, RouterId router) {
     }
 }
 
+// A feature that is off adds no parameter, so the modules are then those of contract version 1.
+
+void add_priorities(SvModule& module, const VnetClasses& classes) {
+    if (classes.levels > 1) {
+        extend(module,
+               {number_parameter("LEVELS", classes.levels),
+                {"PRIORITIES", fmt::format("16'h{}", fmt::join(classes.level.rbegin(),
+                                                               classes.level.rend(), ""))}});
+    }
+}
+
+void add_order(SvModule& module, const VnetClasses& classes, const HeaderLayout& layout) {
+    if (classes.ordered != 0) {
+        const BitField source = layout.field<&Header::source>();
+        extend(module, {{"ORDERED", fmt::format("4'b{:04b}", classes.ordered)},
+                        number_parameter("SOURCE_LSB", source.lsb),
+                        number_parameter("SOURCE_BITS", source.bits)});
+    }
+}
+
 }  // namespace
 
 SvModule router_module(const Design& design, const HeaderLayout& layout, RouterId router) {
@@ -188,6 +208,9 @@ SvModule router_module(const Design& design, const HeaderLayout& layout, RouterI
         extend(module, {flag_parameter("BOTH_LINKS", true)});
     }
     add_memories(module, topology, router);
+    const VnetClasses classes(design.router);
+    add_priorities(module, classes);
+    add_order(module, classes, layout);
     return module;
 }
 
@@ -198,6 +221,9 @@ SvModule link_module(const Design& design, const HeaderLayout& layout, unsigned 
                     flag_parameter("HALF_DUPLEX", link.duplex == Duplex::half),
                     number_parameter("TURNAROUND_CYCLES", link.turnaround_cycles),
                     number_parameter("BURST_FLITS", link.burst_flits)});
+    if (link.duplex == Duplex::half) {
+        add_priorities(module, VnetClasses(design.router));
+    }
     return module;
 }
 
@@ -208,7 +234,22 @@ SvModule interface_module(const InterfaceParameters& interface, const HeaderLayo
     extend(module, {number_parameter("CORES", interface.cores),
                     number_parameter("PACKET_FLITS", interface.packet_flits),
                     number_parameter("OFFSET_BITS", layout.field<&Header::offset>().bits)});
+    add_priorities(module, interface.classes);
+    add_order(module, interface.classes, layout);
+    if (interface.classes.ordered != 0) {
+        const BitField destination = layout.field<&Header::destination>();
+        extend(module, {number_parameter("CORE_BITS", layout.field<&Header::core>().bits),
+                        number_parameter("DESTINATION_LSB", destination.lsb),
+                        number_parameter("ADDRESS_BITS", destination.bits)});
+    }
     return module;
+}
+
+unsigned contract_version(const Design& design) {
+    const VnetClasses classes(design.router);
+    const bool plain =
+        design.topology->memories() == 0 && classes.levels == 1 && classes.ordered == 0;
+    return plain ? 1 : kContractVersion;
 }
 
 RouterStraps router_straps(const Design& design, const HeaderLayout& layout, RouterId router) {

@@ -33,6 +33,9 @@ SvModule router_module(const Design& design, const HeaderLayout& layout, RouterI
 SvModule link_module(const Design& design, const HeaderLayout& layout, unsigned latency_cycles);
 SvModule interface_module(const InterfaceParameters& interface, const HeaderLayout& layout);
 
+/// The oldest version of the router contract that has all features of the design.
+unsigned contract_version(const Design& design);
+
 struct RouterStraps {
     std::uint32_t address = 0;
     unsigned table_bits = 1;

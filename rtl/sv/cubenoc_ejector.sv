@@ -1,20 +1,23 @@
 // The receiving half of a network interface. It buffers each VC, and hands the cores one flit a
 // cycle.
 //
-// Each flit's tag in the buffer is the core that it is for. A round-robin arbiter picks among the
-// VCs whose front flit's core is not stalling that virtual network. A stalled flit stays in the
-// buffer and its credit stays with it, which is how a core's back-pressure reaches the network.
+// Each flit's tag in the buffer is the core that it is for. An arbiter picks, by priority and then
+// in turn, among the VCs whose front flit's core is not stalling that virtual network. A stalled flit
+// stays in the buffer and its credit stays with it, which is how a core's back-pressure reaches the
+// network.
 //
 // The ejector does not reassemble messages. Flits of packets on different VCs interleave, and a
 // core tells them apart by their headers.
 module cubenoc_ejector #(
-    parameter  int CORES        = 1,
-    parameter  int VCS          = 4,
-    parameter  int VNETS        = 1,
-    parameter  int BUFFER_FLITS = 8,
-    parameter  int HEADER_BITS  = 38,
-    parameter  int PAYLOAD_BITS = 128,
-    localparam int VC_BITS      = cubenoc_pkg::index_bits(VCS * VNETS)
+    parameter  int          CORES        = 1,
+    parameter  int          VCS          = 4,
+    parameter  int          VNETS        = 1,
+    parameter  int          BUFFER_FLITS = 8,
+    parameter  int          HEADER_BITS  = 38,
+    parameter  int          PAYLOAD_BITS = 128,
+    parameter  int          LEVELS       = 1,
+    parameter  logic [15:0] PRIORITIES   = 16'h0,
+    localparam int          VC_BITS      = cubenoc_pkg::index_bits(VCS * VNETS)
 ) (
     input  logic                    clk_i,
     input  logic                    rst_ni,
@@ -83,12 +86,13 @@ module cubenoc_ejector #(
 
   assign arrival_valid_o = request != '0;
 
-  cubenoc_round_robin_arbiter #(.N(V)) u_arbiter (
+  cubenoc_priority_arbiter #(
+      .VNETS(VNETS), .EACH(VCS), .LEVELS(LEVELS), .PRIORITIES(PRIORITIES)
+  ) u_arbiter (
       .clk_i,
       .rst_ni,
       .request_i(request),
-      .grant_o  (grant),
-      .advance_i(arrival_valid_o)
+      .grant_o  (grant)
   );
   cubenoc_encoder #(.N(V)) u_vc (.onehot_i(grant), .index_o(arrival_vc_o));
 

@@ -7,19 +7,29 @@
 // Interface 0 is on the shared port. Messages between the node's own cores bypass the router, so
 // that they take none of that port's bandwidth. Interface 1 + c carries those for core c. Its
 // outputs towards the router are wired back to its own inputs, which gives it the packets, credits
-// and stalls of any other interface.
+// and stalls of any other interface. A bypass has one VC for each virtual network, so it keeps
+// packets in order without being told to.
 module cubenoc_fat_node #(
-    parameter  int CORES        = 2,
-    parameter  int VCS          = 4,
-    parameter  int VNETS        = 1,
-    parameter  int BUFFER_FLITS = 8,
-    parameter  int PACKET_FLITS = 8,
-    parameter  int HEADER_BITS  = 39,
-    parameter  int PAYLOAD_BITS = 128,
-    parameter  int OFFSET_BITS  = 16,
-    localparam int SINKS        = CORES + 1,
-    localparam int QUEUES       = SINKS * CORES * VNETS,
-    localparam int VC_BITS      = cubenoc_pkg::index_bits(VCS * VNETS)
+    parameter  int          CORES           = 2,
+    parameter  int          VCS             = 4,
+    parameter  int          VNETS           = 1,
+    parameter  int          BUFFER_FLITS    = 8,
+    parameter  int          PACKET_FLITS    = 8,
+    parameter  int          HEADER_BITS     = 39,
+    parameter  int          PAYLOAD_BITS    = 128,
+    parameter  int          OFFSET_BITS     = 16,
+    parameter  bit          OFFERED_OFFSETS = 1'b0,
+    parameter  int          LEVELS          = 1,
+    parameter  logic [15:0] PRIORITIES      = 16'h0,
+    parameter  logic [3:0]  ORDERED         = 4'b0,
+    parameter  int          CORE_BITS       = 0,
+    parameter  int          DESTINATION_LSB = 6,
+    parameter  int          ADDRESS_BITS    = 4,
+    parameter  int          SOURCE_LSB      = 10,
+    parameter  int          SOURCE_BITS     = 4,
+    localparam int          SINKS           = CORES + 1,
+    localparam int          QUEUES          = SINKS * CORES * VNETS,
+    localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS)
 ) (
     input  logic                           clk_i,
     input  logic                           rst_ni,
@@ -58,7 +68,10 @@ module cubenoc_fat_node #(
   cubenoc_network_interface #(
       .CORES(CORES), .VCS(VCS), .VNETS(VNETS), .BUFFER_FLITS(BUFFER_FLITS),
       .PACKET_FLITS(PACKET_FLITS), .HEADER_BITS(HEADER_BITS), .PAYLOAD_BITS(PAYLOAD_BITS),
-      .OFFSET_BITS(OFFSET_BITS)
+      .OFFSET_BITS(OFFSET_BITS), .OFFERED_OFFSETS(OFFERED_OFFSETS), .LEVELS(LEVELS),
+      .PRIORITIES(PRIORITIES), .ORDERED(ORDERED), .CORE_BITS(CORE_BITS),
+      .DESTINATION_LSB(DESTINATION_LSB), .ADDRESS_BITS(ADDRESS_BITS), .SOURCE_LSB(SOURCE_LSB),
+      .SOURCE_BITS(SOURCE_BITS)
   ) u_shared (
       .offer_valid_i    (offer_valid_i[0+:Q]),
       .offer_header_i   (offer_header_i[0+:Q*HEADER_BITS]),
@@ -80,7 +93,8 @@ module cubenoc_fat_node #(
     cubenoc_network_interface #(
         .CORES(CORES), .VCS(1), .VNETS(VNETS), .BUFFER_FLITS(BYPASS_FLITS),
         .PACKET_FLITS(PACKET_FLITS), .HEADER_BITS(HEADER_BITS), .PAYLOAD_BITS(PAYLOAD_BITS),
-        .OFFSET_BITS(OFFSET_BITS)
+        .OFFSET_BITS(OFFSET_BITS), .OFFERED_OFFSETS(OFFERED_OFFSETS), .LEVELS(LEVELS),
+        .PRIORITIES(PRIORITIES)
     ) u_bypass (
         .clk_i,
         .rst_ni,

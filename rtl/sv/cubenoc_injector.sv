@@ -1,22 +1,35 @@
 // The sending half of a network interface.
 //
-// Each virtual network has a cubenoc_packetiser, which says whether it has a flit with a credit. A
-// round-robin arbiter picks one of those in each cycle. The virtual networks therefore interleave
-// flit by flit, and one that is blocked does not hold up another.
+// Each virtual network has a cubenoc_packetiser, which says whether it has a flit with a credit. In
+// each cycle an arbiter picks one of those, by priority and then in turn. The virtual networks
+// therefore interleave flit by flit, and one that is blocked does not hold up another.
+//
+// On an ordered virtual network the hash of an offer's header gives its VC. The packetiser sees only
+// the offers whose VC has a credit, and picks just the core.
 //
 // The chosen offer is taken in the same cycle, and is on the router's pins in the next. On the way
-// its header gets the packetiser's head bit, tail bit and offset.
+// its header gets the packetiser's head bit, tail bit and offset. With OFFERED_OFFSETS the offer's
+// own offset stays, so that a core can take turns among its messages by packet.
 module cubenoc_injector #(
-    parameter  int CORES        = 1,
-    parameter  int VCS          = 4,
-    parameter  int VNETS        = 1,
-    parameter  int BUFFER_FLITS = 8,
-    parameter  int PACKET_FLITS = 8,
-    parameter  int HEADER_BITS  = 38,
-    parameter  int PAYLOAD_BITS = 128,
-    parameter  int OFFSET_BITS  = 16,
-    localparam int QUEUES       = CORES * VNETS,
-    localparam int VC_BITS      = cubenoc_pkg::index_bits(VCS * VNETS)
+    parameter  int          CORES           = 1,
+    parameter  int          VCS             = 4,
+    parameter  int          VNETS           = 1,
+    parameter  int          BUFFER_FLITS    = 8,
+    parameter  int          PACKET_FLITS    = 8,
+    parameter  int          HEADER_BITS     = 38,
+    parameter  int          PAYLOAD_BITS    = 128,
+    parameter  int          OFFSET_BITS     = 16,
+    parameter  bit          OFFERED_OFFSETS = 1'b0,
+    parameter  int          LEVELS          = 1,
+    parameter  logic [15:0] PRIORITIES      = 16'h0,
+    parameter  logic [3:0]  ORDERED         = 4'b0,
+    parameter  int          CORE_BITS       = 0,
+    parameter  int          DESTINATION_LSB = 6,
+    parameter  int          ADDRESS_BITS    = 4,
+    parameter  int          SOURCE_LSB      = 10,
+    parameter  int          SOURCE_BITS     = 4,
+    localparam int          QUEUES          = CORES * VNETS,
+    localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS)
 ) (
     input  logic                           clk_i,
     input  logic                           rst_ni,
@@ -51,7 +64,11 @@ module cubenoc_injector #(
   logic inject;
 
   for (genvar n = 0; n < VNETS; n++) begin : g_vnet
-    logic [CORES-1:0] offer, last;
+    localparam int FREE_VCS = ORDERED[n] ? 1 : VCS;
+    logic [CORES-1:0] offer, last, open_cores;
+    // The VCs among which the packetiser picks, and the one that it has picked.
+    logic [FREE_VCS-1:0] open_vcs;
+    logic [cubenoc_pkg::index_bits(FREE_VCS)-1:0] picked_vc;
     logic [cubenoc_pkg::index_bits(CORES)-1:0] core;
     logic [cubenoc_pkg::index_bits(VCS)-1:0] vc;
 
@@ -60,17 +77,51 @@ module cubenoc_injector #(
       assign last[c]  = offer_header_i[(c*VNETS+n)*HEADER_BITS+cubenoc_pkg::LAST];
     end
 
+    if (ORDERED[n]) begin : g_ordered
+      logic [CORES*VCS-1:0] pair_vcs;
+      logic unused_pick;
+
+      for (genvar c = 0; c < CORES; c++) begin : g_core
+        logic [3:0] vc_choice, unused_port_choice;
+
+        cubenoc_pair_hash #(
+            .HEADER_BITS(HEADER_BITS), .CORE_BITS(CORE_BITS), .DESTINATION_LSB(DESTINATION_LSB),
+            .ADDRESS_BITS(ADDRESS_BITS), .SOURCE_LSB(SOURCE_LSB), .SOURCE_BITS(SOURCE_BITS)
+        ) u_hash (
+            .header_i     (offer_header_i[(c*VNETS+n)*HEADER_BITS+:HEADER_BITS]),
+            .port_choice_o(unused_port_choice),
+            .vc_choice_o  (vc_choice)
+        );
+        cubenoc_hashed_pick #(.N(VCS)) u_pick (
+            .candidates_i({VCS{1'b1}}),
+            .choice_i    (vc_choice),
+            .pick_o      (pair_vcs[c*VCS+:VCS])
+        );
+
+        assign open_cores[c] = offer[c] && (pair_vcs[c*VCS+:VCS] & has_credit[n*VCS+:VCS]) != '0;
+      end
+
+      cubenoc_encoder #(.N(VCS)) u_vc (.onehot_i(pair_vcs[core*VCS+:VCS]), .index_o(vc));
+
+      assign open_vcs = '1;
+      assign unused_pick = ^picked_vc;
+    end else begin : g_any_order
+      assign open_cores = offer;
+      assign open_vcs = has_credit[n*VCS+:VCS];
+      assign vc = picked_vc;
+    end
+
     cubenoc_packetiser #(
-        .CORES(CORES), .VCS(VCS), .PACKET_FLITS(PACKET_FLITS), .OFFSET_BITS(OFFSET_BITS)
+        .CORES(CORES), .VCS(FREE_VCS), .PACKET_FLITS(PACKET_FLITS), .OFFSET_BITS(OFFSET_BITS)
     ) u_packetiser (
         .clk_i,
         .rst_ni,
-        .offer_i     (offer),
+        .offer_i     (open_cores),
         .last_i      (last),
-        .has_credit_i(has_credit[n*VCS+:VCS]),
+        .has_credit_i(open_vcs),
         .ready_o     (ready[n]),
         .core_o      (core),
-        .vc_o        (vc),
+        .vc_o        (picked_vc),
         .head_o      (head[n]),
         .tail_o      (tail[n]),
         .offset_o    (offsets[n]),
@@ -83,12 +134,11 @@ module cubenoc_injector #(
 
   assign inject = ready != '0;
 
-  cubenoc_round_robin_arbiter #(.N(VNETS)) u_arbiter (
+  cubenoc_priority_arbiter #(.VNETS(VNETS), .LEVELS(LEVELS), .PRIORITIES(PRIORITIES)) u_arbiter (
       .clk_i,
       .rst_ni,
       .request_i(ready),
-      .grant_o  (grant),
-      .advance_i(inject)
+      .grant_o  (grant)
   );
   cubenoc_encoder #(.N(VNETS)) u_vnet (.onehot_i(grant), .index_o(vnet));
 
@@ -110,7 +160,7 @@ module cubenoc_injector #(
       flit_header_o <= offer_header_i[queues[vnet]*HEADER_BITS+:HEADER_BITS];
       flit_header_o[cubenoc_pkg::HEAD] <= head[vnet];
       flit_header_o[cubenoc_pkg::TAIL] <= tail[vnet];
-      flit_header_o[HEADER_BITS-1-:OFFSET_BITS] <= offsets[vnet];
+      if (!OFFERED_OFFSETS) flit_header_o[HEADER_BITS-1-:OFFSET_BITS] <= offsets[vnet];
     end
   end
 

@@ -9,17 +9,22 @@
 // cubenoc_duplex_arbiter decides. The routers do not know this, so each end has a FIFO for the
 // flits that must wait. A flit bypasses an empty FIFO. Credits have wires of their own and never
 // wait.
+//
+// With priorities, each end has a FIFO for each level. Only the highest level that has a flit at
+// either end asks for the link.
 module cubenoc_link #(
-    parameter  int VCS               = 4,
-    parameter  int VNETS             = 1,
-    parameter  int BUFFER_FLITS      = 8,
-    parameter  int HEADER_BITS       = 38,
-    parameter  int PAYLOAD_BITS      = 128,
-    parameter  int LATENCY_CYCLES    = 1,
-    parameter  bit HALF_DUPLEX       = 1'b0,
-    parameter  int TURNAROUND_CYCLES = 0,
-    parameter  int BURST_FLITS       = 8,
-    localparam int VC_BITS           = cubenoc_pkg::index_bits(VCS * VNETS)
+    parameter  int          VCS               = 4,
+    parameter  int          VNETS             = 1,
+    parameter  int          BUFFER_FLITS      = 8,
+    parameter  int          HEADER_BITS       = 38,
+    parameter  int          PAYLOAD_BITS      = 128,
+    parameter  int          LATENCY_CYCLES    = 1,
+    parameter  bit          HALF_DUPLEX       = 1'b0,
+    parameter  int          TURNAROUND_CYCLES = 0,
+    parameter  int          BURST_FLITS       = 8,
+    parameter  int          LEVELS            = 1,
+    parameter  logic [15:0] PRIORITIES        = 16'h0,
+    localparam int          VC_BITS           = cubenoc_pkg::index_bits(VCS * VNETS)
 ) (
     input  logic                      clk_i,
     input  logic                      rst_ni,
@@ -40,12 +45,25 @@ module cubenoc_link #(
 );
 
   localparam int FLIT_BITS = VC_BITS + HEADER_BITS + PAYLOAD_BITS;
+  localparam int LEVEL_BITS = cubenoc_pkg::index_bits(LEVELS);
 
   // Downwards: the VC, the header and the payload.
   typedef logic [FLIT_BITS-1:0] vc_flit_t;
 
+  typedef logic [LEVELS-1:0] level_mask_t;
+
   // By end.
   logic [1:0] wants, admit;
+  // By end, the levels that have a flit there; and the highest level that has one at either end.
+  logic [2*LEVELS-1:0] waiting;
+  logic [LEVEL_BITS-1:0] served;
+
+  always_comb begin
+    served = '0;
+    for (int l = 1; l < LEVELS; l++) begin
+      if (waiting[l] || waiting[LEVELS+l]) served = LEVEL_BITS'(l);
+    end
+  end
 
   if (HALF_DUPLEX) begin : g_arbiter
     cubenoc_duplex_arbiter #(
@@ -63,6 +81,7 @@ module cubenoc_link #(
   for (genvar near = 0; near < 2; near++) begin : g_end
     localparam int FAR = 1 - near;
     vc_flit_t entering, admitted, leaving;
+    level_mask_t here;
 
     assign entering = {
       flit_vc_i[near*VC_BITS+:VC_BITS],
@@ -71,32 +90,46 @@ module cubenoc_link #(
     };
 
     if (HALF_DUPLEX) begin : g_queue
-      logic queued, unused_tag;
+      level_mask_t occupied, unused_tags;
+      logic [LEVEL_BITS-1:0] level;
+      logic queued;
       vc_flit_t front;
 
-      // As deep as the far router's buffers, so the sender's credits keep it from overflowing.
+      always_comb begin
+        level = '0;
+        for (int v = 0; v < VCS * VNETS; v++) begin
+          if (entering[FLIT_BITS-1-:VC_BITS] == VC_BITS'(v)) level = PRIORITIES[v/VCS*4+:LEVEL_BITS];
+        end
+      end
+
+      // As deep as the far router's buffers for the most virtual networks that a level can have, so
+      // the sender's credits keep it from overflowing.
       cubenoc_fifo #(
-          .QUEUES(1), .DEPTH(VCS * VNETS * BUFFER_FLITS), .DATA_BITS(FLIT_BITS)
+          .QUEUES(LEVELS), .DEPTH(VCS * (VNETS - LEVELS + 1) * BUFFER_FLITS), .DATA_BITS(FLIT_BITS)
       ) u_fifo (
           .clk_i,
           .rst_ni,
           .push_i      (flit_valid_i[near] && (queued || !admit[near])),
-          .push_queue_i(1'b0),
+          .push_queue_i(level),
           .push_data_i (entering),
           .push_tag_i  (1'b0),
-          .occupied_o  (queued),
-          .front_tags_o(unused_tag),
+          .occupied_o  (occupied),
+          .front_tags_o(unused_tags),
           .pop_i       (queued && admit[near]),
-          .pop_queue_i (1'b0),
+          .pop_queue_i (served),
           .pop_data_o  (front)
       );
 
-      assign wants[near] = queued || flit_valid_i[near];
+      assign queued = occupied[served];
+      assign here = occupied | (flit_valid_i[near] ? LEVELS'(1) << level : '0);
       assign admitted = queued ? front : entering;
     end else begin : g_direct
-      assign wants[near] = flit_valid_i[near];
+      assign here = {LEVELS{flit_valid_i[near]}};
       assign admitted = entering;
     end
+
+    assign waiting[near*LEVELS+:LEVELS] = here;
+    assign wants[near] = here[served];
 
     cubenoc_delay_line #(.CYCLES(LATENCY_CYCLES), .DATA_BITS(FLIT_BITS)) u_flits (
         .clk_i,

@@ -7,16 +7,25 @@
 // of the offers and of the stalls. Towards the router, the interface follows the same credit
 // protocol as another router.
 module cubenoc_network_interface #(
-    parameter  int CORES        = 1,
-    parameter  int VCS          = 4,
-    parameter  int VNETS        = 1,
-    parameter  int BUFFER_FLITS = 8,
-    parameter  int PACKET_FLITS = 8,
-    parameter  int HEADER_BITS  = 38,
-    parameter  int PAYLOAD_BITS = 128,
-    parameter  int OFFSET_BITS  = 16,
-    localparam int QUEUES       = CORES * VNETS,
-    localparam int VC_BITS      = cubenoc_pkg::index_bits(VCS * VNETS)
+    parameter  int          CORES           = 1,
+    parameter  int          VCS             = 4,
+    parameter  int          VNETS           = 1,
+    parameter  int          BUFFER_FLITS    = 8,
+    parameter  int          PACKET_FLITS    = 8,
+    parameter  int          HEADER_BITS     = 38,
+    parameter  int          PAYLOAD_BITS    = 128,
+    parameter  int          OFFSET_BITS     = 16,
+    parameter  bit          OFFERED_OFFSETS = 1'b0,
+    parameter  int          LEVELS          = 1,
+    parameter  logic [15:0] PRIORITIES      = 16'h0,
+    parameter  logic [3:0]  ORDERED         = 4'b0,
+    parameter  int          CORE_BITS       = 0,
+    parameter  int          DESTINATION_LSB = 6,
+    parameter  int          ADDRESS_BITS    = 4,
+    parameter  int          SOURCE_LSB      = 10,
+    parameter  int          SOURCE_BITS     = 4,
+    localparam int          QUEUES          = CORES * VNETS,
+    localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS)
 ) (
     input  logic                           clk_i,
     input  logic                           rst_ni,
@@ -50,12 +59,16 @@ module cubenoc_network_interface #(
   cubenoc_injector #(
       .CORES(CORES), .VCS(VCS), .VNETS(VNETS), .BUFFER_FLITS(BUFFER_FLITS),
       .PACKET_FLITS(PACKET_FLITS), .HEADER_BITS(HEADER_BITS), .PAYLOAD_BITS(PAYLOAD_BITS),
-      .OFFSET_BITS(OFFSET_BITS)
+      .OFFSET_BITS(OFFSET_BITS), .OFFERED_OFFSETS(OFFERED_OFFSETS), .LEVELS(LEVELS),
+      .PRIORITIES(PRIORITIES), .ORDERED(ORDERED), .CORE_BITS(CORE_BITS),
+      .DESTINATION_LSB(DESTINATION_LSB), .ADDRESS_BITS(ADDRESS_BITS), .SOURCE_LSB(SOURCE_LSB),
+      .SOURCE_BITS(SOURCE_BITS)
   ) u_injector (.*);
 
   cubenoc_ejector #(
       .CORES(CORES), .VCS(VCS), .VNETS(VNETS), .BUFFER_FLITS(BUFFER_FLITS),
-      .HEADER_BITS(HEADER_BITS), .PAYLOAD_BITS(PAYLOAD_BITS)
+      .HEADER_BITS(HEADER_BITS), .PAYLOAD_BITS(PAYLOAD_BITS), .LEVELS(LEVELS),
+      .PRIORITIES(PRIORITIES)
   ) u_ejector (.*);
 
 endmodule

@@ -10,6 +10,10 @@
 //   cubenoc_switch_allocator  matches input ports to output ports for one cycle
 //   cubenoc_output_port       spends a credit, and sets the crossbar at the end of this file
 //
+// Three features add a block each, and only where their parameter turns them on: MEMORIES adds
+// cubenoc_memory_route and ORDERED cubenoc_ordered_route behind the route computer, and with several
+// LEVELS cubenoc_priority_switch_allocator takes the switch allocator's place.
+//
 // With 3 stages, VC allocation, switch allocation and switch traversal take a cycle each. With 2
 // stages the allocators run one after the other within a cycle, and with 1 stage the traversal
 // joins them. Fewer stages cut the latency in cycles and lengthen the critical path.
@@ -50,6 +54,11 @@ module cubenoc_router #(
     parameter  bit           BOTH_LINKS        = 1'b0,
     parameter  int           MEMORIES          = 0,
     parameter  int           FIRST_MEMORY      = 1,
+    parameter  int           LEVELS            = 1,
+    parameter  logic [15:0]  PRIORITIES        = 16'h0,
+    parameter  logic [3:0]   ORDERED           = 4'b0,
+    parameter  int           SOURCE_LSB        = 10,
+    parameter  int           SOURCE_BITS       = 4,
     localparam int           VC_BITS           = cubenoc_pkg::index_bits(VCS * VNETS)
 ) (
     input  logic                          clk_i,
@@ -108,8 +117,9 @@ module cubenoc_router #(
 
   for (genvar p = 0; p < PORTS; p++) begin : g_input
     header_t header;
-    port_mask_t routed_ports, ports, adaptive_ports;
-    vnet_vcs_t vcs;
+    // The route: as computed, with the memories' ports, and as it is stored.
+    port_mask_t routed_ports, routed_adaptive_ports, all_ports, ports, adaptive_ports;
+    vnet_vcs_t routed_vcs, vcs;
     vc_mask_t request, grant;
     logic [V*PORT_BITS-1:0] request_port;
     logic [V*VNET_VC_BITS-1:0] request_vc;
@@ -129,8 +139,8 @@ module cubenoc_router #(
         .header_i        (flit_header_i[p*HEADER_BITS+:HEADER_BITS]),
         .header_o        (header),
         .ports_o         (routed_ports),
-        .adaptive_ports_o(adaptive_ports),
-        .vcs_o           (vcs)
+        .adaptive_ports_o(routed_adaptive_ports),
+        .vcs_o           (routed_vcs)
     );
 
     if (MEMORIES > 0) begin : g_memories
@@ -142,10 +152,45 @@ module cubenoc_router #(
       ) u_memories (
           .core_i (CORE_BITS > 0 ? header[cubenoc_pkg::CORE_LSB+:CORE_WIDTH] : '0),
           .ports_i(routed_ports),
-          .ports_o(ports)
+          .ports_o(all_ports)
       );
     end else begin : g_no_memories
-      assign ports = routed_ports;
+      assign all_ports = routed_ports;
+    end
+
+    if (ORDERED != '0) begin : g_order
+      logic [3:0] port_choice, vc_choice;
+      vc_mask_t ordered_vcs;
+
+      for (genvar v = 0; v < V; v++) begin : g_vc
+        assign ordered_vcs[v] = ORDERED[v/VCS];
+      end
+
+      cubenoc_pair_hash #(
+          .HEADER_BITS(HEADER_BITS), .CORE_BITS(CORE_BITS), .ADDRESS_BITS(ADDRESS_BITS),
+          .DESTINATION_LSB(cubenoc_pkg::CORE_LSB + CORE_BITS + EJECT_BITS + CLASS_BITS),
+          .SOURCE_LSB(SOURCE_LSB), .SOURCE_BITS(SOURCE_BITS)
+      ) u_hash (
+          .header_i     (flit_header_i[p*HEADER_BITS+:HEADER_BITS]),
+          .port_choice_o(port_choice),
+          .vc_choice_o  (vc_choice)
+      );
+
+      cubenoc_ordered_route #(.PORTS(PORTS), .VCS(VCS), .CLASSES(CLASSES)) u_order (
+          .ordered_i       (ordered_vcs[flit_vc_i[p*VC_BITS+:VC_BITS]]),
+          .port_choice_i   (port_choice),
+          .vc_choice_i     (vc_choice),
+          .ports_i         (all_ports),
+          .adaptive_ports_i(routed_adaptive_ports),
+          .vcs_i           (routed_vcs),
+          .ports_o         (ports),
+          .adaptive_ports_o(adaptive_ports),
+          .vcs_o           (vcs)
+      );
+    end else begin : g_any_order
+      assign ports = all_ports;
+      assign adaptive_ports = routed_adaptive_ports;
+      assign vcs = routed_vcs;
     end
 
     cubenoc_input_port #(
@@ -206,19 +251,36 @@ module cubenoc_router #(
     );
   end
 
-  cubenoc_switch_allocator #(
-      .PORTS(PORTS), .V(V), .ARBITER(ARBITER), .STAYS(LANES > 1)
-  ) u_switch_allocator (
-      .clk_i,
-      .rst_ni,
-      .request_i     (switch_request),
-      .request_port_i(switch_request_port),
-      .grant_o       (switch_grant),
-      .grant_vc_o    (switch_grant_vc),
-      .tail_i        (winner_tail),
-      .send_o        (send),
-      .send_input_o  (send_input)
-  );
+  if (LEVELS > 1) begin : g_priorities
+    cubenoc_priority_switch_allocator #(
+        .PORTS(PORTS), .VCS(VCS), .VNETS(VNETS), .ARBITER(ARBITER), .STAYS(LANES > 1),
+        .LEVELS(LEVELS), .PRIORITIES(PRIORITIES)
+    ) u_switch_allocator (
+        .clk_i,
+        .rst_ni,
+        .request_i     (switch_request),
+        .request_port_i(switch_request_port),
+        .grant_o       (switch_grant),
+        .grant_vc_o    (switch_grant_vc),
+        .tail_i        (winner_tail),
+        .send_o        (send),
+        .send_input_o  (send_input)
+    );
+  end else begin : g_one_level
+    cubenoc_switch_allocator #(
+        .PORTS(PORTS), .V(V), .ARBITER(ARBITER), .STAYS(LANES > 1)
+    ) u_switch_allocator (
+        .clk_i,
+        .rst_ni,
+        .request_i     (switch_request),
+        .request_port_i(switch_request_port),
+        .grant_o       (switch_grant),
+        .grant_vc_o    (switch_grant_vc),
+        .tail_i        (winner_tail),
+        .send_o        (send),
+        .send_input_o  (send_input)
+    );
+  end
 
   for (genvar p = 0; p < PORTS; p++) begin : g_output
     port_t winner, crossbar_select;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "rtl/export/export.hpp"
+#include "rtl/export/parameters.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/cosim/cosim_keys.hpp"
 #include "testbench/design/design.hpp"
@@ -32,7 +33,7 @@ Report run_export(Invocation& invocation) {
     const NetworkTestbench& testbench = exported.testbench;
 
     Report report{envelope("export")};
-    report.json["contract_version"] = kContractVersion;
+    report.json["contract_version"] = contract_version(design);
     report.json["top"] = "cubenoc_network";
     report.json["router"] = own.router.top;
     report.json["file_list"] = kNetworkFileList;

@@ -7,6 +7,7 @@
 #include <queue>
 #include <utility>
 
+#include "hw/node/pairs.hpp"
 #include "hw/topology/endpoints.hpp"
 #include "traffic/schedule/plan.hpp"
 
@@ -30,15 +31,18 @@ public:
         changed_.clear();
     }
 
-    /// A transfer that names no port goes to its rank's next in turn.
+    /// A transfer that names no port goes to its rank's next in turn or, on an ordered virtual
+    /// network, to that of its two cores.
     void enqueue(TransferId id) {
         port_of_[id] = plan_.resources.ports[id].src;
-        if (port_of_[id] == kAny) {
-            std::uint8_t& next = next_port_[index(plan_.schedule.transfers[id].src)];
-            port_of_[id] = std::exchange(
-                next, (next + 1U) %
-                          endpoint_ports(*plan_.design.topology,
-                                         plan_.mapping[index(plan_.schedule.transfers[id].src)]));
+        const Transfer& transfer = plan_.schedule.transfers[id];
+        const Topology& topology = *plan_.design.topology;
+        const CoreId source = plan_.mapping[index(transfer.src)];
+        if (port_of_[id] == kAny && plan_.design.router.vnet[transfer.vnet].ordered) {
+            port_of_[id] = pair_port(topology, source, plan_.mapping[index(transfer.dst)]);
+        } else if (port_of_[id] == kAny) {
+            std::uint8_t& next = next_port_[index(transfer.src)];
+            port_of_[id] = std::exchange(next, (next + 1U) % endpoint_ports(topology, source));
         }
         outlets_[outlet_of(id)].ready.push(id);
         changed_.push_back(outlet_of(id));

@@ -1,5 +1,6 @@
 #include "traffic/schedule/plan.hpp"
 
+#include "hw/node/pairs.hpp"
 #include "io/files.hpp"
 #include "traffic/schedule/blame.hpp"
 #include "traffic/schedule/placement.hpp"
@@ -200,6 +201,11 @@ Draws routing_draws(const Plan& plan, TransferId transfer, std::uint64_t seed) {
     if (plan.source_routed()) {
         return {.intermediate =
                     topology.router_of(plan.mapping()[index(schedule.transfers[transfer].dst)])};
+    }
+    if (const Transfer& of = schedule.transfers[transfer];
+        plan.design().router.vnet[of.vnet].ordered) {
+        return pair_draws(plan.design(), plan.mapping()[index(of.src)],
+                          plan.mapping()[index(of.dst)]);
     }
     // Far from the streams that traffic sources number by core.
     constexpr std::uint64_t kFirstStream = std::uint64_t{0xd7a3} << 32U;

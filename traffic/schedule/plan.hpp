@@ -37,7 +37,8 @@ struct Plan::Parts {
 /// Fills in the hops and routes, and makes room for them in the design.
 void lay_source_routes(Plan::Parts& plan);
 
-/// The schedule's own draws for a transfer, or else those that `seed` gives.
+/// The schedule's own draws for a transfer, or else those that `seed` gives. On an ordered virtual
+/// network they are those of its two cores.
 Draws routing_draws(const Plan& plan, TransferId transfer, std::uint64_t seed);
 
 }  // namespace cubenoc

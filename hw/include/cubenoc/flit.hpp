@@ -10,7 +10,8 @@
 
 namespace cubenoc {
 
-inline constexpr unsigned kContractVersion = 1;
+/// The newest version of docs/router-contract.md. Each version contains those before it.
+inline constexpr unsigned kContractVersion = 2;
 
 /// One link of a source route.
 struct Hop {

@@ -19,10 +19,13 @@ struct Message {
     /// When it became ready, if that was before it is sent. Latency counts from here.
     Cycle created = kNever;
     std::uint8_t vnet = 0;
-    /// The random draws of the routing function, for all of the message's packets.
+    /// The random draws of the routing function, for all of the message's packets. On an ordered
+    /// virtual network the fabric replaces them by those of the source and destination.
     std::uint16_t ties = 0;
     RouterId intermediate{};
-    /// Unset, the source rotates over its ports and the last router takes the freest.
+    /// Unset, the source rotates over its ports and the last router takes the freest. On an
+    /// ordered virtual network each pair of endpoints has fixed ports instead. There a message
+    /// that names a port or a route keeps its order only with those that name the same.
     std::optional<std::uint8_t> injection_port;
     std::optional<std::uint8_t> ejection_port;
     /// A source route, which must outlive the delivery; empty to use the routing function.

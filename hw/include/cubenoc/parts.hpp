@@ -77,9 +77,12 @@ protected:
 class Link : public Part {
 public:
     Link(const sc_core::sc_module_name& name, const LinkParameters& link);
+    /// A half-duplex link needs the routers' parameters to follow their priorities.
+    Link(const sc_core::sc_module_name& name, const LinkParameters& link,
+         const RouterParameters& router);
 
 protected:
-    /// A template, so that `Link("link", {})` can only mean the other constructor.
+    /// A template, so that `Link("link", {})` can only mean the first constructor.
     template <class OwnLogic>
     Link(const sc_core::sc_module_name& name, std::unique_ptr<OwnLogic> logic)
         : Part(name, std::move(logic)) {}

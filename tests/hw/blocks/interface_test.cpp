@@ -32,6 +32,7 @@ TEST(Packetiser, EndsAPacketAtItsSizeOrWithItsMessageAndOnlyThenChangesCoreAndVc
 struct EndlessMessages {
     static PortMask offering(unsigned /*vnet*/) { return 1; }
     static bool is_last(unsigned /*core*/, unsigned /*vnet*/) { return false; }
+    static Header header(unsigned /*core*/, unsigned /*vnet*/) { return {}; }
 };
 
 TEST(Injector, AlternatesItsVirtualNetworksAndSendsOnlyWithACredit) {
@@ -67,7 +68,7 @@ TEST(Ejector, TakesItsVcsInTurnAndPassesOverThoseThatAreHeld) {
 TEST(DuplexArbiter, TurnsAfterABurstAndLosesTheTurnaround) {
     DuplexArbiter<char> arbiter({.turnaround_cycles = 1, .burst_flits = 2});
     for (const char flit : std::string("abcXY")) {
-        arbiter.offer(flit < 'a' ? 1 : 0, flit);
+        arbiter.offer(flit < 'a' ? 1 : 0, 0, flit);
     }
     std::string admitted;
     while (!arbiter.empty()) {
@@ -75,6 +76,31 @@ TEST(DuplexArbiter, TurnsAfterABurstAndLosesTheTurnaround) {
         admitted += flit ? flit->flit : '-';
     }
     EXPECT_EQ(admitted, "ab-XY-c");
+}
+
+TEST(DuplexArbiter, TurnsWithinABurstForAHigherPriorityAndLetsThatPassTheQueue) {
+    DuplexArbiter<char> arbiter({.turnaround_cycles = 1},
+                                {.vcs = 1, .vnets = 2, .vnet = {{{}, {.priority = 1}}}});
+    arbiter.offer(0, 0, 'a');
+    arbiter.offer(0, 0, 'b');
+    arbiter.offer(1, 0, 'X');
+    EXPECT_EQ(arbiter.step().value().flit, 'a');
+    arbiter.offer(1, 1, 'Y');
+    EXPECT_FALSE(arbiter.step());
+    for (const char flit : {'Y', 'X'}) {
+        EXPECT_EQ(arbiter.step().value().flit, flit);
+    }
+}
+
+TEST(PriorityArbiter, KeepsTheTurnsOfALevelThatAHigherOneInterrupts) {
+    Arena arena;
+    const VnetClasses classes(
+        {.vnets = 3, .vnet = {{{.priority = 7}, {.priority = 200}, {.priority = 7}}}});
+    PriorityArbiter arbiter(arena, classes, 3, 1);
+    for (const unsigned next : {0, 2, 0, 2}) {
+        EXPECT_EQ(arbiter.grant(0b111), 1);
+        EXPECT_EQ(arbiter.grant(0b101), next);
+    }
 }
 
 }  // namespace

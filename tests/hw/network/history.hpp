@@ -6,13 +6,15 @@
 namespace cubenoc::test {
 
 inline std::vector<Design> varied_designs() {
-    return {design_of(with_memories(torus({3, 2}), {4}), {.vnets = 2}, {.cores = 2, .ports = 2},
-                      {.latency_cycles = 3}),
-            design_of(with_memories(mesh({2, 3}), {5, 0, 5}),
-                      {.vnets = 2, .buffer_flits = 3, .stages = 1}, {.cores = 3, .shared = true},
-                      {.lanes = 2, .duplex = Duplex::half, .turnaround_cycles = 1}, "duato"),
-            design_of(torus({4, 3}), {.stages = 2, .arbiter = ArbiterKind::matrix}, {},
-                      {.latency_cycles = 2, .duplex = Duplex::half}, "valiant")};
+    return {
+        design_of(with_memories(torus({3, 2}), {4}), {.vnets = 2, .vnet = {{{.ordered = true}}}},
+                  {.cores = 2, .ports = 2}, {.latency_cycles = 3}),
+        design_of(with_memories(mesh({2, 3}), {5, 0, 5}),
+                  {.vnets = 2, .buffer_flits = 3, .stages = 1, .vnet = {{{}, {1, true}}}},
+                  {.cores = 3, .shared = true},
+                  {.lanes = 2, .duplex = Duplex::half, .turnaround_cycles = 1}, "duato"),
+        design_of(torus({4, 3}), {.stages = 2, .arbiter = ArbiterKind::matrix}, {},
+                  {.latency_cycles = 2, .duplex = Duplex::half}, "valiant")};
 }
 
 struct History {

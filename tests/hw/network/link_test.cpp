@@ -71,7 +71,7 @@ TEST(HalfDuplexLink, DoesNotTurnForASideThatIsSilent) {
 
 TEST(HalfDuplexLink, ReversesAtOnceWhenItsSideIsEmpty) {
     DuplexArbiter<int> link({.turnaround_cycles = 2});
-    link.offer(1, 42);
+    link.offer(1, 0, 42);
     EXPECT_FALSE(link.step());
     EXPECT_FALSE(link.step());
     EXPECT_EQ(link.step().value().flit, 42);

@@ -21,23 +21,27 @@ Design arbitrary_design() {
                               .duplex = pick(0, 1) == 0 ? Duplex::full : Duplex::half,
                               .turnaround_cycles = pick(0, 2)};
     const std::vector<unsigned> radix{pick(2, 3), pick(1, 3)};
-    return make_design(
-        Topology(pick(0, 1) == 0 ? mesh(radix) : torus(radix), node, link),
-        pick(0, 1) == 0 ? "dor" : "duato",
-        {.vcs = 3, .vnets = pick(1, 2), .buffer_flits = pick(1, 5), .stages = pick(1, 3)});
+    Graph graph = pick(0, 1) == 0 ? mesh(radix) : torus(radix);
+    graph.memories.assign(pick(0, 2), RouterId{1});
+    RouterParameters router{
+        .vcs = 3, .vnets = pick(1, 2), .buffer_flits = pick(1, 5), .stages = pick(1, 3)};
+    for (unsigned vnet = 0; vnet < router.vnets; ++vnet) {
+        router.vnet.at(vnet) = {.priority = pick(0, 1), .ordered = pick(0, 2) == 0};
+    }
+    return make_design(Topology(graph, node, link), pick(0, 1) == 0 ? "dor" : "duato", router);
 }
 
 /// With the protocol checker round each router, which must find nothing.
 void wire_from_model_devices(Fabric& fabric) {
     const Design& design = fabric.design();
-    const DeviceMakers makers{[&](RouterId router) {
-                                  return with_protocol_checker(model_router(design, router), design,
-                                                               router);
-                              },
-                              [&](PortId) { return model_link(design.topology->link()); },
-                              [](std::span<const InterfaceSite> sites, const SharedCycle&) {
-                                  return model_interfaces(sites);
-                              }};
+    const DeviceMakers makers{
+        [&](RouterId router) {
+            return with_protocol_checker(model_router(design, router), design, router);
+        },
+        [&](PortId) { return model_link(design.topology->link(), design.router); },
+        [](std::span<const InterfaceSite> sites, const SharedCycle&) {
+            return model_interfaces(sites);
+        }};
     wire_from_devices(fabric, makers);
 }
 

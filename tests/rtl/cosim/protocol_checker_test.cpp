@@ -153,5 +153,57 @@ TEST(ProtocolChecker, CatchesAFlitThatGoesWhereItCannot) {
                 HasSubstr("but is for core 0 of router 2"));
 }
 
+Design ordered_design() {
+    Design design = checked_design();
+    design.router.vnet[0].ordered = true;
+    return design;
+}
+
+TEST(ProtocolChecker, CatchesARouterThatSpreadsAnOrderedPairOverVcs) {
+    const Design ordered = ordered_design();
+    const Design unordered = checked_design();
+    EXPECT_EQ(complaint_about(model_router(ordered, kChecked), ordered), "none");
+    EXPECT_THAT(complaint_about(model_router(unordered, kChecked), ordered),
+                AllOf(HasSubstr("the packet before it"), HasSubstr("(rule 6)")));
+}
+
+/// Takes two flits from the link, and then gives them to core 0, the newer one first.
+class StackingRouter final : public Device {
+public:
+    void reset() override {}
+    void clock(Cycle /*now*/, std::span<const PortPins> in, std::span<PortPins> out) override {
+        if (in[kLinkPort].flit.valid) {
+            stack_.push_back(in[kLinkPort].flit);
+        } else {
+            out[kCorePort].flit = stack_.back();
+            stack_.pop_back();
+        }
+    }
+
+private:
+    std::vector<FlitPins> stack_;
+};
+
+void pass_two_packets_through_a_stack(const Design& design) {
+    const auto router = with_protocol_checker(std::make_unique<StackingRouter>(), design, kChecked);
+    std::vector<PortPins> in(design.topology->ports(kChecked));
+    std::vector<PortPins> out(in.size());
+    FlitPins& flit = in[kLinkPort].flit;
+    flit.header.head = flit.header.tail = true;
+    flit.header.destination = kChecked;
+    for (std::uint32_t cycle = 0; cycle < 4; ++cycle) {
+        flit.valid = cycle < 2;
+        flit.header.message = cycle;
+        router->clock(cycle, in, out);
+    }
+}
+
+TEST(ProtocolChecker, CatchesAnOrderedPacketThatOvertakesOnOneVc) {
+    EXPECT_NO_THROW(pass_two_packets_through_a_stack(checked_design()));
+    EXPECT_THAT([] { pass_two_packets_through_a_stack(ordered_design()); },
+                testing::ThrowsMessage<ProtocolError>(
+                    AllOf(HasSubstr("has been overtaken"), HasSubstr("(rule 6)"))));
+}
+
 }  // namespace
 }  // namespace cubenoc::test

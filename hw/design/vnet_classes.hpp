@@ -1,0 +1,32 @@
+// What the keys `vnet.N.*` mean for the hardware. Only the order of the priorities counts, so each
+// distinct priority becomes a *level*, numbered from 0 for the lowest.
+#pragma once
+
+#include <cubenoc/parameters.hpp>
+
+#include "hw/base/bits.hpp"
+
+namespace cubenoc {
+
+struct VnetClasses {
+    VnetClasses() = default;
+    explicit VnetClasses(const RouterParameters& router);
+
+    bool is_ordered(unsigned vnet) const { return (ordered >> vnet & 1U) != 0; }
+    /// Those of a level, where each of `vnets` virtual networks has `each` requesters in a row.
+    VcMask members(unsigned of_level, unsigned vnets, unsigned each) const {
+        VcMask mask = 0;
+        for (unsigned vnet = 0; vnet < vnets; ++vnet) {
+            mask |= level[vnet] == of_level ? low_bits<VcMask>(each) << vnet * each : 0;
+        }
+        return mask;
+    }
+
+    std::uint8_t levels = 1;
+    /// A bit for each ordered virtual network.
+    std::uint8_t ordered = 0;
+    /// By virtual network.
+    std::array<std::uint8_t, kMaxVnets> level{};
+};
+
+}  // namespace cubenoc

@@ -1,0 +1,84 @@
+// Switch allocation under strict priority: a SwitchAllocator for each level. A VC takes part unless
+// a ready VC of a higher level is at its input port or wants its output port, so no two levels can
+// grant the same port.
+#pragma once
+
+#include "hw/design/vnet_classes.hpp"
+#include "hw/router/switch_allocator.hpp"
+
+namespace cubenoc {
+
+/// It is used as a SwitchAllocator is.
+template <Arbiter PortArbiter>
+class PrioritySwitchAllocator {
+public:
+    PrioritySwitchAllocator(Arena& arena, SwitchRivals& rivals, unsigned ports, bool stays,
+                            const RouterParameters& router)
+        : inputs_(arena.array<Input>(ports).data()) {
+        const VnetClasses classes(router);
+        levels_ = arena.array<Level>(classes.levels, arena, rivals, ports, stays);
+        for (unsigned level = 0; level < classes.levels; ++level) {
+            levels_[classes.levels - 1 - level].vcs =
+                classes.members(level, router.vnets, router.vcs);
+        }
+    }
+
+    /// A level can bid only once all requests above it are known, so this just notes them.
+    void bid(unsigned in_port, VcMask ready, const InputVc* vcs, SwitchBids& bids) {
+        inputs_[in_port] = {vcs, ready};
+        bids.bidders |= bit<PortMask>(in_port);
+    }
+
+    template <class Send>
+    void grant(const SwitchBids& noted, const Send& send) {
+        Claims above;
+        for (Level& level : levels_) {
+            level.allocator.grant(bid_within(level, noted.bidders, above), send);
+        }
+    }
+
+private:
+    struct Input {
+        const InputVc* vcs = nullptr;
+        VcMask ready = 0;
+    };
+    struct Level {
+        Level(Arena& arena, SwitchRivals& rivals, unsigned ports, bool stays)
+            : allocator(arena, rivals, ports, stays) {}
+
+        SwitchAllocator<PortArbiter> allocator;
+        VcMask vcs = 0;
+    };
+    /// The ports at which some VCs are ready, and those that they want.
+    struct Claims {
+        PortMask inputs = 0;
+        PortMask outputs = 0;
+    };
+
+    /// It adds the level's own claims to those of the levels above.
+    SwitchBids bid_within(Level& level, PortMask in_ports, Claims& claims) {
+        const Claims above = claims;
+        SwitchBids bids;
+        for (const unsigned in_port : Bits{in_ports}) {
+            const auto [vcs, ready] = inputs_[in_port];
+            VcMask unopposed = 0;
+            for (const unsigned vc : Bits{ready & level.vcs}) {
+                const auto output = bit<PortMask>(vcs[vc].output.port);
+                unopposed |= VcMask{(above.outputs & output) == 0} << vc;
+                claims.inputs |= bit<PortMask>(in_port);
+                claims.outputs |= output;
+            }
+            if (unopposed != 0 && (above.inputs & bit<PortMask>(in_port)) == 0) {
+                level.allocator.bid(in_port, unopposed, vcs, bids);
+            }
+        }
+        return bids;
+    }
+
+    /// By input port, for those that have bid in this cycle.
+    Input* inputs_;
+    /// The highest first.
+    std::span<Level> levels_;
+};
+
+}  // namespace cubenoc

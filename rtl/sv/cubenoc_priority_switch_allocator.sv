@@ -1,0 +1,87 @@
+// Switch allocation under strict priority: a cubenoc_switch_allocator for each level, behind the
+// same pins.
+//
+// A VC takes part unless a requesting VC of a higher level is at its input port or wants its output
+// port. No two levels can then grant the same port, and their grants are simply merged. The rule
+// reads the higher levels' requests and not their grants, so the allocators work side by side, and
+// the critical path grows by a mask and not by an allocator.
+module cubenoc_priority_switch_allocator #(
+    parameter  int          PORTS      = 5,
+    parameter  int          VCS        = 4,
+    parameter  int          VNETS      = 2,
+    parameter  int          ARBITER    = cubenoc_pkg::ARBITER_ROUND_ROBIN,
+    parameter  bit          STAYS      = 1'b0,
+    parameter  int          LEVELS     = 2,
+    parameter  logic [15:0] PRIORITIES = 16'h10,
+    localparam int          V          = VCS * VNETS,
+    localparam int          PORT_BITS  = cubenoc_pkg::index_bits(PORTS),
+    localparam int          VC_BITS    = cubenoc_pkg::index_bits(V)
+) (
+    input  logic                         clk_i,
+    input  logic                         rst_ni,
+    input  logic [PORTS*V-1:0]           request_i,
+    input  logic [PORTS*V*PORT_BITS-1:0] request_port_i,
+    output logic [PORTS-1:0]             grant_o,
+    output logic [PORTS*VC_BITS-1:0]     grant_vc_o,
+    input  logic [PORTS-1:0]             tail_i,
+    output logic [PORTS-1:0]             send_o,
+    output logic [PORTS*PORT_BITS-1:0]   send_input_o
+);
+
+  typedef logic [PORTS-1:0] port_mask_t;
+
+  // The outputs of each level's allocator.
+  logic [LEVELS*PORTS-1:0] grants, sends;
+  logic [LEVELS*PORTS*VC_BITS-1:0] grant_vcs;
+  logic [LEVELS*PORTS*PORT_BITS-1:0] send_inputs;
+
+  for (genvar l = 0; l < LEVELS; l++) begin : g_level
+    // The requests of this level, those of the levels above it, and those that take part.
+    logic [PORTS*V-1:0] own, above, unopposed;
+    // The output ports that the levels above want.
+    port_mask_t claimed;
+
+    always_comb begin
+      claimed = '0;
+      for (int i = 0; i < PORTS * V; i++) begin
+        claimed = claimed | (PORTS'(above[i]) << request_port_i[i*PORT_BITS+:PORT_BITS]);
+      end
+    end
+
+    for (genvar i = 0; i < PORTS * V; i++) begin : g_vc
+      localparam int LEVEL = 32'(PRIORITIES[i%V/VCS*4+:4]);
+
+      assign own[i] = LEVEL == l && request_i[i];
+      assign above[i] = LEVEL > l && request_i[i];
+      assign unopposed[i] = own[i] && above[i/V*V+:V] == '0 &&
+          !claimed[request_port_i[i*PORT_BITS+:PORT_BITS]];
+    end
+
+    cubenoc_switch_allocator #(.PORTS(PORTS), .V(V), .ARBITER(ARBITER), .STAYS(STAYS)) u_allocator (
+        .clk_i,
+        .rst_ni,
+        .request_i   (unopposed),
+        .request_port_i,
+        .grant_o     (grants[l*PORTS+:PORTS]),
+        .grant_vc_o  (grant_vcs[l*PORTS*VC_BITS+:PORTS*VC_BITS]),
+        .tail_i,
+        .send_o      (sends[l*PORTS+:PORTS]),
+        .send_input_o(send_inputs[l*PORTS*PORT_BITS+:PORTS*PORT_BITS])
+    );
+  end
+
+  // An allocator gives the number 0 at a port for which it has no bid.
+  always_comb begin
+    grant_o = '0;
+    grant_vc_o = '0;
+    send_o = '0;
+    send_input_o = '0;
+    for (int l = 0; l < LEVELS; l++) begin
+      grant_o = grant_o | grants[l*PORTS+:PORTS];
+      grant_vc_o = grant_vc_o | grant_vcs[l*PORTS*VC_BITS+:PORTS*VC_BITS];
+      send_o = send_o | sends[l*PORTS+:PORTS];
+      send_input_o = send_input_o | send_inputs[l*PORTS*PORT_BITS+:PORTS*PORT_BITS];
+    end
+  end
+
+endmodule
