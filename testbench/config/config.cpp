@@ -121,7 +121,8 @@ const KeySetting* Config::State::unless_overruled(const Key& key, const KeySetti
         // On one command line, traffic.kind is there to choose among traffic.load and its like.
         const bool chooses =
             setting.place.empty() && declared(implication.key).type != KeyType::kPath;
-        if (cause != settings.end() && cause->second.order > setting.order && !chooses) {
+        if (cause != settings.end() && cause->second.order > setting.order && !chooses &&
+            !waives(implication)) {
             later.try_emplace(cause->second.order, &implication);
         }
     }
@@ -135,6 +136,16 @@ const KeySetting* Config::State::unless_overruled(const Key& key, const KeySetti
         }
     }
     return winner;
+}
+
+bool Config::State::waives(const Implication& implication) {
+    const KeySetting* const file =
+        implication.unless == nullptr ? nullptr : setting(implication.unless_key);
+    if (file == nullptr || file->value.items.empty()) {
+        return false;
+    }
+    const auto* const path = std::get_if<std::filesystem::path>(&file->value.items.front());
+    return path != nullptr && implication.unless(*path);
 }
 
 KeyValue Config::State::given(const Key& key) {

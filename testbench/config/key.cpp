@@ -68,6 +68,7 @@ const Key& key_in_table(const Key& declared, std::string_view table) {
         key.applies = in_workload(table, key.applies);
         for (Implication& implication : key.implied_by) {
             implication.key = in_workload(table, implication.key);
+            implication.unless_key = in_workload(table, implication.unless_key);
         }
     }
     return key;

@@ -12,6 +12,7 @@
 // "vnet.N.priority". Every key traffic.X is also workload.NAME.X.
 #pragma once
 
+#include <filesystem>
 #include <initializer_list>
 #include <limits>
 #include <set>
@@ -39,6 +40,9 @@ enum class KeyType {
 struct Implication {
     std::string key;
     std::vector<std::string> values;
+    /// It asks for nothing while the key `unless_key` names a file for which `unless` holds.
+    std::string unless_key;
+    bool (*unless)(const std::filesystem::path&) = nullptr;
 };
 
 struct Key {

@@ -62,6 +62,8 @@ struct Config::State {
     KeyValue given(const Key& key);
     /// The same, or what it was resolved to.
     KeyValue effective(const Key& key);
+    /// Whether its `unless` holds.
+    bool waives(const Implication& implication);
     /// With the order `last_order`.
     void store(const Key& key, KeyValue value, std::string place);
 

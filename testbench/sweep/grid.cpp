@@ -8,9 +8,19 @@
 #include "io/files.hpp"
 #include "io/typed.hpp"
 #include "testbench/config/state.hpp"
+#include "traffic/chakra/file_set.hpp"
 
 namespace cubenoc {
 namespace {
+
+/// A key names one file of a Chakra set, and a point depends on them all.
+std::string chakra_set_hash(const std::filesystem::path& file) {
+    std::string hashes;
+    for (const auto& [rank, part] : chakra::find_file_set(file).files) {
+        hashes += fmt::format("{} {}\n", rank, content_hash(read_file(part)));
+    }
+    return content_hash(hashes);
+}
 
 void require_sweep_size(std::size_t points) {
     if (points > kMaxSweepPoints) {
@@ -147,7 +157,8 @@ const std::string& SweepGrid::file_hash(const std::filesystem::path& file) const
     const auto [entry, fresh] = file_hashes_.try_emplace(file);
     if (fresh) {
         try {
-            entry->second = content_hash(read_file(file));
+            entry->second =
+                chakra::is_trace_file(file) ? chakra_set_hash(file) : content_hash(read_file(file));
         } catch (const InvalidInput&) {
             // The point itself will say what is wrong with the file, if it reads it.
         }

@@ -5,10 +5,13 @@
 #include <algorithm>
 
 #include "hw/base/require.hpp"
+#include "hw/design/limits.hpp"
 #include "io/words.hpp"
 #include "testbench/config/state.hpp"
+#include "testbench/workload/chakra.hpp"
 #include "testbench/workload/settings.hpp"
 #include "testbench/workload/sources.hpp"
+#include "traffic/chakra/file_set.hpp"
 #include "traffic/collectives/job.hpp"
 #include "traffic/formats/readers.hpp"
 #include "traffic/schedule/placement.hpp"
@@ -158,13 +161,27 @@ void add_step_bound(FiniteWorkload& workload, const Design& design) {
     }
 }
 
-}  // namespace
-
-FiniteWorkload file_workload(const Config& config, const Design& design) {
-    const std::filesystem::path file = config.path("traffic.file");
-    if (file.empty()) {
-        config.refuse("traffic.file", "traffic.kind=file needs a schedule, MSCCL file or trace");
+/// Unless the user has set their number, the network gets the virtual networks that the file uses.
+Design with_vnets_for(const Config& config, Design design, const Schedule& schedule) {
+    unsigned vnets = design.router.vnets;
+    for (const Transfer& transfer : schedule.transfers) {
+        vnets = std::max(vnets, transfer.vnet + 1U);
     }
+    if (vnets == design.router.vnets || vnets > kMaxVnets || config.is_set("router.vnets")) {
+        return design;
+    }
+    design.router.vnets = vnets;
+    try {
+        validate(design);
+    } catch (const InvalidInput& fault) {
+        refuse("{} uses {}: {}", schedule.file, counted(vnets, "virtual network"), fault.what());
+    }
+    config.resolve("router.vnets", std::to_string(vnets));
+    return design;
+}
+
+FiniteWorkload schedule_workload(const Config& config, const Design& design,
+                                 const std::filesystem::path& file) {
     // Read from a copy, since only the file can tell whether the size has an effect.
     const std::uint64_t bytes = bytes_from(Config(config));
     const std::string text = config.read_input(file);
@@ -188,13 +205,25 @@ FiniteWorkload file_workload(const Config& config, const Design& design) {
         }
     }
 
-    const Plan plan(std::move(schedule), design, std::move(mapping));
+    const Design enough = with_vnets_for(config, design, schedule);
+    const Plan plan(std::move(schedule), enough, std::move(mapping));
     FiniteWorkload workload{
         .plan = plan,
         .description =
             fmt::format("{} from {}", collective_words(plan.schedule()), file.filename().string())};
-    add_step_bound(workload, design);
+    add_step_bound(workload, enough);
     return workload;
+}
+
+}  // namespace
+
+FiniteWorkload file_workload(const Config& config, const Design& design, WorkloadUse use) {
+    const std::filesystem::path file = config.path("traffic.file");
+    if (file.empty()) {
+        config.refuse("traffic.file", "traffic.kind=file needs a schedule, MSCCL file or trace");
+    }
+    return chakra::is_trace_file(file) ? chakra_workload(config, design, file, use)
+                                       : schedule_workload(config, design, file);
 }
 
 }  // namespace cubenoc

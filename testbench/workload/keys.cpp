@@ -7,9 +7,11 @@
 #include <array>
 
 #include "testbench/config/key.hpp"
+#include "testbench/config/state.hpp"
 #include "testbench/workload/layers_file.hpp"
 #include "testbench/workload/needs.hpp"
 #include "testbench/workload/workload.hpp"
+#include "traffic/chakra/file_set.hpp"
 
 namespace cubenoc {
 namespace {
@@ -18,18 +20,20 @@ namespace {
 constexpr std::array<std::string_view, 6> kKindNames{"collective", "synthetic", "burst",
                                                      "file",       "flows",     "memory"};
 
-/// The kinds of traffic that each key can belong to. The first key that is set decides.
-const std::vector<Implication> kKindKeys{{"traffic.file", {"file"}},
-                                         {"traffic.flows", {"flows"}},
-                                         {"traffic.memory", {"memory"}},
-                                         {"traffic.packets", {"burst"}},
-                                         {"traffic.load", {"synthetic", "memory"}},
-                                         {"traffic.pattern", {"synthetic", "burst"}},
-                                         {"traffic.collective", {"collective"}},
-                                         {"traffic.algorithm", {"collective"}},
-                                         {"traffic.layers", {"collective"}},
-                                         {"traffic.skew", {"collective"}},
-                                         {"traffic.sizes", {"collective"}}};
+/// The kinds of traffic that each key can belong to. The first key that is set decides. An
+/// algorithm also builds the collectives of a Chakra set.
+const std::vector<Implication> kKindKeys{
+    {"traffic.file", {"file"}},
+    {"traffic.flows", {"flows"}},
+    {"traffic.memory", {"memory"}},
+    {"traffic.packets", {"burst"}},
+    {"traffic.load", {"synthetic", "memory"}},
+    {"traffic.pattern", {"synthetic", "burst"}},
+    {"traffic.collective", {"collective"}},
+    {"traffic.algorithm", {"collective"}, "traffic.file", chakra::is_trace_file},
+    {"traffic.layers", {"collective"}},
+    {"traffic.skew", {"collective"}},
+    {"traffic.sizes", {"collective"}}};
 
 const Keys kWorkloadKeys{
     "to collectives that cubenoc builds (traffic.kind=collective)",
@@ -167,7 +171,7 @@ const Keys kWorkloadKeys{
 std::string inferred_kind(const Config& config) {
     const Implication* first = nullptr;
     for (const Implication& hint : kKindKeys) {
-        if (!config.is_set(hint.key)) {
+        if (!config.is_set(hint.key) || config.state().waives(hint)) {
             continue;
         }
         first = first == nullptr ? &hint : first;

@@ -8,7 +8,7 @@ namespace cubenoc {
 /// A generated collective, or a training step.
 FiniteWorkload collective_workload(const Config& config, const Design& design, WorkloadUse use);
 
-FiniteWorkload file_workload(const Config& config, const Design& design);
+FiniteWorkload file_workload(const Config& config, const Design& design, WorkloadUse use);
 
 /// The first collective of the largest group, if all are of one kind and no groups overlap; else
 /// null.

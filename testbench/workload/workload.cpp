@@ -31,7 +31,7 @@ FiniteWorkload unbounded_workload(const Config& config, const Design& design, Wo
         case TrafficKind::collective:
             return collective_workload(config, design, use);
         case TrafficKind::file:
-            return file_workload(config, design);
+            return file_workload(config, design, use);
         case TrafficKind::burst:
             return burst_workload(config, design, setting);
         case TrafficKind::memory:

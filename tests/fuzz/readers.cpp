@@ -8,6 +8,7 @@
 #include "hw/analysis/deadlock.hpp"
 #include "testbench/design/files.hpp"
 #include "testbench/workload/layers_file.hpp"
+#include "traffic/chakra/translation.hpp"
 #include "traffic/schedule/plan.hpp"
 
 namespace cubenoc::test {
@@ -34,14 +35,47 @@ void play(const Plan& plan) {
     }
 }
 
+const Design& small_torus() {
+    static const Design design = make_design(Topology(torus({2, 3}), {.cores = 2, .ports = 2}),
+                                             "dor", {.vnets = 2}, Ties::random);
+    return design;
+}
+
 Reader schedule_reader(const std::string& file) {
     return [file](std::string_view text) {
-        static const Design design = make_design(Topology(torus({2, 3}), {.cores = 2, .ports = 2}),
-                                                 "dor", {.vnets = 2}, Ties::random);
-        const Plan plan(read_schedule(text, file, 96), design);
+        const Plan plan(read_schedule(text, file, 96), small_torus());
         check(read_schedule(schedule_json(plan.schedule()), "written.json", 96));
         play(plan);
     };
+}
+
+/// The files of the ranks follow each other, with "<next>" between them.
+chakra::TraceSet read_chakra_set(std::string_view text) {
+    constexpr std::string_view kSeparator = "<next>";
+    chakra::TraceSet set;
+    while (!text.empty() || set.ranks() == 0) {
+        const std::string_view file = text.substr(0, text.find(kSeparator));
+        read_rank(set, file, "a.et");
+        text.remove_prefix(std::min(text.size(), file.size() + kSeparator.size()));
+    }
+    return set;
+}
+
+void run_chakra_set(std::string_view text) {
+    const chakra::Program program = match_ranks(
+        read_chakra_set(text), {.given = {{"1", {Rank{1}, Rank{0}}}}, .dimensions = {2, 2, 3}});
+    if (program.set.ranks() > small_torus().topology->cores()) {
+        return;
+    }
+    chakra::Translation translation = translate(
+        program, {.job = {.request = {.design = small_torus()}}, .algorithm = "halving_doubling"});
+    std::optional<Plan> plan;
+    try {
+        plan.emplace(std::move(translation.schedule), small_torus(), translation.mapping);
+    } catch (const InvalidInput& fault) {
+        throw std::logic_error(std::string("a translated set fails the check: ") + fault.what());
+    }
+    play(*plan);
 }
 
 /// What a configuration writes must read back.
@@ -85,7 +119,9 @@ void check_table(std::string_view text) {
 const std::map<std::string, Reader>& readers() {
     static const std::map<std::string, Reader> all{
         {"booksim", config_reader("a.cfg")},
+        {"chakra", run_chakra_set},
         {"graph", route_graph},
+        {"groups", [](std::string_view text) { chakra::read_process_groups(text, "a.json"); }},
         {"layers", [](std::string_view text) { read_layers(text, "layers.csv"); }},
         {"msccl", schedule_reader("a.xml")},
         {"overrides", read_overrides},

@@ -1,5 +1,7 @@
 #include "traffic/formats/readers.hpp"
 
+#include "hw/base/require.hpp"
+#include "traffic/chakra/file_set.hpp"
 #include "traffic/formats/text.hpp"
 
 namespace cubenoc {
@@ -21,6 +23,10 @@ std::string format_of(std::string_view text, const std::string& file) {
 }  // namespace
 
 Schedule read_schedule(std::string_view text, const std::string& file, std::uint64_t bytes) {
+    if (chakra::is_trace_file(file)) {
+        refuse("{}: a Chakra trace needs the other files of its set; give it as traffic.file",
+               file);
+    }
     const std::string format = format_of(text, file);
     if (format == ".json") {
         return read_schedule_json(text, file, bytes);
