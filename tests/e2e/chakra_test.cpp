@@ -38,9 +38,9 @@ TEST_F(ChakraCommands, WithoutDataTheCyclesStay) {
 }
 
 TEST_F(ChakraCommands, CheckTakesASetThatIsTooLargeToRun) {
-    const Json checked = result("check traffic.scale=1e5" + set);
-    EXPECT_EQ(checked["deadlock_free"], true);
-    EXPECT_THAT(checked["warnings"].dump(), testing::HasSubstr("run.data=false"));
+    const Ending checked = cubenoc("check --json traffic.scale=1e5" + set);
+    EXPECT_EQ(checked.json()["deadlock_free"], true);
+    EXPECT_THAT(checked.err, testing::HasSubstr("run.data=false"));
 }
 
 TEST_F(ChakraCommands, ItsScheduleItsRecordAndItsConfigurationReplayInTheSameCycles) {
@@ -63,16 +63,12 @@ TEST_F(ChakraCommands, AnAlgorithmBuildsTheSetsCollectivesAndDoesNotReplaceTheSe
 
 TEST_F(ChakraCommands, AResumedSweepNoticesAChangeInAnyFile) {
     const std::string sweep = "sweep --vary router.vcs=2,4 --out swept" + set;
-    const auto cycles = [&] { return result(sweep)["points"][0]["cycles"].get<int>(); };
+    const int before = result(sweep)["points"][0]["cycles"];
     const std::string last = "examples/chakra/step.3.et";
-    const std::string whole = folder.read(last);
-    folder.write(last, whole.substr(0, whole.size() - 1));
-    EXPECT_EQ(cubenoc(sweep).status, 2);
-    folder.write(last, whole);
-    const int before = cycles();
-    // One more node: 100 (id), COMP_NODE, after node 5, 3 microseconds.
-    folder.write(last, whole + "\x08\x08\x64\x18\x04\x28\x05\x38\x03");
-    EXPECT_GT(cycles(), before);
+    // One more node: 100 (id), COMP_NODE, after node 5, 100 microseconds.
+    folder.write(last, folder.read(last) + "\x08\x08\x64\x18\x04\x28\x05\x38\x64");
+    EXPECT_THAT(result(sweep, 2)["error"]["message"], testing::HasSubstr("an input file"));
+    EXPECT_GT(result(sweep + "--overwrite")["points"][0]["cycles"], before);
 }
 
 }  // namespace

@@ -115,6 +115,7 @@ TEST_F(Configuration, EveryListedChoiceRuns) {
     folder.write("graph.csv", "router,peer\n0,1\n");
     const std::map<std::string, std::string> needs{
         {"traffic.pattern", "traffic.packets=2"},
+        {"traffic.over", "topology.k=2x1x2x1x1x1x1x1x1x1x1x1x1x1x1x2 traffic.bytes=64"},
         {"traffic.injection", "traffic.load=0.1" + kBrief},
         {"traffic.kind=synthetic", kBrief},
         {"traffic.kind=burst", ""},

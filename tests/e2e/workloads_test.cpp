@@ -38,6 +38,11 @@ TEST_F(SeveralWorkloads, EachHasItsLinesInTheSummaryAndItsExpectations) {
     EXPECT_EQ(result("run chip.toml --expect workloads.raeds.done<1", 2)["status"], "invalid");
 }
 
+TEST_F(SeveralWorkloads, AdviceNamesTheWorkloadsOwnKey) {
+    EXPECT_THAT(cubenoc("run chip.toml workload.sum.algorithm=auto").out,
+                HasSubstr("--vary workload.sum.algorithm="));
+}
+
 TEST_F(SeveralWorkloads, TheStoredConfigurationRepeatsTheRunOnBothKernels) {
     const Json first = result("run chip.toml workload.sum.bytes=9KiB --out out");
     EXPECT_EQ(first["config"]["workload"]["sum"]["bytes"], 9216);
@@ -151,8 +156,9 @@ TEST_F(SeveralWorkloads, ASweepVariesTheirKeysAndRanksByTheirFields) {
     EXPECT_EQ(
         sweep["points"][0]["workloads"],
         result("run chip.toml memory.hbm.latency_cycles=90 workload.swap.repeat=1")["workloads"]);
-    EXPECT_EQ(result("sweep chip.toml --rank workloads.reads.bytes_per_cycle")["rank"]["maximise"],
-              true);
+    EXPECT_EQ(
+        result("sweep chip.toml --rank workloads.reads.bytes_per_cycle")["rank_by"]["maximise"],
+        true);
     EXPECT_THAT(folder.read("out/points.csv"), HasSubstr("workloads.control.latency.packet.p99"));
 }
 

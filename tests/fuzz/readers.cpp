@@ -7,7 +7,10 @@
 
 #include "hw/analysis/deadlock.hpp"
 #include "testbench/design/files.hpp"
+#include "testbench/experiment/stall_times.hpp"
+#include "testbench/workload/flows.hpp"
 #include "testbench/workload/layers_file.hpp"
+#include "testbench/workload/sizes_file.hpp"
 #include "traffic/chakra/translation.hpp"
 #include "traffic/schedule/plan.hpp"
 
@@ -120,12 +123,15 @@ const std::map<std::string, Reader>& readers() {
     static const std::map<std::string, Reader> all{
         {"booksim", config_reader("a.cfg")},
         {"chakra", run_chakra_set},
+        {"flows", [](std::string_view text) { read_flows(text, "flows.csv", 12, 8); }},
         {"graph", route_graph},
         {"groups", [](std::string_view text) { chakra::read_process_groups(text, "a.json"); }},
         {"layers", [](std::string_view text) { read_layers(text, "layers.csv"); }},
         {"msccl", schedule_reader("a.xml")},
         {"overrides", read_overrides},
         {"schedule", schedule_reader("a.json")},
+        {"sizes", [](std::string_view text) { read_sizes(text, "sizes.csv", 12); }},
+        {"stalls", [](std::string_view text) { read_stall_times(text, "a.csv", small_torus()); }},
         {"table", check_table},
         {"toml", config_reader("a.toml")},
         {"trace", schedule_reader("a.csv")}};

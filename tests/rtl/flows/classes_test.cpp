@@ -38,8 +38,6 @@ TEST_F(ClassesInLockstep, KeepTheirLatencyAndTheirOrder) {
     }
 
     design_.router.vnet = {};
-    printf("MEASURE %f %f %f %u\n", idle, loaded, control_latency(design_, true),
-           overtakings(design_, 0));
     EXPECT_GT(control_latency(design_, true), 1.1 * idle);
     EXPECT_GT(overtakings(design_, 0), 0);
 }
