@@ -38,6 +38,17 @@ const Keys kTurnKeys{"to commands that simulate or check workloads",
 
 std::string name_of(const std::string& table) { return table.empty() ? "traffic" : table; }
 
+/// The notes advise on keys, which must be the workload's own.
+void reword_notes(Workload& workload, const std::string& table) {
+    auto* const played = std::get_if<PlayedWorkload>(&workload.traffic);
+    if (played == nullptr || table.empty()) {
+        return;
+    }
+    for (std::string& note : played->finite.notes) {
+        note = in_workload("workload." + table, note);
+    }
+}
+
 class WorkloadReader {
 public:
     WorkloadReader(const Config& config, WorkloadUse use)
@@ -54,6 +65,7 @@ public:
             Design own = design_;
             own.packet_flits = packet_flits_from(config_, table);
             within_workload(config_, table, [&] { add(all, name_of(table), own); });
+            reword_notes(all.list.back(), table);
         }
         put_in_order(all);
         validate(all.design);
