@@ -207,9 +207,9 @@ void Topology::place_endpoints() {
 }
 
 std::span<const CoreId> Topology::memories(RouterId router) const {
-    const auto [first, end] = std::ranges::equal_range(
-        memories_by_router_, router, {}, [this](CoreId memory) { return router_of(memory); });
-    return {first, end};
+    const auto place = [this](CoreId memory) { return router_of(memory); };
+    return {std::ranges::lower_bound(memories_by_router_, router, {}, place),
+            std::ranges::upper_bound(memories_by_router_, router, {}, place)};
 }
 
 PortId Topology::core_port(CoreId core, unsigned port) const {

@@ -78,7 +78,7 @@ private:
 
     void open_course() {
         line(fmt::format(
-            "{}{}offered {}, accepted {} flits per core per cycle; the bound is {}, set by {}",
+            "{}{}offered {}, accepted {} flits per core per cycle; bound: load {}, set by {}",
             shown("saturated") == "true" ? "saturated: " : "",
             number("start") > 0 ? fmt::format("from cycle {}, ", shown("start")) : "",
             shown("throughput.offered"), shown("throughput.accepted"), shown("throughput.bound"),

@@ -65,6 +65,8 @@ const Key& key_in_table(const Key& declared, std::string_view table) {
     Key& key = entry->second;
     if (fresh) {
         key.name = name;
+    }
+    if (fresh && declared.name.starts_with(kTrafficPrefix)) {
         key.applies = in_workload(table, key.applies);
         for (Implication& implication : key.implied_by) {
             implication.key = in_workload(table, implication.key);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace cubenoc {
 namespace {
@@ -26,11 +27,14 @@ void Backlog::Series::add(std::uint64_t now_created, std::uint64_t now_waiting, 
     waiting = now_waiting;
 }
 
-bool Backlog::Series::grew(double dispersion) const {
+bool Backlog::Series::beyond_chance(std::uint64_t packets, double dispersion) const {
     constexpr double kDeviations = 3;
-    return rising &&
-           static_cast<double>(waiting - first_waiting) >
-               kDeviations * std::sqrt(dispersion * static_cast<double>(created - first_created));
+    return static_cast<double>(packets) >
+           kDeviations * std::sqrt(dispersion * static_cast<double>(created - first_created));
+}
+
+bool Backlog::Series::grew(double dispersion) const {
+    return rising && beyond_chance(waiting - first_waiting, dispersion);
 }
 
 Backlog::Backlog(const Pacer& pacer) : pacer_(pacer), sources_(pacer.sources().size()) {
@@ -40,6 +44,8 @@ Backlog::Backlog(const Pacer& pacer) : pacer_(pacer), sources_(pacer.sources().s
 }
 
 void Backlog::sample(Cycle now) {
+    // Before its start a workload has no backlog, and that says nothing about its growth.
+    const bool first = !std::exchange(sampled_, true) || !pacer_.started();
     std::uint64_t all_created = 0;
     std::uint64_t all_waiting = 0;
     for (std::uint32_t source = 0; source < sources_.size(); ++source) {
@@ -47,17 +53,20 @@ void Backlog::sample(Cycle now) {
         // The packet that is leaving does not wait; an empty network would seem to fall behind.
         const std::uint64_t waiting =
             std::max<std::uint64_t>(created - pacer_.released(source), 1) - 1;
-        sources_[source].add(created, waiting, !sampled_);
+        sources_[source].add(created, waiting, first);
         all_created += created;
         all_waiting += waiting;
     }
-    all_.add(all_created, all_waiting, !sampled_);
-    sampled_ = true;
+    all_.add(all_created, all_waiting, first);
 }
 
 bool Backlog::grew() const {
     return all_.grew(dispersion_) ||
            std::ranges::any_of(sources_, [&](const Series& one) { return one.grew(dispersion_); });
+}
+
+bool Backlog::lags(std::uint32_t source) const {
+    return sources_[source].beyond_chance(sources_[source].waiting, dispersion_);
 }
 
 bool Backlog::outlasts() const {

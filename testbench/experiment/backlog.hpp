@@ -22,6 +22,8 @@ public:
     /// The backlog of all sources, or of any one, rose from each sample to the next, and by more
     /// than the chance variation of the packets created explains.
     bool grew() const;
+    /// At the last sample, more packets waited at this source than chance explains.
+    bool lags(std::uint32_t source) const;
     /// Some source still holds a packet that it created before the last sample.
     bool outlasts() const;
 
@@ -34,6 +36,7 @@ private:
         bool rising = true;
 
         void add(std::uint64_t now_created, std::uint64_t now_waiting, bool first);
+        bool beyond_chance(std::uint64_t packets, double dispersion) const;
         bool grew(double dispersion) const;
     };
 

@@ -34,6 +34,8 @@ public:
     virtual void add_fields(Json& fields) const = 0;
     /// Those over which its rates are taken; 0 if it has not come to an end.
     virtual Cycle measured_cycles() const = 0;
+    /// After the last checks: whether the latency from one core to another was bounded.
+    virtual bool carried(CoreId /*source*/, CoreId /*destination*/) const { return true; }
 
     const Workload& workload() const { return bench_.workloads.list[place_]; }
     LatencyMonitor& latency() const { return bench_.monitor.latency()[place_]; }

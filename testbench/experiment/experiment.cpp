@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "hw/base/require.hpp"
 #include "hw/systemc/structural_run.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/design/design.hpp"
@@ -12,6 +13,7 @@
 #include "testbench/design/nanoseconds.hpp"
 #include "testbench/experiment/dispatcher.hpp"
 #include "testbench/experiment/logs.hpp"
+#include "testbench/experiment/starvation_watch.hpp"
 #include "testbench/sweep/workers.hpp"
 
 namespace cubenoc {
@@ -77,6 +79,17 @@ Experiment read_experiment(const Config& config, const RunOptions& options) {
     return experiment;
 }
 
+void require_starts_before(Cycle end, const Workloads& workloads) {
+    for (const Workload& workload : workloads.list) {
+        if (workload.not_before_cycle >= end) {
+            refuse(
+                "{} would never start: its not_before_cycle is {}, and the measurement ends in "
+                "cycle {}. Raise run.warmup_cycles or run.measure_cycles",
+                workload.name, workload.not_before_cycle, end);
+        }
+    }
+}
+
 /// A sink stalls for this long with a chance of less than e^-40.
 Cycle sink_patience(double stall_chance) { return static_cast<Cycle>(40 / (1 - stall_chance)); }
 
@@ -103,11 +116,11 @@ Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabr
     }
     MemoryControllers memories(workloads, options.record);
     fabric.stall_sinks(sink_stalls(settings, memories, topology));
-    Monitor monitor(fabric,
-                    sink_patience(settings.sink_stall) + memories.patience_cycles() +
-                        settings.stalls.longest_cycles(),
-                    LatencyMonitors(workloads.of_stream));
+    const Cycle patience = sink_patience(settings.sink_stall) + memories.patience_cycles() +
+                           settings.stalls.longest_cycles();
+    Monitor monitor(fabric, patience, LatencyMonitors(workloads.of_stream));
     const Bench bench{fabric, monitor, memories, options, workloads, settings};
+    StarvationWatch starvation(bench, patience);
     Logs logs(bench);
     Dispatcher dispatcher(bench);
     if (options.prepare) {
@@ -198,6 +211,7 @@ RunSettings run_settings(const Config& config, const Workloads& workloads) {
     if (!workloads.any_finite()) {
         const Cycle warmup = config.integer("run.warmup_cycles");
         settings.measured = {warmup, warmup + config.integer("run.measure_cycles")};
+        require_starts_before(settings.measured.end, workloads);
     }
     if (settings.structural) {
         try {

@@ -35,8 +35,7 @@ void FlowTable::on_flit(const Arrival& arrival) {
     const std::size_t workload = latency_.workload_of(message);
     const LatencyMonitor& monitor = latency_[workload];
     const bool counts = monitor.measured.holds(arrival.cycle);
-    const bool timed =
-        arrival.header.tail && monitor.measured.holds(message.created) && !monitor.unbounded;
+    const bool timed = arrival.header.tail && monitor.measured.holds(message.created);
     if (counts || timed) {
         Pair& pair = pairs_[{workload, message.source, message.destination}];
         pair.flits += counts ? 1 : 0;
@@ -59,7 +58,7 @@ void FlowTable::write(const std::filesystem::path& folder,
         } else {
             table->cell("");
         }
-        if (pair.packets.empty() || latency_[workload].unbounded) {
+        if (pair.packets.empty() || !driver.carried(source, destination)) {
             table->row("", "", "", "", "");
         } else {
             end_with_latency(table, pair.packets);

@@ -76,9 +76,23 @@ Cycle OpenDriver::measured_cycles() const {
     return start() == kNever || done() == kNever ? 0 : done() - std::max(start(), measured_.begin);
 }
 
+void OpenDriver::note_lagging_flows() {
+    for (std::uint32_t number = 0; number < accepted_.size(); ++number) {
+        if (const Source& source = pacer_->sources()[number]; source.destination) {
+            lagging_flows_[{source.core, *source.destination}] |= backlog_.lags(number);
+        }
+    }
+}
+
+bool OpenDriver::carried(CoreId source, CoreId destination) const {
+    const auto flow = lagging_flows_.find({source, destination});
+    return !saturated_ || (flow != lagging_flows_.end() && !flow->second);
+}
+
 void OpenDriver::check_the_end() {
     if (saturated_) {
         latency() = {.measured = measured_, .unbounded = true};
+        note_lagging_flows();
     }
     if (requests_ && !requests_->wrong_data().empty()) {
         bench().monitor.fail(

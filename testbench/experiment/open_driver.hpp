@@ -2,6 +2,8 @@
 // the counts from which a Measurement tells whether the network carries it.
 #pragma once
 
+#include <map>
+
 #include "testbench/experiment/backlog.hpp"
 #include "testbench/experiment/driver.hpp"
 #include "testbench/experiment/memory_meter.hpp"
@@ -17,6 +19,7 @@ public:
     void check_the_end() override;
     void add_fields(Json& fields) const override;
     Cycle measured_cycles() const override;
+    bool carried(CoreId source, CoreId destination) const override;
 
     /// See Backlog::sample.
     void sample(Cycle now) { backlog_.sample(now); }
@@ -36,6 +39,7 @@ public:
 private:
     Pacer& make_traffic();
     void count_arrival(std::uint32_t source, Cycle created, Cycle now);
+    void note_lagging_flows();
     Json throughput() const;
 
     /// One of the two is set.
@@ -51,6 +55,8 @@ private:
     std::uint64_t measured_arrivals_ = 0;
     /// By source, the packets or replies that arrived during the measurement.
     std::vector<std::uint64_t> accepted_;
+    /// For each pair of cores with steady flows, whether one of them fell behind.
+    std::map<std::pair<CoreId, CoreId>, bool> lagging_flows_;
 };
 
 }  // namespace cubenoc

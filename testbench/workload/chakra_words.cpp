@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "io/typed.hpp"
 #include "io/words.hpp"
@@ -57,10 +58,12 @@ std::string collectives_note(const chakra::Program& program, const chakra::Rates
                                  ? algorithm
                                  : fmt::format("{} ({})", algorithm, calls));
     }
-    const auto shared = [](const chakra::Group& group) { return group.members.size() > 1; };
+    std::set<std::uint32_t> groups;
+    for (const chakra::Call& call : program.calls) {
+        groups.insert(call.group);
+    }
     return fmt::format("Collectives: {}, in {}, built by {}.", tally.words(),
-                       counted(std::ranges::count_if(program.groups, shared), "group"),
-                       fmt::join(algorithms, ", "));
+                       counted(groups.size(), "group"), fmt::join(algorithms, ", "));
 }
 
 std::string sends_note(const chakra::Program& program, const chakra::Rates& rates) {

@@ -6,6 +6,7 @@
 
 #include "testbench/cli/summary.hpp"
 #include "testbench/workload/sources.hpp"
+#include "traffic/collectives/bound.hpp"
 
 namespace cubenoc {
 namespace {
@@ -102,6 +103,8 @@ void add_timing_fields(Json& result, const FiniteWorkload& workload, const Playe
     if (workload.training) {
         result["training"] = training_fields(*workload.training, player);
         cycles = result["training"]["gst_cycles"];
+    } else if (has_work_beside_collectives(schedule)) {
+        return;
     }
     if (common == nullptr || common->kind == CollectiveKind::barrier || cycles == 0) {
         return;

@@ -70,12 +70,12 @@ Bound lower_bound(const MemoryWorkload& workload, const Design& design) {
     const Bottleneck channel =
         bottleneck(design, channel_loads(design, demand_of(workload, design)));
     Bound bound{whole_cycles(channel.load), channel.name, holds_for(channel)};
+    bound.raise({ceil_div(batch, traffic.outstanding) * controller.latency_cycles,
+                 window_words(workload), "any network"});
     bound.raise({static_cast<Cycle>(static_cast<double>(busiest - 1) *
                                     controller.service_cycles(traffic.bytes)) +
                      controller.latency_cycles,
                  "the bandwidth of " + workload.memory.name, "any network"});
-    bound.raise({ceil_div(batch, traffic.outstanding) * controller.latency_cycles,
-                 window_words(workload), "any network"});
     return bound;
 }
 
@@ -84,15 +84,17 @@ Bottleneck bottleneck(const MemoryWorkload& workload, const Design& design) {
     const double requests = 1.0 / traffic.sources.front().flits;
     const double cores_per_controller = static_cast<double>(traffic.sources.size()) /
                                         static_cast<double>(workload.memory.routers.size());
-    return std::ranges::max(
-        {bottleneck(design, channel_loads(design, workload.offered.value().demand)),
-         Bottleneck{
-             requests * cores_per_controller * workload.controller.service_cycles(traffic.bytes),
-             "the bandwidth of " + workload.memory.name},
-         Bottleneck{requests * static_cast<double>(workload.controller.latency_cycles) /
-                        traffic.outstanding,
-                    window_words(workload)}},
-        {}, &Bottleneck::load);
+    const auto lighter = [](const Bottleneck& one, const Bottleneck& other) {
+        return one.load < other.load;
+    };
+    return std::max({bottleneck(design, channel_loads(design, workload.offered.value().demand)),
+                     Bottleneck{requests * cores_per_controller *
+                                    workload.controller.service_cycles(traffic.bytes),
+                                "the bandwidth of " + workload.memory.name},
+                     Bottleneck{requests * static_cast<double>(workload.controller.latency_cycles) /
+                                    traffic.outstanding,
+                                window_words(workload)}},
+                    lighter);
 }
 
 }  // namespace cubenoc

@@ -115,6 +115,18 @@ void require_size(const Config& config, const MemoryWorkload& workload) {
     }
 }
 
+void warn_of_long_service(const Config& config, const MemoryWorkload& workload) {
+    const double service = workload.controller.service_cycles(workload.traffic.bytes);
+    if (service > static_cast<double>(workload.controller.latency_cycles)) {
+        config.warn(fmt::format(
+            "a request of {} keeps a controller busy for {:.0f} cycles, but its reply leaves after "
+            "the {} of memory.{}.latency_cycles. Raise that latency or lower traffic.bytes, or "
+            "round trips will be too short",
+            size_words(workload.traffic.bytes), service, workload.controller.latency_cycles,
+            workload.memory.name));
+    }
+}
+
 std::string request_words(const MemoryWorkload& workload) {
     const MemoryTraffic& traffic = workload.traffic;
     const char* const what = traffic.read_share == 1   ? "reads"
@@ -153,6 +165,7 @@ MemoryWorkload memory_workload(const Config& config, const Design& design,
         traffic.sources.push_back({core, flits, times});
     }
     require_size(config, workload);
+    warn_of_long_service(config, workload);
     if (times.batch == 0) {
         workload.offered = {config.real("traffic.load"), steady_demand(workload, design)};
     }

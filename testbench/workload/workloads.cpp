@@ -69,6 +69,7 @@ public:
         }
         put_in_order(all);
         validate(all.design);
+        warn_of_idle_classes(all);
         config_.resolve("router.vnets", std::to_string(all.design.router.vnets));
         return all;
     }
@@ -167,6 +168,21 @@ private:
             design.packet_flits =
                 std::max(design.packet_flits,
                          std::ranges::max(synthetic->traffic.sources, {}, &Source::flits).flits);
+        }
+    }
+
+    void warn_of_idle_classes(const Workloads& all) const {
+        for (const std::string& number : table_names(config_, "vnet")) {
+            const auto vnet = static_cast<unsigned>(std::stoi(number));
+            const auto uses = [&](const Workload& workload) {
+                return (workload.vnets(all.design) >> vnet & 1U) != 0;
+            };
+            if (vnet < all.design.router.vnets && std::ranges::none_of(all.list, uses)) {
+                config_.warn(fmt::format(
+                    "[vnet.{0}] describes a virtual network that no workload uses; set a "
+                    "workload's key vnet to {0}",
+                    vnet));
+            }
         }
     }
 

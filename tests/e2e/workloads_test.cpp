@@ -68,6 +68,13 @@ TEST_F(SeveralWorkloads, AMisspeltKeyIsRefusedAndAnIdleOneGetsAWarning) {
                 HasSubstr("workload.sum.outstanding"));
 }
 
+TEST_F(SeveralWorkloads, AClassWithoutTrafficAndATooShortLatencyGetWarnings) {
+    EXPECT_THAT(cubenoc("run chip.toml workload.control.vnet=0").err,
+                HasSubstr("[vnet.2] describes a virtual network that no workload uses"));
+    EXPECT_THAT(cubenoc("run chip.toml memory.hbm.bytes_per_cycle=2").err,
+                AllOf(HasSubstr("busy for 32 cycles"), HasSubstr("workload.reads.bytes")));
+}
+
 TEST_F(SeveralWorkloads, NoKeyOfANamedTableIsIgnoredInSilence) {
     const Json listed = result("keys")["table_keys"];
     ASSERT_THAT(listed, testing::SizeIs(testing::Ge(6)));
@@ -86,7 +93,7 @@ TEST_F(SeveralWorkloads, NoKeyOfANamedTableIsIgnoredInSilence) {
         EXPECT_NE(find_field(run.json()["config"], table + own), nullptr) << name;
     }
     EXPECT_THAT(cubenoc("run chip.toml memory.ddr.routers=1 memory.ddr.latency_cycles=9").err,
-                HasSubstr("memory.ddr.latency_cycles"));
+                AllOf(HasSubstr("memory.ddr.latency_cycles"), HasSubstr("(traffic.memory)")));
 }
 
 TEST_F(SeveralWorkloads, TheTablesSayWhoseEachTransferIs) {

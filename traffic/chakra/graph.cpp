@@ -26,7 +26,7 @@ std::vector<WaitNode> find_cycle(const Lists& followers, const std::vector<std::
         walk.push_back(vertex);
     }
     walk.erase(walk.begin(), std::ranges::find(walk, vertex));
-    std::ranges::rotate(walk, std::ranges::min_element(walk));
+    std::rotate(walk.begin(), std::ranges::min_element(walk), walk.end());
     return walk;
 }
 

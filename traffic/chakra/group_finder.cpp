@@ -1,6 +1,8 @@
 #include "traffic/chakra/group_finder.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "io/typed.hpp"
 #include "io/words.hpp"
@@ -76,6 +78,14 @@ Group GroupFinder::unlisted_group(const Node& node) {
                     "its involved_dim picks dimensions of the network, so the set's {} must fill "
                     "a network that has dimensions, such as a torus",
                     counted(set.ranks(), "rank"));
+    }
+    if (const std::uint32_t marked = node.dimensions.value_or(0);
+        marked != 0 &&
+        std::cmp_greater_equal(std::countr_zero(marked), grouping_.dimensions.size())) {
+        refuse_node(set, node,
+                    "its involved_dim marks only dimensions from number {} on, but the network's "
+                    "ranks have {}. Choose a network with more dimensions",
+                    std::countr_zero(marked), counted(grouping_.dimensions.size(), "dimension"));
     }
     program_.open_ended = true;
     const auto first_of = [&](std::uint32_t rank) {

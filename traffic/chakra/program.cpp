@@ -26,8 +26,8 @@ std::uint64_t size_of(const TraceSet& set, const Node& node) {
 /// other member. So members may list independent collectives in different orders.
 class CollectiveMatcher {
 public:
-    CollectiveMatcher(Program& program, const Grouping& grouping)
-        : program_(program), set_(program.set), groups_(program, grouping) {}
+    CollectiveMatcher(Program& program, GroupFinder& groups)
+        : program_(program), set_(program.set), groups_(groups) {}
 
     void run() {
         for (NodeIndex at = 0; at < set_.nodes.size(); ++at) {
@@ -126,15 +126,31 @@ private:
 
     Program& program_;
     const TraceSet& set_;
-    GroupFinder groups_;
+    GroupFinder& groups_;
     std::map<std::tuple<std::uint32_t, CollectiveKind, std::uint64_t>, Series> series_;
     std::size_t seats_ = 0;
 };
 
+/// Chakra's converter for PyTorch gives a send or a receive only its group. In a group of two
+/// ranks, that tells the peer.
+void find_peers_in_pairs(Program& program, GroupFinder& groups) {
+    for (Node& node : program.set.nodes) {
+        if ((node.type == NodeType::send || node.type == NodeType::receive) && !node.peer &&
+            !node.pg_name.empty()) {
+            const auto [group, member] = groups.seat_of(node);
+            if (const std::vector<Rank>& ranks = program.groups[group].members; ranks.size() == 2) {
+                node.peer = index(ranks[1 - member]);
+            }
+        }
+    }
+}
+
 Rank peer_of(const TraceSet& set, const Node& node) {
     const std::string_view attribute = node.type == NodeType::send ? "comm_dst" : "comm_src";
     if (!node.peer) {
-        refuse_node(set, node, "its peer is unknown, as it has no {}. Add that attribute",
+        refuse_node(set, node,
+                    "its peer is unknown, as it has no {} and is in no group of two ranks. Add "
+                    "that attribute",
                     attribute);
     }
     if (*node.peer < 0 || *node.peer >= set.ranks()) {
@@ -218,7 +234,9 @@ Program match_ranks(TraceSet set, const Grouping& grouping) {
         refuse("{}: no file of the set has a node; they may be truncated", set.files.front());
     }
     Program program{.set = std::move(set)};
-    CollectiveMatcher(program, grouping).run();
+    GroupFinder groups(program, grouping);
+    CollectiveMatcher(program, groups).run();
+    find_peers_in_pairs(program, groups);
     match_messages(program.set);
     return program;
 }

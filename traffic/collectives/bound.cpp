@@ -137,6 +137,12 @@ Bound volume_bound(const Topology& topology, const Mapping& mapping,
     return bound;
 }
 
+bool has_work_beside_collectives(const Schedule& schedule) {
+    return std::ranges::any_of(schedule.transfers, [](const Transfer& transfer) {
+        return is_message(transfer) ? transfer.op == Op::send : transfer.delay_cycles > 0;
+    });
+}
+
 Bound lower_bound(const Plan& plan) {
     const Schedule& schedule = plan.schedule();
     Bound bound{0, "nothing, as no data has to move"};
@@ -145,11 +151,8 @@ Bound lower_bound(const Plan& plan) {
         bound.raise(latency_bound(plan));
     }
     const auto has_servers = [](const Collective& collective) { return collective.servers > 0; };
-    const auto plain = [](const Transfer& transfer) {
-        return transfer.op == Op::send && is_message(transfer);
-    };
     if (schedule.collectives.empty() || std::ranges::any_of(schedule.collectives, has_servers) ||
-        std::ranges::any_of(schedule.transfers, plain)) {
+        has_work_beside_collectives(schedule)) {
         bound.raise(transfer_bound(plan));
     }
     return bound;

@@ -30,7 +30,10 @@ Cycle whole_cycles(double cycles);
 Bound volume_bound(const Topology& topology, const Mapping& mapping,
                    std::span<const Collective> collectives);
 
-/// For collectives it holds for any schedule of them. For plain transfers and parameter servers it
+/// Whether some transfer is a plain message, or pure compute.
+bool has_work_beside_collectives(const Schedule& schedule);
+
+/// For collectives it holds for any schedule of them. With other work or parameter servers it
 /// holds for those transfers, however they are delayed.
 Bound lower_bound(const Plan& plan);
 

@@ -34,6 +34,7 @@ public:
 
     /// The sources create from `begin` up to `end`. It may be called again once all is released.
     void start(Cycle begin, Cycle end = Geometric::kForever);
+    bool started() const { return !states_.empty(); }
     /// Nothing is created from this cycle on, but the backlog is still sent.
     void stop_creating(Cycle end) { end_ = end; }
     /// Nothing more is sent.

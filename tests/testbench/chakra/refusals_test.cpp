@@ -66,6 +66,11 @@ TEST_F(ChakraRefusals, ACollectiveNeedsASizeAndAKnownType) {
     EXPECT_THAT(running(on_all({sum.with("comm_type", 10)})), Refuses("comm_type is 10"));
 }
 
+TEST_F(ChakraRefusals, ACollectiveNeedsADimensionThatTheNetworkHas) {
+    EXPECT_THAT(running(on_all({sum.with("involved_dim", std::vector{false, false, true})})),
+                Refuses("from number 2 on", "2 dimensions"));
+}
+
 TEST_F(ChakraRefusals, AGroupMustBeKnownAndHoldItsRanks) {
     const std::string set = on_all({sum.with("pg_name", "tp")});
     EXPECT_THAT(running(set), Refuses("'tp' are unknown", "Set traffic.process_groups"));

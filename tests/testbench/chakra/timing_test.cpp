@@ -145,6 +145,22 @@ TEST_F(ChakraTiming, GroupsComeFromAFileFromPyTorchsMetadataOrFromInvolvedDim) {
     EXPECT_GT(cycles(along_y + ring + "traffic.mapping=[0,1,3,2]"), columns);
 }
 
+TEST_F(ChakraTiming, InAGroupOfTwoRanksASendNeedsNoPeer) {
+    const TraceNode out = send(0, 2, 256).with("pg_name", "pp");
+    const TraceNode in = receive(0, 0, 256).with("pg_name", "pp");
+    const double with_peers = cycles(set_of({{out}, {}, {in}, {}}));
+    const std::string set = set_of({{out.without("comm_dst")}, {}, {in.without("comm_src")}, {}});
+    EXPECT_EQ(cycles(set + groups(R"({"pp": [0, 2]})")), with_peers);
+    EXPECT_THAT(running(set + groups(R"({"pp": [0, 1, 2]})")), Refuses("its peer is unknown"));
+}
+
+TEST_F(ChakraTiming, ComputeCountsInTheBoundAndLeavesNoBandwidth) {
+    const Json step = run(on_all({compute(0, 50), collective(1, kAllReduce, 256).after({0})}));
+    EXPECT_GT(number(step, "collective.bound_cycles"), 50000);
+    EXPECT_LE(step["collective"]["bound_cycles"], step["cycles"]);
+    EXPECT_EQ(step["collective"]["algorithm_bandwidth"], nullptr);
+}
+
 TEST_F(ChakraTiming, WhatMovesNothingOrIsApproximatedIsToldOf) {
     const std::string alone =
         on_all({collective(0, kAllReduce, 64).with("involved_dim", std::vector{false, false})});

@@ -43,6 +43,14 @@ TEST_F(SteadyFlows, TheBoundNamesTheLinkThatTwoFlowsOverload) {
     EXPECT_EQ(result["throughput"]["bound_by"], "link 1 (1,0) -> 2 (2,0)");
 }
 
+TEST_F(SteadyFlows, OnlyThoseThatFallBehindHaveNoLatency) {
+    run_flows("src,dst,load,packet_flits\n0,1,0.9,\n0,2,0.9,\n12,13,0.01,1\n");
+    // A lone flit takes 10 cycles to a neighbour.
+    EXPECT_THAT(
+        folder().read("flows.csv"),
+        testing::MatchesRegex(".*\n[^\n]*,,,,,\n[^\n]*,,,,,\ntraffic,12,13,.*,10,10,10,10\n"));
+}
+
 TEST_F(SteadyFlows, TheMappingPlacesTheGraphOnTheCores) {
     run_flows("src,dst,load\n0,1,0.1\n", "traffic.mapping=[9,4]");
     EXPECT_THAT(pairs("src"), ElementsAre(9));

@@ -123,6 +123,37 @@ TEST(NamedWorkloads, AnOverloadBesideAFiniteOneIsFlaggedAndTheRunEnds) {
     EXPECT_EQ(result["workloads"]["ring"]["collective"]["verified"], true);
 }
 
+TEST(NamedWorkloads, OneThatPriorityStarvesEndsTheRun) {
+    const auto beside = [](const std::string& load) {
+        return run("topology.k=2x1 vnet.1.priority=1 " + workload("sum", "bytes=1KiB") +
+                   workload("flood", "pattern=neighbor packet_flits=1 vnet=1 load=" + load));
+    };
+    const Json starved = beside("1");
+    EXPECT_EQ(starved["status"], "deadlock");
+    EXPECT_THAT(message_of(starved), testing::AllOf(testing::HasSubstr("sum is starved"),
+                                                    testing::HasSubstr("flood had priority")));
+    EXPECT_EQ(beside("0.99")["status"], "ok");
+}
+
+TEST(NamedWorkloads, ALongComputeIsNoStarvation) {
+    const Scratch folder;
+    const std::string late =
+        folder.write("late.csv", "cycle,src,dst,bytes\n0,0,1,4\n250000,0,1,4\n");
+    EXPECT_EQ(run("topology.k=2x1 vnet.1.priority=1 " + workload("late", "file=" + late) +
+                  workload("control", "vnet=1 load=0.01"))["status"],
+              "ok");
+}
+
+TEST(NamedWorkloads, ALateStartHidesNoSaturation) {
+    const std::string keys = "topology.kind=mesh run.warmup_cycles=0 run.measure_cycles=8000 ";
+    const auto from = [&](const std::string& cycle, const std::string& load) {
+        return run(keys + workload("late", "not_before_cycle=" + cycle + " load=" + load));
+    };
+    EXPECT_EQ(from("4100", "0.9")["status"], "saturated");
+    EXPECT_EQ(from("7990", "0.5")["status"], "ok");
+    EXPECT_THAT([&] { from("8000", "0.5"); }, Refuses("late would never start"));
+}
+
 TEST(NamedWorkloads, NoneWaitsAtAPortForTheWholeBacklogOfAnother) {
     const Scratch folder;
     const std::string bulk = folder.write("bulk.csv", "cycle,src,dst,bytes\n0,0,1,160000\n");

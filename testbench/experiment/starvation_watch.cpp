@@ -1,0 +1,78 @@
+#include "testbench/experiment/starvation_watch.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "hw/base/bits.hpp"
+
+namespace cubenoc {
+namespace {
+
+constexpr Cycle kStarvationCycles = 100000;
+
+/// Whether some virtual network of `first` has a higher priority than some of `second`.
+bool outranks(const Workload& first, const Workload& second, const Design& design) {
+    for (const unsigned high : Bits{first.vnets(design)}) {
+        for (const unsigned low : Bits{second.vnets(design)}) {
+            if (design.router.vnet.at(high).priority > design.router.vnet.at(low).priority) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+StarvationWatch::StarvationWatch(const Bench& bench, Cycle sink_patience)
+    : bench_(bench), patience_cycles_(kStarvationCycles + sink_patience) {
+    for (const Workload& workload : bench.workloads.list) {
+        Watched& own = watched_.emplace_back();
+        for (const Workload& rival : bench.workloads.list) {
+            if (workload.offered() == nullptr && rival.offered() != nullptr &&
+                outranks(rival, workload, bench.fabric.design())) {
+                own.rivals.push_back(rival.name);
+            }
+        }
+    }
+    if (std::ranges::any_of(watched_, [](const Watched& one) { return !one.rivals.empty(); })) {
+        bench.fabric.attach(*this);
+    }
+}
+
+StarvationWatch::Watched& StarvationWatch::watched(const Message& message) {
+    return watched_[bench_.monitor.latency().workload_of(message)];
+}
+
+void StarvationWatch::on_sent(const Message& message, MessageSlot /*slot*/, Cycle now) {
+    if (Watched& own = watched(message); own.messages++ == 0) {
+        own.waiting_since = now;
+    }
+}
+
+void StarvationWatch::on_flit(const Arrival& arrival) {
+    watched(arrival.message).waiting_since = arrival.cycle;
+}
+
+void StarvationWatch::on_delivered(const Message& message, MessageSlot /*slot*/, Cycle /*now*/) {
+    --watched(message).messages;
+}
+
+Cycle StarvationWatch::on_cycle(Cycle now) {
+    for (std::size_t place = 0; place < watched_.size(); ++place) {
+        const Watched& own = watched_[place];
+        if (!own.rivals.empty() && own.messages > 0 &&
+            now - own.waiting_since >= patience_cycles_) {
+            bench_.monitor.fail(
+                {Status::kDeadlock,
+                 fmt::format("{} is starved: none of its flits has arrived from cycle {} to {}, "
+                             "while {} had priority. Lower that load, or that priority",
+                             bench_.workloads.list[place].name, own.waiting_since, now,
+                             fmt::join(own.rivals, " and "))});
+        }
+    }
+    return kNever;
+}
+
+}  // namespace cubenoc
