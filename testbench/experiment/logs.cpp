@@ -75,7 +75,8 @@ void Logs::write_stalls() const {
 
 void write_trace_replay(const std::filesystem::path& folder, const Config& config,
                         const Design& design) {
-    const Config hardware = config;
+    // A copy has a state of its own.
+    const auto hardware = Config(config);
     std::erase_if(hardware.state().used, [](const std::string& key) {
         return key.starts_with("workload.") || key.starts_with("traffic.") ||
                (key.starts_with("memory.") && !key.ends_with(".routers")) ||
