@@ -11,21 +11,23 @@ class PriorityArbiter {
 public:
     /// Each of the `vnets` virtual networks has `each` requesters in a row.
     PriorityArbiter(Arena& arena, const VnetClasses& classes, unsigned vnets, unsigned each)
-        : levels_(arena.array<Level>(classes.levels).data()) {
-        for (unsigned level = 0; level < classes.levels; ++level) {
-            levels_[classes.levels - 1 - level].members = classes.members(level, vnets, each);
+        : highest_{.members = classes.members(classes.levels - 1, vnets, each)},
+          lower_(arena.array<Level>(classes.levels - 1).data()) {
+        for (unsigned level = 0; level + 1 < classes.levels; ++level) {
+            lower_[classes.levels - 2 - level].members = classes.members(level, vnets, each);
         }
     }
 
     /// Grants one of the requests, of which there is at least one.
     unsigned grant(VcMask requests) {
-        Level* level = levels_;
+        if ((requests & highest_.members) != 0) [[likely]] {
+            return highest_.grant(requests);
+        }
+        Level* level = lower_;
         while ((requests & level->members) == 0) {
             ++level;
         }
-        const unsigned winner = level->arbiter.pick(requests & level->members);
-        level->arbiter.grant(winner);
-        return winner;
+        return level->grant(requests);
     }
 
 private:
@@ -34,10 +36,18 @@ private:
     struct Level {
         VcMask members = 0;
         RoundRobinArbiter arbiter;
+
+        unsigned grant(VcMask requests) {
+            const unsigned winner = arbiter.pick(requests & members);
+            arbiter.grant(winner);
+            return winner;
+        }
     };
 
-    /// The highest first.
-    Level* levels_;
+    /// Without priorities it is the only level, and then needs no memory elsewhere.
+    Level highest_;
+    /// In falling order.
+    Level* lower_;
 };
 
 }  // namespace cubenoc

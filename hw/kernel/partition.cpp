@@ -87,6 +87,9 @@ void Partition::deliver_signals(Cycle now) {
         routers[signal.part - first_router]->accept_credit(signal.port, signal.vc);
     });
     wheel_.deliver(Receiver::ejector_flit, now, [&](const Signal& signal) {
+        // No router has looked at a body flit since its injection, but the observers will.
+        prefetch(&pool_[signal.flit], 1);
+        prefetch(pool_.payload(signal.flit).data(), 1);
         ejectors_[signal.part - first_site].accept_flit(signal.vc, signal.flit);
         busy_ejectors_.insert(signal.part - first_site);
     });
@@ -161,10 +164,11 @@ void Partition::step_routers(Cycle now) {
         activity.switched_flits += departures.size();
         // Reading comes before writing, since a load can wait for an earlier store's address.
         const bool emptied = router.occupied_vcs() == 0;
-        for (const auto [flit, input, output] : departures) {
-            const Wire back = wires[input.port].credit;
-            pins.send(wires[output.port].flit, output.vc, flit);
-            pins.send(back, input.vc);
+        for (const Departure& departure : departures) {
+            const Wire back = wires[departure.input.port].credit;
+            const unsigned freed_vc = departure.input.vc;
+            pins.send(wires[departure.output.port].flit, departure.output.vc, departure.flit);
+            pins.send(back, freed_vc);
         }
         busy_routers_.erase_if(number, emptied);
     };

@@ -27,7 +27,7 @@ OpenDriver& Measurement::add(std::size_t place) {
         bench_, place, measured_, beside_finite_ ? kNever : measured_.end + grace_cycles()));
 }
 
-Cycle Measurement::on_cycle(Cycle now, bool finite_workloads_done) {
+Cycle Measurement::act(Cycle now, bool finite_workloads_done) {
     while (phase_ == Phase::kSampling && now >= deadline_) {
         sample(now);
     }

@@ -15,7 +15,10 @@ public:
     OpenDriver& add(std::size_t place);
 
     /// As Observer::on_cycle. It comes before the drivers' turn.
-    Cycle on_cycle(Cycle now, bool finite_workloads_done);
+    Cycle on_cycle(Cycle now, bool finite_workloads_done) {
+        const bool waits = phase_ == Phase::kSampling && now < deadline_ && !beside_finite_;
+        return waits ? deadline_ : act(now, finite_workloads_done);
+    }
 
     /// Whether all that the result depends on has happened.
     bool complete() const;
@@ -34,6 +37,7 @@ private:
         kSearching,
     };
 
+    Cycle act(Cycle now, bool finite_workloads_done);
     void sample(Cycle now);
     void end_measurement(Cycle now);
     void await(Cycle now);

@@ -34,7 +34,7 @@ void Pacer::book(std::uint32_t source, Cycle earliest) {
     }
 }
 
-bool Pacer::wake(Cycle now) {
+void Pacer::turn_page(Cycle now) {
     std::uint32_t source = std::exchange(calendar_[now % kCalendarCycles], kNoSource);
     while (source != kNoSource) {
         const std::uint32_t follower = states_[source].follower;
@@ -46,7 +46,6 @@ bool Pacer::wake(Cycle now) {
         // A source that was released in the last cycle did not yet know of the end.
         std::erase_if(ready_, [&](std::uint32_t one) { return states_[one].times.next >= end_; });
     }
-    return !ready_.empty();
 }
 
 void Pacer::sort_ready() { std::ranges::sort(ready_); }

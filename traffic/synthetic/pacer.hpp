@@ -42,7 +42,12 @@ public:
     bool halted() const { return halted_; }
 
     /// Call it first in each cycle that `next_cycle` names. True if a source can send.
-    bool wake(Cycle now);
+    bool wake(Cycle now) {
+        if (calendar_[now % kCalendarCycles] != kNoSource || end_ != kNever) {
+            turn_page(now);
+        }
+        return !ready_.empty();
+    }
     /// Sources that became ready in one cycle are otherwise served in no promised order.
     void sort_ready();
     /// Calls `send(source, number, created)` for all that is due and has room.
@@ -90,6 +95,7 @@ private:
         InjectionProcess process;
     };
 
+    void turn_page(Cycle now);
     void book(std::uint32_t source, Cycle earliest);
 
     std::span<const Source> sources_;
