@@ -12,7 +12,6 @@ struct VnetClasses {
     VnetClasses() = default;
     explicit VnetClasses(const RouterParameters& router);
 
-    bool is_ordered(unsigned vnet) const { return (ordered >> vnet & 1U) != 0; }
     /// Those of a level, where each of `vnets` virtual networks has `each` requesters in a row.
     VcMask members(unsigned of_level, unsigned vnets, unsigned each) const {
         VcMask mask = 0;

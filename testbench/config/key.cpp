@@ -63,10 +63,11 @@ const Key& key_in_table(const Key& declared, std::string_view table) {
     const std::scoped_lock lock(mutex);
     const auto [entry, fresh] = copies.try_emplace(name, declared);
     Key& key = entry->second;
-    if (fresh) {
-        key.name = name;
+    if (!fresh) {
+        return key;
     }
-    if (fresh && declared.name.starts_with(kTrafficPrefix)) {
+    key.name = name;
+    if (declared.name.starts_with(kTrafficPrefix)) {
         key.applies = in_workload(table, key.applies);
         for (Implication& implication : key.implied_by) {
             implication.key = in_workload(table, implication.key);

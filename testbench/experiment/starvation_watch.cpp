@@ -11,11 +11,11 @@ namespace {
 
 constexpr Cycle kStarvationCycles = 100000;
 
-/// Whether some virtual network of `first` has a higher priority than some of `second`.
-bool outranks(const Workload& first, const Workload& second, const Design& design) {
-    for (const unsigned high : Bits{first.vnets(design)}) {
-        for (const unsigned low : Bits{second.vnets(design)}) {
-            if (design.router.vnet.at(high).priority > design.router.vnet.at(low).priority) {
+/// Whether some virtual network in the mask `first` has a higher priority than some in `second`.
+bool outranks(unsigned first, unsigned second, const RouterParameters& router) {
+    for (const unsigned high : Bits{first}) {
+        for (const unsigned low : Bits{second}) {
+            if (router.vnet.at(high).priority > router.vnet.at(low).priority) {
                 return true;
             }
         }
@@ -27,11 +27,15 @@ bool outranks(const Workload& first, const Workload& second, const Design& desig
 
 StarvationWatch::StarvationWatch(const Bench& bench, Cycle sink_patience)
     : bench_(bench), patience_cycles_(kStarvationCycles + sink_patience) {
+    const Design& design = bench.fabric.design();
     for (const Workload& workload : bench.workloads.list) {
         Watched& own = watched_.emplace_back();
+        if (workload.offered() != nullptr) {
+            continue;
+        }
+        const unsigned vnets = workload.vnets(design);
         for (const Workload& rival : bench.workloads.list) {
-            if (workload.offered() == nullptr && rival.offered() != nullptr &&
-                outranks(rival, workload, bench.fabric.design())) {
+            if (rival.offered() != nullptr && outranks(rival.vnets(design), vnets, design.router)) {
                 own.rivals.push_back(rival.name);
             }
         }
