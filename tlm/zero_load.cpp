@@ -10,7 +10,7 @@ namespace cubenoc {
 
 ZeroLoad::ZeroLoad(const InterconnectParameters& parameters)
     : design_(parameters.design),
-      needs_(design_.routing->needs()),
+      needs_(joint_needs(design_)),
       period_(parameters.period.value()),
       seed_(parameters.seed),
       flit_bytes_(design_.topology->link().flit_bytes) {}
@@ -23,37 +23,33 @@ Message ZeroLoad::message(const Journey& journey, Leg leg) const {
     if (needs_.random_ties || needs_.intermediate) {
         const Random random(mix(seed_) + index(journey.initiator),
                             2 * journey.number + message.vnet);
-        const Draws draws = design_.router.vnet[message.vnet].ordered
-                                ? pair_draws(design_, message.source, message.destination)
-                                : draw_for(needs_, *design_.topology, random);
+        const Draws draws =
+            design_.router.vnet[message.vnet].ordered
+                ? pair_draws(design_, message.vnet, message.source, message.destination)
+                : draw_for(routing_of(design_, message.vnet)->needs(), *design_.topology, random);
         message.ties = draws.ties;
         message.intermediate = draws.intermediate;
     }
     return message;
 }
 
-Cycle ZeroLoad::one_flit_cycles(const Message& message) const {
-    const Topology& topology = *design_.topology;
-    if (share_port(topology, message.source, message.destination)) {
-        return bypass_latency(1);
+Cycle ZeroLoad::cycles(const Message& message, Cycle flits) {
+    if (share_port(*design_.topology, message.source, message.destination)) {
+        return bypass_latency(flits);
     }
-    const std::vector<PortId> links =
-        path(design_, message.source, message.destination, {message.ties, message.intermediate});
-    Cycle link_cycles = 0;
-    for (const PortId link : links) {
-        link_cycles += topology.latency_cycles(link);
+    std::optional<IdleWay>& way = known_[std::uint64_t{index(message.source)} << 32U |
+                                         (index(message.destination) * kMaxVnets + message.vnet)];
+    if (!way || needs_.random_ties || needs_.intermediate) {
+        way.emplace(design_, message.source, message.destination,
+                    path(design_, message.source, message.destination,
+                         {message.ties, message.intermediate}, message.vnet));
     }
-    return lone_latency(design_.router.stages, links.size(), link_cycles, 1);
+    return way->cycles(flits);
 }
 
 sc_core::sc_time ZeroLoad::arrival(const Journey& journey, Leg leg, std::uint64_t bytes,
                                    const sc_core::sc_time& time) {
-    const Message lone = message(journey, leg);
-    Cycle& cycles = known_[std::uint64_t{index(lone.source)} << 32U | index(lone.destination)];
-    if (cycles == 0 || needs_.random_ties || needs_.intermediate) {
-        cycles = one_flit_cycles(lone);
-    }
-    return time_of(next_edge(time) + cycles + flits(bytes) - 1);
+    return time_of(next_edge(time) + cycles(message(journey, leg), flits(bytes)));
 }
 
 }  // namespace cubenoc

@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "hw/analysis/idle_way.hpp"
 #include "tlm/transaction.hpp"
 
 namespace cubenoc {
@@ -26,15 +27,15 @@ public:
                              const sc_core::sc_time& time);
 
 private:
-    Cycle one_flit_cycles(const Message& message) const;
+    Cycle cycles(const Message& message, Cycle flits);
 
     Design design_;
     RoutingNeeds needs_;
     std::uint64_t period_;
     std::uint64_t seed_;
     unsigned flit_bytes_;
-    /// By source and destination, if the routing function draws nothing.
-    std::unordered_map<std::uint64_t, Cycle> known_;
+    /// By source, destination and virtual network. It is reused if the routing draws nothing.
+    std::unordered_map<std::uint64_t, std::optional<IdleWay>> known_;
 };
 
 }  // namespace cubenoc

@@ -6,6 +6,7 @@
 #include "hw/routing/lookup.hpp"
 #include "hw/routing/properties.hpp"
 #include "hw/topology/endpoints.hpp"
+#include "hw/topology/faults.hpp"
 
 #include <fmt/format.h>
 
@@ -231,6 +232,73 @@ DeadlockVerdict follow_axes(const Design& design) {
     return graph.verdict();
 }
 
+DeadlockVerdict follow_all_or_fail(const Design& design) {
+    try {
+        return follow_all(design);
+    } catch (const ProtocolError& error) {
+        return {false, error.what()};
+    } catch (const MissingRoute& error) {
+        return {false, error.what()};
+    }
+}
+
+bool is_partial(const RoutedVnets& function) {
+    return properties_of(*function.design.routing).partial;
+}
+
+DeadlockVerdict follow_used(const Design& design, const Demand& used) {
+    try {
+        const bool uses_all = used.uniform > 0 && design.topology->memories() == 0;
+        return uses_all ? follow_all(design) : follow_demand(design, used);
+    } catch (const ProtocolError& error) {
+        return {false, error.what()};
+    }
+}
+
+DeadlockVerdict check_function(const Design& design, std::uint64_t graph_journeys) {
+    const Topology& topology = *design.topology;
+    const RoutingNeeds needs = design.routing->needs();
+    const double routers = topology.routers();
+    const double journeys = routers * topology.endpoints() * (needs.intermediate ? routers : 1);
+    const RoutingProperties properties = properties_of(*design.routing);
+    if (properties.deadlock_proof.empty() || journeys <= static_cast<double>(graph_journeys)) {
+        return follow_all_or_fail(design);
+    }
+    if (design.router.vcs >= needs.classes) {
+        return {true, properties.deadlock_proof};
+    }
+    if (!properties.dimension_order || has_faults(topology)) {
+        return follow_all_or_fail(design);
+    }
+    // In dimension order a cycle lies within one ring, and all rings of a dimension are alike.
+    DeadlockVerdict verdict = follow_axes(design);
+    if (!verdict.deadlock_free) {
+        return verdict;
+    }
+    return needs.intermediate ? follow_all_or_fail(design)
+                              : DeadlockVerdict{true,
+                                                "dimensions are taken in a fixed order, and the "
+                                                "rings are too short for a cycle"};
+}
+
+/// The first objection to one of the design's routing functions, or else all their proofs.
+DeadlockVerdict check_each_function(const Design& design,
+                                    const std::function<DeadlockVerdict(const Design&)>& check) {
+    const std::vector<RoutedVnets> functions = by_routing(design);
+    std::string proofs;
+    for (const RoutedVnets& function : functions) {
+        DeadlockVerdict verdict = check(function.design);
+        if (functions.size() > 1) {
+            verdict.reason = fmt::format("on {}, {}", vnet_words(function.vnets), verdict.reason);
+        }
+        if (!verdict.deadlock_free) {
+            return verdict;
+        }
+        proofs += (proofs.empty() ? "" : "; ") + verdict.reason;
+    }
+    return {true, proofs};
+}
+
 }  // namespace
 
 std::string name(const Topology& topology, const ChannelVcs& channel) {
@@ -242,54 +310,29 @@ std::string name(const Topology& topology, const ChannelVcs& channel) {
 }
 
 DeadlockVerdict check_dependency_graph(const Design& design) {
-    try {
-        return follow_all(design);
-    } catch (const ProtocolError& error) {
-        return {false, error.what()};
-    } catch (const MissingRoute& error) {
-        return {false, error.what()};
-    }
+    return check_each_function(design, follow_all_or_fail);
 }
 
 DeadlockVerdict narrow_to_demand(DeadlockVerdict whole, const Design& design,
                                  const std::function<Demand()>& demand) {
-    if (whole.deadlock_free || !whole.cycle.empty() || !properties_of(*design.routing).partial) {
+    const std::vector<RoutedVnets> functions = by_routing(design);
+    if (whole.deadlock_free || !whole.cycle.empty() ||
+        std::ranges::none_of(functions, is_partial)) {
         return whole;
     }
-    const Demand used = demand();
-    try {
-        const bool uses_all = used.uniform > 0 && design.topology->memories() == 0;
-        return uses_all ? follow_all(design) : follow_demand(design, used);
-    } catch (const ProtocolError& error) {
-        return {false, error.what()};
-    }
+    DeadlockVerdict verdict{true, "the workload uses no route"};
+    for_each_routing(design, demand(), [&](const RoutedVnets& function, const Demand& used) {
+        if (verdict.deadlock_free) {
+            verdict = is_partial(function) ? follow_used(function.design, used)
+                                           : check_deadlock(function.design);
+        }
+    });
+    return verdict;
 }
 
 DeadlockVerdict check_deadlock(const Design& design, std::uint64_t graph_journeys) {
-    const RoutingNeeds needs = design.routing->needs();
-    const double routers = design.topology->routers();
-    const double journeys =
-        routers * design.topology->endpoints() * (needs.intermediate ? routers : 1);
-    const RoutingProperties properties = properties_of(*design.routing);
-    if (properties.deadlock_proof.empty() || journeys <= static_cast<double>(graph_journeys)) {
-        return check_dependency_graph(design);
-    }
-    if (design.router.vcs >= needs.classes) {
-        return {true, properties.deadlock_proof};
-    }
-    if (!properties.dimension_order) {
-        return check_dependency_graph(design);
-    }
-    // In dimension order a cycle lies within one ring, and all rings of a dimension are alike.
-    DeadlockVerdict verdict = follow_axes(design);
-    if (!verdict.deadlock_free) {
-        return verdict;
-    }
-    return needs.intermediate
-               ? check_dependency_graph(design)
-               : DeadlockVerdict{true,
-                                 "dimensions are taken in rising order, and the rings are "
-                                 "too short for a cycle"};
+    return check_each_function(
+        design, [&](const Design& alike) { return check_function(alike, graph_journeys); });
 }
 
 }  // namespace cubenoc

@@ -28,7 +28,7 @@ struct DeadlockVerdict {
 /// "5 (1,1) -> 6 (2,1) VC 0"
 std::string name(const Topology& topology, const ChannelVcs& channel);
 
-/// Of the routing function. If that declares a deadlock proof, the dependency graph is built only
+/// Of the routing functions. If one declares a deadlock proof, the dependency graph is built only
 /// up to `graph_journeys` combinations of source, destination and intermediate router. Larger
 /// networks follow from the proof, in linear time.
 DeadlockVerdict check_deadlock(const Design& design, std::uint64_t graph_journeys = 1U << 13U);

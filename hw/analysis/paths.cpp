@@ -63,8 +63,14 @@ bool add_uniform_loads(const Design& design, double each, std::vector<double>& o
     const double each_host = each * topology.node().cores;
     const RoutingProperties properties = properties_of(*design.routing);
     if (properties.dimension_order) {
-        add_cube_loads(design, std::vector<double>(topology.routers(), each_host),
-                       std::vector<double>(topology.routers(), 1.0 / topology.routers()), out);
+        std::vector<double> sends;
+        std::vector<double> shares;
+        for (std::uint32_t router = 0; router < topology.routers(); ++router) {
+            const double cores = topology.cores(RouterId{router});
+            sends.push_back(each * cores);
+            shares.push_back(cores / topology.cores());
+        }
+        add_cube_loads(design, sends, shares, out);
         return true;
     }
     if (!properties.uniform_load) {
@@ -81,53 +87,8 @@ bool add_uniform_loads(const Design& design, double each, std::vector<double>& o
     return true;
 }
 
-}  // namespace
-
-Draws draw_for(const RoutingNeeds& needs, const Topology& topology, Random random) {
-    Draws draws;
-    if (needs.random_ties) {
-        const std::optional<Cube>& cube = topology.graph().cube;
-        const std::size_t dimensions = cube ? cube->radix.size() : kMaxDimensions;
-        draws.ties = static_cast<std::uint16_t>(random.below(1U << dimensions));
-    }
-    if (needs.intermediate) {
-        draws.intermediate = RouterId{random.below(topology.routers())};
-    }
-    return draws;
-}
-
-std::vector<PortId> path(const Design& design, CoreId source, CoreId destination, Draws draws) {
-    const Topology& topology = *design.topology;
-    if (share_port(topology, source, destination)) {
-        return {};
-    }
-    const RoutingNeeds needs = design.routing->needs();
-    Header head = head_for(topology, destination);
-    head.source = source;
-    head.ties = draws.ties;
-    head.intermediate = needs.intermediate ? draws.intermediate : head.destination;
-    std::vector<PortId> ports;
-    std::optional<PortId> input = topology.core_port(source);
-    // A longer way has come to some port twice with the same class and phase.
-    while (input && ports.size() <= std::size_t{topology.channels()} * needs.classes * 2) {
-        const Route route = design.routing->route(*input, head);
-        if (route.ports == 0 && input->router == head.destination) {
-            return ports;
-        }
-        if (route.ports == 0) {
-            refuse_missing_route(topology, *design.routing, *input, head);
-        }
-        ports.push_back({input->router, lowest(route.ports)});
-        input = topology.peer(ports.back());
-        head.vc_class = route.vc_class;
-        head.phase = route.phase;
-    }
-    throw ProtocolError(fmt::format(
-        "the routing loses a packet from {} to {} at router {}", endpoint_name(topology, source),
-        endpoint_name(topology, destination), topology.name(ports.back().router)));
-}
-
-ChannelLoads channel_loads(const Design& design, const Demand& demand) {
+/// For a design with one routing function.
+ChannelLoads routed_loads(const Design& design, const Demand& demand) {
     const Topology& topology = *design.topology;
     ChannelLoads loads = port_loads(topology, demand);
     if (design.routing->needs().intermediate && properties_of(*design.routing).dimension_order) {
@@ -149,6 +110,99 @@ ChannelLoads channel_loads(const Design& design, const Demand& demand) {
         });
     }
     return loads;
+}
+
+}  // namespace
+
+Draws draw_for(const RoutingNeeds& needs, const Topology& topology, Random random) {
+    Draws draws;
+    if (needs.random_ties) {
+        const std::optional<Cube>& cube = topology.graph().cube;
+        const std::size_t dimensions = cube ? cube->radix.size() : kMaxDimensions;
+        draws.ties = static_cast<std::uint16_t>(random.below(1U << dimensions));
+    }
+    if (needs.intermediate) {
+        draws.intermediate = RouterId{random.below(topology.routers())};
+    }
+    return draws;
+}
+
+std::vector<PortId> path(const Design& design, CoreId source, CoreId destination, Draws draws,
+                         unsigned vnet) {
+    const Topology& topology = *design.topology;
+    if (share_port(topology, source, destination)) {
+        return {};
+    }
+    const Routing& routing = *routing_of(design, vnet);
+    const RoutingNeeds needs = routing.needs();
+    Header head = head_for(topology, destination);
+    head.source = source;
+    head.vnet = static_cast<std::uint8_t>(vnet);
+    head.ties = draws.ties;
+    head.intermediate = needs.intermediate ? draws.intermediate : head.destination;
+    std::vector<PortId> ports;
+    std::optional<PortId> input = topology.core_port(source);
+    // A longer way has come to some port twice with the same class and phase.
+    while (input && ports.size() <= std::size_t{topology.channels()} * needs.classes * 2) {
+        const Route route = routing.route(*input, head);
+        if (route.ports == 0 && input->router == head.destination) {
+            return ports;
+        }
+        if (route.ports == 0) {
+            refuse_missing_route(topology, routing, *input, head);
+        }
+        ports.push_back({input->router, lowest(route.ports)});
+        input = topology.peer(ports.back());
+        head.vc_class = route.vc_class;
+        head.phase = route.phase;
+    }
+    throw ProtocolError(fmt::format(
+        "the routing loses a packet from {} to {} at router {}", endpoint_name(topology, source),
+        endpoint_name(topology, destination), topology.name(ports.back().router)));
+}
+
+Demand on_vnets(Demand demand, VnetMask vnets) {
+    demand.uniform_vnets = vnets;
+    for (CoreFlow& flow : demand.flows) {
+        flow.vnets = vnets;
+    }
+    return demand;
+}
+
+void for_each_routing(const Design& design, const Demand& demand,
+                      const std::function<void(const RoutedVnets&, const Demand&)>& visit) {
+    const std::vector<RoutedVnets> functions = by_routing(design);
+    if (functions.size() == 1) {
+        return visit(functions.front(), demand);
+    }
+    for (const RoutedVnets& function : functions) {
+        const auto share = [&](unsigned vnets) {
+            return static_cast<double>(count_bits(vnets & function.vnets)) / count_bits(vnets);
+        };
+        Demand part{.uniform = demand.uniform * share(demand.uniform_vnets)};
+        for (const CoreFlow& flow : demand.flows) {
+            if (share(flow.vnets) > 0) {
+                part.flows.push_back(
+                    {flow.source, flow.destination, flow.weight * share(flow.vnets)});
+            }
+        }
+        if (part.uniform > 0 || !part.flows.empty()) {
+            visit(function, part);
+        }
+    }
+}
+
+ChannelLoads channel_loads(const Design& design, const Demand& demand) {
+    ChannelLoads all = port_loads(*design.topology, {});
+    for_each_routing(design, demand, [&](const RoutedVnets& function, const Demand& part) {
+        const ChannelLoads own = routed_loads(function.design, part);
+        for (const auto loads :
+             {&ChannelLoads::out, &ChannelLoads::injected, &ChannelLoads::beside}) {
+            std::ranges::transform(all.*loads, own.*loads, (all.*loads).begin(), std::plus());
+        }
+        all.routers_choose = all.routers_choose || own.routers_choose;
+    });
+    return all;
 }
 
 }  // namespace cubenoc

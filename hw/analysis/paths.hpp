@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "hw/routing/vnets.hpp"
+
 namespace cubenoc {
 
 /// What a source draws for the routing function, as in Message.
@@ -22,7 +24,8 @@ Draws draw_for(const RoutingNeeds& needs, const Topology& topology, Random rando
 /// this is the lowest port; under adaptive routing it is the escape path, which is as long as any.
 /// Throws ProtocolError for a routing function that loses the packet, and MissingRoute for a
 /// user's table that has no rule for it.
-std::vector<PortId> path(const Design& design, CoreId source, CoreId destination, Draws draws = {});
+std::vector<PortId> path(const Design& design, CoreId source, CoreId destination, Draws draws = {},
+                         unsigned vnet = 0);
 
 /// Either end may be a memory.
 struct CoreFlow {
@@ -30,6 +33,8 @@ struct CoreFlow {
     CoreId destination{};
     /// In any unit: flits, or flits a cycle. Loads come out in the same.
     double weight = 1;
+    /// These share the weight evenly.
+    VnetMask vnets = 1;
 };
 
 struct Demand {
@@ -37,7 +42,16 @@ struct Demand {
     /// memories. It costs far less than the same demand as flows.
     double uniform = 0;
     std::vector<CoreFlow> flows;
+    /// These share `uniform` evenly.
+    VnetMask uniform_vnets = 1;
 };
+
+/// All of `demand` on those virtual networks.
+Demand on_vnets(Demand demand, VnetMask vnets);
+
+/// Calls `visit` for each routing function, with the part of the demand that it routes.
+void for_each_routing(const Design& design, const Demand& demand,
+                      const std::function<void(const RoutedVnets&, const Demand&)>& visit);
 
 /// Indexed by Topology::channel. Loads are means over the routing function's draws, and are divided
 /// evenly among the ports from which a router or a source may choose.
@@ -69,8 +83,9 @@ inline const char* holds_for(const Bottleneck& busiest) {
     return busiest.on_link ? "these routes" : "any routes";
 }
 
-/// The busiest channel. Both directions of a half-duplex link count together. Where routers choose
-/// among paths, it is the busiest group of channels that no choice avoids, so it is still a bound.
+/// The busiest channel, for its rate. Both directions of a half-duplex link count together. Where
+/// routers choose among paths, it is the busiest group of channels that no choice avoids, so it is
+/// still a bound.
 Bottleneck bottleneck(const Design& design, const ChannelLoads& loads);
 
 }  // namespace cubenoc

@@ -17,9 +17,9 @@ struct Turn {
     double weight = 0;
 };
 
-/// Calls `visit` for every turn that the demand takes, once for each destination and draw; under
-/// adaptive routing, on the escape paths. Uniform demand costs routers times destinations. Returns
-/// whether some router may choose between neighbours.
+/// Calls `visit` for every turn that the demand takes under `design.routing`, once for each
+/// destination and draw; under adaptive routing, on the escape paths. Uniform demand costs routers
+/// times destinations. Returns whether some router may choose between neighbours.
 bool for_each_turn(const Design& design, const Demand& demand,
                    const std::function<void(const Turn&)>& visit);
 

@@ -1,6 +1,8 @@
 #include "hw/design/limits.hpp"
 
+#include "hw/base/bits.hpp"
 #include "hw/base/require.hpp"
+#include "hw/design/credit_loop.hpp"
 #include "hw/router/arbiter_policy.hpp"
 
 namespace cubenoc {
@@ -8,6 +10,19 @@ namespace {
 
 /// Of all VC allocators together, where an arbiter keeps state for each requester.
 constexpr std::uint64_t kMaxRequesters = 1U << 28U;
+
+/// Of one VC in all links together.
+std::uint64_t link_queue_flits(const Design& design) {
+    const Topology& topology = *design.topology;
+    std::uint64_t flits = 0;
+    for (std::uint32_t number = 0; number < topology.routers(); ++number) {
+        const RouterId router{number};
+        for (const unsigned port : Bits{queued_ports(topology, design.router, router)}) {
+            flits += design.router.buffer_flits + far_queue_flits(topology.link({router, port}));
+        }
+    }
+    return flits;
+}
 
 }  // namespace
 
@@ -20,6 +35,13 @@ void validate(const Design& design) {
     const Topology& topology = *design.topology;
     const std::uint64_t vcs = design.router.vcs * design.router.vnets;
     const std::uint64_t flits = topology.channels() * vcs * design.router.buffer_flits;
+    if (const std::uint64_t queued = vcs * link_queue_flits(design);
+        queued > kMaxNetworkBufferFlits) {
+        refuse(
+            "the queues of the links between dies would hold {} flits, and the limit is {}. Lower "
+            "die_link.latency_cycles or router.vcs",
+            queued, kMaxNetworkBufferFlits);
+    }
     if (flits > kMaxNetworkBufferFlits) {
         refuse(
             "{} router ports with {} VCs of router.buffer_flits={} hold {} flits; the limit is {}",

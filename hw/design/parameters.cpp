@@ -7,6 +7,9 @@ namespace cubenoc {
 void validate(const NodeParameters& node) {
     require_range("node.cores", node.cores, 1, kMaxPorts);
     require_range("node.ports", node.ports, 1, kMaxPorts);
+    if (!(node.bytes_per_cycle >= 0)) {
+        refuse("node.bytes_per_cycle is {}; it must be 0 or more", node.bytes_per_cycle);
+    }
     if (node.shared && node.ports != 1) {
         refuse("node.ports is {}, but with node.shared=true a node has one port", node.ports);
     }
@@ -21,6 +24,7 @@ void validate(const LinkParameters& link) {
     }
     require_range("link.turnaround_cycles", link.turnaround_cycles, 0, kMaxLatencyCycles);
     require_range("link.burst_flits", link.burst_flits, 1, kMaxBufferFlits);
+    require_range("die_link.cycles_per_flit", link.cycles_per_flit, 0, kMaxCyclesPerFlit);
 }
 
 void validate(const RouterParameters& router) {

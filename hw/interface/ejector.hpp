@@ -7,6 +7,7 @@
 #include "hw/flit/fifo.hpp"
 #include "hw/interface/parameters.hpp"
 #include "hw/interface/priority_arbiter.hpp"
+#include "hw/link/pacer.hpp"
 
 namespace cubenoc {
 
@@ -21,7 +22,8 @@ public:
     Ejector(Arena& arena, const InterfaceParameters& parameters)
         : queues_(arena.array<FifoCursor>(std::size_t{parameters.vcs} * parameters.vnets).data()),
           buffer_(arena, parameters.vcs * parameters.vnets, parameters.buffer_flits),
-          arbiter_(arena, parameters.classes, parameters.vnets, parameters.vcs) {}
+          arbiter_(arena, parameters.classes, parameters.vnets, parameters.vcs),
+          pacer_(parameters.rate) {}
 
     void accept_flit(unsigned vc, FlitRef flit) {
         buffer_.push(vc, queues_[vc], flit);
@@ -42,7 +44,7 @@ public:
 
     /// One cycle.
     std::optional<Ejection> eject(VcMask held) {
-        if ((occupied_ & ~held) == 0) {
+        if ((occupied_ & ~held) == 0 || !pacer_.step()) {
             return std::nullopt;
         }
         const unsigned vc = arbiter_.grant(occupied_ & ~held);
@@ -55,6 +57,7 @@ private:
     FifoCursor* queues_;
     Fifo buffer_;
     PriorityArbiter arbiter_;
+    Pacer pacer_;
     VcMask occupied_ = 0;
 };
 

@@ -10,6 +10,7 @@
 #include "hw/interface/parameters.hpp"
 #include "hw/interface/priority_arbiter.hpp"
 #include "hw/link/credit_counter.hpp"
+#include "hw/link/pacer.hpp"
 
 namespace cubenoc {
 
@@ -33,6 +34,7 @@ public:
           vcs_(static_cast<std::uint16_t>(parameters.vcs)),
           ordered_(parameters.classes.ordered),
           vnet_arbiter_(arena, parameters.classes, parameters.vnets, 1),
+          pacer_(parameters.rate),
           cube_(parameters.cube) {
         for (unsigned vnet = 0; vnet < parameters.vnets; ++vnet) {
             packetisers_[vnet] = Packetiser(vnet, parameters.packet_flits);
@@ -52,7 +54,7 @@ public:
             const auto [offers, vcs] = choices(cores, vnet);
             ready |= unsigned{packetisers_[vnet].ready(offers, vcs)} << vnet;
         }
-        if (ready == 0) {
+        if (ready == 0 || !pacer_.step()) {
             return std::nullopt;
         }
         const unsigned vnet = vnet_arbiter_.grant(ready);
@@ -102,6 +104,7 @@ private:
     /// A bit for each ordered virtual network.
     std::uint16_t ordered_;
     PriorityArbiter vnet_arbiter_;
+    Pacer pacer_;
     const Cube* cube_;
 };
 

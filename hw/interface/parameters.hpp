@@ -3,6 +3,7 @@
 
 #include <cubenoc/topology.hpp>
 
+#include "hw/design/rates.hpp"
 #include "hw/design/vnet_classes.hpp"
 
 namespace cubenoc {
@@ -17,6 +18,8 @@ struct InterfaceParameters {
     VnetClasses classes;
     /// The network's, if it has one. An ordered virtual network hashes the routers' addresses.
     const Cube* cube = nullptr;
+    /// Of injection, and of ejection.
+    Rate rate;
 };
 
 /// From injecting a flit until it is on the pins.

@@ -3,7 +3,7 @@
 namespace cubenoc {
 
 ModelDatapath::ModelDatapath(const Design& design, Terminals& terminals, unsigned partitions)
-    : Datapath(terminals), design_(design), wiring_(*design.topology, terminals, partitions) {
+    : Datapath(terminals), design_(design), wiring_(design, terminals, partitions) {
     for (const PartitionParts& parts : wiring_.partitions) {
         partitions_.push_back(std::make_unique<Partition>(design, terminals, wiring_, parts));
     }
@@ -25,9 +25,9 @@ void ModelDatapath::reset() { std::ranges::for_each(partitions_, &Partition::res
         partition->advance(now);
     }
     hand_over(now);
-    if (!wiring_.half_duplex.empty()) {
+    if (!wiring_.half_duplex.empty() || !wiring_.queues.empty()) {
         for (const auto& partition : partitions_) {
-            partition->step_half_duplex_links(now);
+            partition->step_links(now);
         }
         hand_over(now);
     }

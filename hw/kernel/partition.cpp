@@ -41,10 +41,17 @@ void Partition::reset() {
     }
     links_.assign(parts_.links.size(),
                   DuplexArbiter<Signal>(design_.topology->link(), design_.router));
+    queues_.clear();
+    for (std::uint32_t queue = parts_.queues.first; queue < parts_.queues.end; ++queue) {
+        queues_.emplace_back(context_->arena, design_.topology->link(wiring_.queues[queue].port),
+                             design_.router,
+                             queue % 2 == 0 ? LinkQueue::End::near : LinkQueue::End::far);
+    }
     stepping_.resize(routers_.size());
     busy_routers_ = ActiveSet(routers_.size());
     busy_ejectors_ = ActiveSet(ejectors_.size());
     busy_links_ = ActiveSet(links_.size());
+    busy_queues_ = ActiveSet(queues_.size());
     for (auto& entry : sockets_) {
         entry.second.reset();
     }
@@ -193,6 +200,30 @@ void Partition::clock_devices(Cycle now, bool early) {
 }
 
 // These come last, since a 1-stage router's flit is on the link's pins in the cycle of its grant.
+void Partition::step_links(Cycle now) {
+    step_half_duplex_links(now);
+    step_link_queues(now);
+}
+
+void Partition::step_link_queues(Cycle now) {
+    const std::uint32_t first = parts_.queues.first;
+    wheel_.deliver(Receiver::queue_flit, now, [&](const Signal& signal) {
+        queues_[signal.part - first].accept_flit(signal.vc, signal.flit);
+        busy_queues_.insert(signal.part - first);
+    });
+    wheel_.deliver(Receiver::queue_credit, now, [&](const Signal& signal) {
+        queues_[signal.part - first].accept_credit(signal.vc);
+    });
+    busy_queues_.for_each([&](std::uint32_t queue) {
+        if (const std::optional<LinkQueue::Passed> passed = queues_[queue].step()) {
+            const PortWires& wires = wiring_.queues[first + queue].wires;
+            wheel_.send(wires.flit, now, passed->vc, passed->flit);
+            wheel_.send(wires.credit, now, passed->vc);
+            busy_queues_.erase_if(queue, queues_[queue].empty());
+        }
+    });
+}
+
 void Partition::step_half_duplex_links(Cycle now) {
     wheel_.deliver(Receiver::half_duplex_flit, now, [&](const Signal& signal) {
         links_[signal.part - parts_.links.first].offer(signal.port, signal.vc, signal);
@@ -222,7 +253,7 @@ void Partition::hand_over(std::span<const std::unique_ptr<Partition>> all, Cycle
 
 bool Partition::idle() const {
     return wheel_.empty() && busy_routers_.empty() && busy_ejectors_.empty() &&
-           busy_links_.empty() &&
+           busy_links_.empty() && busy_queues_.empty() &&
            std::ranges::all_of(sockets_, [](const auto& entry) { return entry.second.idle(); });
 }
 
@@ -252,6 +283,9 @@ std::uint64_t Partition::credits_out() const {
     }
     for (const Injector& injector : injectors_) {
         credits += injector.credits().outstanding();
+    }
+    for (const LinkQueue& queue : queues_) {
+        credits += queue.credits().outstanding();
     }
     return credits;
 }

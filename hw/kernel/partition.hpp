@@ -9,6 +9,7 @@
 #include "hw/interface/injector.hpp"
 #include "hw/kernel/device_socket.hpp"
 #include "hw/link/duplex_arbiter.hpp"
+#include "hw/link/link_queue.hpp"
 #include "hw/router/router_core.hpp"
 
 namespace cubenoc {
@@ -26,7 +27,7 @@ public:
     void apply_fault(const Tamper& fault, Cycle now);
     void arrive(Cycle now);
     void advance(Cycle now);
-    void step_half_duplex_links(Cycle now);
+    void step_links(Cycle now);
     /// Passes on what has left for other partitions in this cycle.
     void hand_over(std::span<const std::unique_ptr<Partition>> all, Cycle now);
 
@@ -49,6 +50,8 @@ private:
     template <class Step>
     void for_busy_routers_fetched_ahead(const Step& step);
     void clock_devices(Cycle now, bool early);
+    void step_half_duplex_links(Cycle now);
+    void step_link_queues(Cycle now);
 
     const Design& design_;
     Terminals& terminals_;
@@ -56,7 +59,7 @@ private:
     PartitionParts parts_;
     FlitPool pool_;
     TimingWheel wheel_;
-    /// Its arena holds the state of the routers and the interfaces.
+    /// Its arena holds the state of the routers, the interfaces and the links' queues.
     std::unique_ptr<RouterContext> context_;
     /// These, and the sets, count from the partition's first part of their kind.
     std::vector<RouterCore*> routers_;
@@ -64,9 +67,11 @@ private:
     std::vector<Injector> injectors_;
     std::vector<Ejector> ejectors_;
     std::vector<DuplexArbiter<Signal>> links_;
+    std::vector<LinkQueue> queues_;
     ActiveSet busy_routers_;
     ActiveSet busy_ejectors_;
     ActiveSet busy_links_;
+    ActiveSet busy_queues_;
     /// Within `step_routers`: the busy routers, and the departures of one.
     std::vector<std::uint32_t> stepping_;
     std::array<Departure, kMaxPorts> departures_;

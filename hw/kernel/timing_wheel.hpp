@@ -19,6 +19,9 @@ enum class Receiver : std::uint8_t {
     ejector_flit,
     injector_credit,
     half_duplex_flit,
+    /// At an end of a link between dies.
+    queue_flit,
+    queue_credit,
     device_flit,
     device_credit,
     /// The flit or the credit goes on in another partition.
@@ -31,7 +34,8 @@ inline constexpr unsigned kListsPerCycle = std::bit_ceil(static_cast<unsigned>(R
 
 /// A flit or a credit on its way.
 struct Signal {
-    /// A router, an interface, a half-duplex link or a crossing, and its port or side.
+    /// A router, an interface, a half-duplex link, a link queue or a crossing, and its port or
+    /// side.
     std::uint32_t part;
     std::uint16_t port;
     std::uint16_t vc;
@@ -49,7 +53,7 @@ struct Wire {
     Receiver receiver() const { return static_cast<Receiver>(list % kListsPerCycle); }
     bool carries_credits() const {
         return receiver() == Receiver::router_credit || receiver() == Receiver::injector_credit ||
-               receiver() == Receiver::device_credit;
+               receiver() == Receiver::device_credit || receiver() == Receiver::queue_credit;
     }
     unsigned delay_cycles() const { return list / kListsPerCycle; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hw/design/credit_loop.hpp"
 #include "hw/interface/parameters.hpp"
 
 namespace cubenoc {
@@ -9,6 +10,8 @@ namespace {
 
 /// What is on a router's input pins, or is a credit on an interface's, acts in the next cycle.
 constexpr unsigned kInputCycles = 1;
+/// From a flit's leaving the near end of a link between dies until its credit is on the pins.
+constexpr unsigned kQueueCreditCycles = 1;
 
 PortWires to_router(PortId port, unsigned flit_cycles, unsigned credit_cycles) {
     return {
@@ -23,8 +26,10 @@ PortWires to_interface(std::uint32_t site, unsigned flit_cycles, unsigned credit
 
 }  // namespace
 
-Wiring::Wiring(const Topology& topology, const Terminals& terminals, unsigned partition_count)
-    : routers(topology.channels()), longest_delay_cycles(kInjectionCycles + kEjectionCycles) {
+Wiring::Wiring(const Design& design, const Terminals& terminals, unsigned partition_count)
+    : routers(design.topology->channels()),
+      longest_delay_cycles(kInjectionCycles + kEjectionCycles) {
+    const Topology& topology = *design.topology;
     const auto first_router = [&](std::uint64_t partition) {
         return RouterId(partition * topology.routers() / partition_count);
     };
@@ -32,13 +37,17 @@ Wiring::Wiring(const Topology& topology, const Terminals& terminals, unsigned pa
         const RouterId first = first_router(number);
         const RouterId end = first_router(number + 1);
         const std::uint32_t first_link = half_duplex.size();
+        const std::uint32_t first_queue = queues.size();
         for (std::uint32_t router = index(first); router < index(end); ++router) {
             add_links(topology, RouterId{router});
+            add_queues(design, RouterId{router});
         }
         partitions.push_back({{index(first), index(end)},
                               {terminals.first_site(first), terminals.first_site(end)},
-                              {first_link, static_cast<std::uint32_t>(half_duplex.size())}});
+                              {first_link, static_cast<std::uint32_t>(half_duplex.size())},
+                              {first_queue, static_cast<std::uint32_t>(queues.size())}});
     }
+    join_queues(topology);
     for (std::uint32_t number = 0; number < partition_count; ++number) {
         const PartitionParts& parts = partitions[number];
         for (std::uint32_t router = parts.routers.first; router < parts.routers.end; ++router) {
@@ -51,6 +60,10 @@ Wiring::Wiring(const Topology& topology, const Terminals& terminals, unsigned pa
         }
         for (std::uint32_t link = parts.links.first; link < parts.links.end; ++link) {
             cut(half_duplex[link][0], number);
+        }
+        for (std::uint32_t queue = parts.queues.first; queue < parts.queues.end; ++queue) {
+            cut(queues[queue].wires.flit, number);
+            cut(queues[queue].wires.credit, number);
         }
     }
     add_interfaces(topology, terminals.sites());
@@ -67,7 +80,7 @@ void Wiring::add_links(const Topology& topology, RouterId router) {
         longest_delay_cycles = std::max(longest_delay_cycles, latency + kInputCycles);
         PortWires& from_a = routers[topology.channel(end_a)] = to_router(*end_b, latency, latency);
         PortWires& from_b = routers[topology.channel(*end_b)] = to_router(end_a, latency, latency);
-        if (topology.link().duplex == Duplex::half) {
+        if (topology.link(end_a).duplex == Duplex::half) {
             const auto link = static_cast<std::uint32_t>(half_duplex.size());
             half_duplex.push_back({from_a.flit, from_b.flit});
             from_a.flit = Wire(Receiver::half_duplex_flit, link, 0, 0);
@@ -76,9 +89,36 @@ void Wiring::add_links(const Topology& topology, RouterId router) {
     }
 }
 
+void Wiring::add_queues(const Design& design, RouterId router) {
+    for (const unsigned port : Bits{queued_ports(*design.topology, design.router, router)}) {
+        queues.insert(queues.end(), 2, {.port = {router, port}});
+    }
+}
+
+void Wiring::join_queues(const Topology& topology) {
+    const auto channel_of = [&](const QueueWires& queue) { return topology.channel(queue.port); };
+    for (std::uint32_t near = 0; near < queues.size(); near += 2) {
+        const PortId port = queues[near].port;
+        const std::uint32_t peer_near =
+            std::ranges::lower_bound(queues, topology.channel(*topology.peer(port)), {},
+                                     channel_of) -
+            queues.begin();
+        const unsigned latency = topology.latency_cycles(port);
+        const PortWires back = to_router(port, 0, kQueueCreditCycles);
+        routers[topology.channel(port)] = {Wire(Receiver::queue_flit, near, 0, 0),
+                                           Wire(Receiver::queue_credit, near + 1, 0, kInputCycles)};
+        queues[near].wires = {Wire(Receiver::queue_flit, peer_near + 1, 0, latency), back.credit};
+        queues[near + 1].wires = {
+            back.flit, Wire(Receiver::queue_credit, peer_near, 0, latency + kInputCycles)};
+    }
+}
+
 void Wiring::cut(Wire& wire, std::uint32_t from) {
-    const auto parts = wire.receiver() == Receiver::half_duplex_flit ? &PartitionParts::links
-                                                                     : &PartitionParts::routers;
+    const Receiver receiver = wire.receiver();
+    const bool to_queue = receiver == Receiver::queue_flit || receiver == Receiver::queue_credit;
+    const auto parts = receiver == Receiver::half_duplex_flit ? &PartitionParts::links
+                       : to_queue                             ? &PartitionParts::queues
+                                                              : &PartitionParts::routers;
     if (wire.receiver() == Receiver::none || (partitions[from].*parts).holds(wire.part)) {
         return;
     }
@@ -116,6 +156,10 @@ void Wiring::divert(RouterId router) {
     }
     for (std::array<Wire, 2>& link : half_duplex) {
         std::ranges::for_each(link, divert_wire);
+    }
+    for (QueueWires& queue : queues) {
+        divert_wire(queue.wires.flit);
+        divert_wire(queue.wires.credit);
     }
     std::ranges::for_each(crossings, divert_wire, &Crossing::onward);
 }

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "hw/base/require.hpp"
+#include "hw/design/credit_loop.hpp"
 #include "hw/link/duplex_arbiter.hpp"
-#include "hw/pins/device.hpp"
+#include "hw/link/model_die_link.hpp"
 
 namespace cubenoc {
 namespace {
@@ -80,7 +82,11 @@ private:
 std::unique_ptr<Device> model_link(const LinkParameters& link, const RouterParameters& router) {
     validate(link);
     validate(router);
-    return std::make_unique<ModelLink>(link, router);
+    if (link.cycles_per_flit > 0 && link.duplex == Duplex::half) {
+        refuse("a link between dies, which has a cycles_per_flit, cannot be half duplex");
+    }
+    return has_queues(link, router) ? model_die_link(link, router)
+                                    : std::make_unique<ModelLink>(link, router);
 }
 
 }  // namespace cubenoc

@@ -15,7 +15,7 @@ Outgoing::Outgoing(const Design& design, const Message& of)
       cuts_short(packet_flits < design.packet_flits) {
     require_range("the size of a message's packets", packet_flits, 1, design.packet_flits);
     if (design.router.vnet[of.vnet].ordered) [[unlikely]] {
-        const Draws draws = pair_draws(design, of.source, of.destination);
+        const Draws draws = pair_draws(design, of.vnet, of.source, of.destination);
         message.ties = draws.ties;
         message.intermediate = draws.intermediate;
         header = first_header(design, message);

@@ -6,8 +6,8 @@
 
 namespace cubenoc {
 
-Draws pair_draws(const Design& design, CoreId source, CoreId destination) {
-    return draw_for(design.routing->needs(), *design.topology,
+Draws pair_draws(const Design& design, unsigned vnet, CoreId source, CoreId destination) {
+    return draw_for(routing_of(design, vnet)->needs(), *design.topology,
                     Random(index(source), index(destination)));
 }
 

@@ -6,7 +6,7 @@
 namespace cubenoc {
 
 /// They take the place of the sender's own draws.
-Draws pair_draws(const Design& design, CoreId source, CoreId destination);
+Draws pair_draws(const Design& design, unsigned vnet, CoreId source, CoreId destination);
 
 /// The injection port, for a message that names none.
 std::uint8_t pair_port(const Topology& topology, CoreId source, CoreId destination);

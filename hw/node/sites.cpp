@@ -69,10 +69,15 @@ std::vector<InterfaceSite> node_sites(const Design& design, RouterId router) {
                                      .classes = VnetClasses(design.router),
                                      .cube = cube_of(topology)};
     std::vector<InterfaceSite> sites;
+    const auto add_port = [&](InterfaceParameters parameters, CoreId endpoint, unsigned number) {
+        const PortId port = topology.core_port(endpoint, number);
+        parameters.rate = rate_at(topology, port);
+        sites.push_back({parameters, port, endpoint});
+    };
     if (node.shared && cores > 0) {
         InterfaceParameters shared = single;
         shared.cores = cores;
-        sites.push_back({shared, topology.core_port(first_core), first_core});
+        add_port(shared, first_core, 0);
         shared.vcs = 1;
         shared.buffer_flits = kBypassBufferFlits;
         sites.insert(sites.end(), cores, {shared, std::nullopt, first_core});
@@ -81,7 +86,7 @@ std::vector<InterfaceSite> node_sites(const Design& design, RouterId router) {
          ++place) {
         const CoreId endpoint = endpoint_at(topology, router, place);
         for (unsigned port = 0; port < endpoint_ports(topology, endpoint); ++port) {
-            sites.push_back({single, topology.core_port(endpoint, port), endpoint});
+            add_port(single, endpoint, port);
         }
     }
     return sites;

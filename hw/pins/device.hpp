@@ -88,7 +88,7 @@ public:
 
 /// The design must outlive the router. Both throw ProtocolError for inputs that break the contract.
 std::unique_ptr<Device> model_router(const Design& design, RouterId router);
-/// A half-duplex link takes its priorities from `router`.
+/// A half-duplex link takes its priorities from `router`, and a link between dies its queues too.
 std::unique_ptr<Device> model_link(const LinkParameters& link, const RouterParameters& router = {});
 
 /// The cycle being simulated, for interfaces, whose `clock` is not told.

@@ -51,7 +51,7 @@ void wire_from_devices(Fabric& fabric, const DeviceMakers& make) {
 }
 
 DeviceNetwork::DeviceNetwork(const Design& design, Terminals& terminals, const DeviceMakers& make)
-    : Datapath(terminals), design_(design), cores_(design, terminals) {
+    : Datapath(terminals), design_(design), cores_(design, terminals), settling_(design) {
     for (std::uint32_t number = 0; number < design.topology->routers(); ++number) {
         const unsigned ports = design.topology->ports(RouterId{number});
         routers_.push_back({make.router(RouterId{number}), add_pins(ports), ports});
@@ -114,6 +114,7 @@ void DeviceNetwork::reset() {
     std::ranges::fill(in_, PortPins{});
     std::ranges::fill(out_, PortPins{});
     cores_.reset();
+    settling_.reset();
     interface_credits_out_ = 0;
     bypass_credits_.clear();
     switched_flits_ = 0;
@@ -167,6 +168,7 @@ void DeviceNetwork::eject(Cycle now) {
 }
 
 void DeviceNetwork::advance(Cycle now) {
+    settling_.step(!cores_.empty());
     for (std::uint32_t number = 0; number < sites_.size(); ++number) {
         interface_credits_out_ += cores_.inject(number, *sites_[number].device, now) ? 1 : 0;
     }

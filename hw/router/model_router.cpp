@@ -24,7 +24,8 @@ bool header_fits(const Design& design, RouterId router, const Header& header) {
            header.core < endpoints_at(topology, header.destination) &&
            header.eject <=
                endpoint_ports(topology, endpoint_at(topology, header.destination, header.core)) &&
-           header.vnet < design.router.vnets && header.vc_class < design.routing->needs().classes;
+           header.vnet < design.router.vnets &&
+           header.vc_class < routing_of(design, header.vnet)->needs().classes;
 }
 
 class ModelRouter final : public Device {

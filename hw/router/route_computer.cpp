@@ -3,21 +3,33 @@
 #include <fmt/format.h>
 
 #include "hw/base/bits.hpp"
+#include "hw/design/credit_loop.hpp"
 #include "hw/design/vnet_classes.hpp"
+#include "hw/router/die_route.hpp"
 #include "hw/router/ordered_route.hpp"
 #include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
 
-VcClasses::VcClasses(const Design& design)
-    : adaptive(adaptive_vcs(design.routing->needs(), design.router.vcs)) {
+VcClasses::VcClasses(const Design& design, unsigned vnet)
+    : routing(routing_of(design, vnet).get()),
+      adaptive(adaptive_vcs(routing->needs(), design.router.vcs) << vnet * design.router.vcs) {
     const auto divide = [&](const RoutingNeeds& needs, std::vector<VcMask>& classes) {
         for (unsigned vc_class = 0; vc_class < needs.classes; ++vc_class) {
-            classes.push_back(class_vcs(needs, design.router.vcs, vc_class));
+            classes.push_back(class_vcs(needs, design.router.vcs, vc_class)
+                              << vnet * design.router.vcs);
         }
     };
-    divide(design.routing->needs(), routed);
+    divide(routing->needs(), routed);
     divide({.classes = design.router.route_classes}, source_routed);
+}
+
+std::vector<VcClasses> vc_classes(const Design& design) {
+    std::vector<VcClasses> classes;
+    for (unsigned vnet = 0; vnet < design.router.vnets; ++vnet) {
+        classes.emplace_back(design, vnet);
+    }
+    return classes;
 }
 
 void HeaderUpdate::apply(Header& head) const {
@@ -29,48 +41,61 @@ void HeaderUpdate::apply(Header& head) const {
     }
 }
 
-RouteComputer::RouteComputer(const Design& design, const VcClasses& classes, RouterId router)
+RouteComputer::RouteComputer(const Design& design, std::span<const VcClasses> classes,
+                             RouterId router)
     : design_(&design),
-      classes_(&classes),
+      classes_(classes.data()),
       router_(router),
       link_ports_(static_cast<std::uint8_t>(design.topology->link_ports(router))),
       cores_(static_cast<std::uint8_t>(design.topology->cores(router))),
-      ordered_(VnetClasses(design.router).ordered) {
+      ordered_(VnetClasses(design.router).ordered),
+      narrowed_(ordered_) {
     const Topology& topology = *design.topology;
     for (unsigned edge = 0; edge < topology.edges(router).size(); ++edge) {
         linked_ports_ |= topology.edges(router)[edge].connected ? topology.edge_ports(edge) : 0;
     }
+    for (unsigned vnet = 0; vnet < classes.size(); ++vnet) {
+        if (classes[vnet].routing->needs().adaptive &&
+            queued_ports(topology, design.router, router) != 0) {
+            narrowed_ |= bit<unsigned>(vnet);
+        }
+    }
 }
 
 Candidates RouteComputer::compute(unsigned in_port, const Header& head, Cycle now) const {
-    if (ordered_ != 0 && (ordered_ >> head.vnet & 1U) != 0) [[unlikely]] {
-        return one_candidate(in_port, head, now);
+    if (narrowed_ != 0 && (narrowed_ >> head.vnet & 1U) != 0) [[unlikely]] {
+        return narrowed_candidates(in_port, head, now);
     }
     return all_candidates(in_port, head, now);
 }
 
-[[gnu::noinline]] Candidates RouteComputer::one_candidate(unsigned in_port, const Header& head,
-                                                          Cycle now) const {
-    return ordered_route(*design_, head, all_candidates(in_port, head, now));
+[[gnu::noinline]] Candidates RouteComputer::narrowed_candidates(unsigned in_port,
+                                                                const Header& head,
+                                                                Cycle now) const {
+    const Candidates all = all_candidates(in_port, head, now);
+    const VcMask escape = escape_vcs(all, classes_[head.vnet].routed.size(), design_->router.vcs);
+    return (ordered_ >> head.vnet & 1U) != 0
+               ? ordered_route(*design_, head, all, escape)
+               : die_route(all, escape, queued_ports(*design_->topology, design_->router, router_));
 }
 
 Candidates RouteComputer::all_candidates(unsigned in_port, const Header& head, Cycle now) const {
     if (!head.route.empty()) {
         return follow_source_route(head);
     }
-    const Route route = design_->routing->route({router_, in_port}, head);
+    const VcClasses& classes = classes_[head.vnet];
+    const Route route = classes.routing->route({router_, in_port}, head);
     if (route.ports == 0 && head.destination == router_) {
         return eject(head);
     }
     if (route.ports == 0 || ((route.ports | route.adaptive_ports) & ~linked_ports_) != 0 ||
-        route.vc_class >= classes_->routed.size()) {
+        route.vc_class >= classes.routed.size()) {
         reject(head, route, now);
     }
-    const unsigned first_vc = head.vnet * design_->router.vcs;
     return {.ports = route.ports,
             .adaptive_ports = route.adaptive_ports,
-            .vcs = classes_->routed[route.vc_class] << first_vc,
-            .adaptive_vcs = classes_->adaptive << first_vc,
+            .vcs = classes.routed[route.vc_class],
+            .adaptive_vcs = classes.adaptive,
             .update = {route.vc_class, route.phase}};
 }
 
@@ -79,7 +104,7 @@ Candidates RouteComputer::follow_source_route(const Header& head) const {
     const Hop& hop = head.route.front();
     return {.ports = hop.any_lane ? topology.edge_ports(hop.port / topology.link().lanes)
                                   : bit<PortMask>(hop.port),
-            .vcs = classes_->source_routed[hop.vc_class] << head.vnet * design_->router.vcs};
+            .vcs = classes_[head.vnet].source_routed[hop.vc_class]};
 }
 
 Candidates RouteComputer::eject(const Header& head) const {
@@ -100,7 +125,7 @@ Candidates RouteComputer::eject(const Header& head) const {
         fault = fmt::format("port {}, which has no link", lowest(illegal));
     } else if (route.ports != 0) {
         fault = fmt::format("class {}, although it declares {}", route.vc_class,
-                            classes_->routed.size());
+                            classes_[head.vnet].routed.size());
     }
     throw ProtocolError(fmt::format(
         "cycle {}, router {}: for the packet of message {} from core {} to router {}, the routing "

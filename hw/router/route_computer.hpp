@@ -8,16 +8,20 @@
 
 namespace cubenoc {
 
-/// How a design divides the VCs of virtual network 0.
+/// One virtual network's routing function, and how that divides the virtual network's VCs.
 struct VcClasses {
-    explicit VcClasses(const Design& design);
+    VcClasses(const Design& design, unsigned vnet);
 
+    const Routing* routing;
     /// By class of the routing function.
     std::vector<VcMask> routed;
     /// By class of a source route's hop.
     std::vector<VcMask> source_routed;
     VcMask adaptive;
 };
+
+/// By virtual network.
+std::vector<VcClasses> vc_classes(const Design& design);
 
 /// What changes in a head that leaves the router.
 struct HeaderUpdate {
@@ -37,10 +41,20 @@ struct Candidates {
     HeaderUpdate update;
 };
 
+/// Where no packet adapts, the adaptive VCs can serve the escape route: of C classes, class c then
+/// also has VCs c + C, c + 2C and so on. `vcs` is the number of VCs of a virtual network.
+inline VcMask escape_vcs(const Candidates& route, unsigned classes, unsigned vcs) {
+    VcMask mask = route.vcs;
+    for (unsigned shift = classes; route.adaptive_ports != 0 && shift < vcs; shift += classes) {
+        mask |= route.vcs << shift & route.adaptive_vcs;
+    }
+    return mask;
+}
+
 class RouteComputer {
 public:
     /// The design and the classes outlive it.
-    RouteComputer(const Design& design, const VcClasses& classes, RouterId router);
+    RouteComputer(const Design& design, std::span<const VcClasses> classes, RouterId router);
 
     RouterId router() const { return router_; }
     /// Throws ProtocolError, naming the cycle, if the routing function's answer is illegal.
@@ -48,12 +62,13 @@ public:
 
 private:
     Candidates all_candidates(unsigned in_port, const Header& head, Cycle now) const;
-    Candidates one_candidate(unsigned in_port, const Header& head, Cycle now) const;
+    Candidates narrowed_candidates(unsigned in_port, const Header& head, Cycle now) const;
     Candidates follow_source_route(const Header& head) const;
     Candidates eject(const Header& head) const;
     [[noreturn]] void reject(const Header& head, const Route& route, Cycle now) const;
 
     const Design* design_;
+    /// By virtual network.
     const VcClasses* classes_;
     PortMask linked_ports_ = 0;
     RouterId router_;
@@ -63,6 +78,8 @@ private:
     std::uint8_t cores_;
     /// A bit for each ordered virtual network.
     std::uint8_t ordered_;
+    /// The same for those, and for the ones that could adapt onto a link that has queues.
+    std::uint8_t narrowed_;
 };
 
 }  // namespace cubenoc

@@ -27,7 +27,10 @@ constexpr unsigned traversal_cycles(const RouterParameters& router) {
 struct RouterContext {
     /// Both outlive it.
     RouterContext(const Design& of, FlitPool& flits)
-        : design(of), pool(flits), policy(arbiter_policy(of.router.arbiter)), classes(of) {}
+        : design(of),
+          pool(flits),
+          policy(arbiter_policy(of.router.arbiter)),
+          classes(vc_classes(of)) {}
 
     /// A router in its state after a reset. It lasts as long as the context.
     RouterCore& build_router(RouterId id) { return policy.build_router(*this, id); }
@@ -35,7 +38,7 @@ struct RouterContext {
     const Design& design;
     FlitPool& pool;
     const ArbiterPolicy& policy;
-    VcClasses classes;
+    std::vector<VcClasses> classes;
     Arena arena;
     /// The wires within one router's cycle, which hold nothing from one step to the next.
     /// There is room for a request from every input VC of the largest router.

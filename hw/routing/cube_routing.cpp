@@ -1,8 +1,10 @@
 #include "hw/routing/cube_routing.hpp"
 
 #include "hw/base/require.hpp"
+#include "hw/topology/faults.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace cubenoc {
 
@@ -13,15 +15,22 @@ CubeRouting::CubeRouting(std::string_view name, const Topology& topology,
         refuse("router.routing={} needs a torus, mesh or hypercube; on a {} use table", name,
                topology.graph().description);
     }
+    if (has_holes(topology.graph())) {
+        refuse("router.routing={} cannot go round the holes of the {}; use auto", name,
+               topology.graph().description);
+    }
     const Cube& cube = *topology.graph().cube;
+    course_ = course_on(cube, options);
     wraps_ = cube.wraps;
-    const bool has_ties =
-        wraps_ && std::ranges::any_of(cube.radix, [](unsigned k) { return k % 2 == 0; });
+    const bool has_ties = wraps_ && !one_way() &&
+                          std::ranges::any_of(cube.radix, [](unsigned k) { return k % 2 == 0; });
     ties_ = has_ties ? options.ties() : Ties::parity;
 
     unsigned shift = 0;
-    std::uint32_t stride = 1;
-    for (unsigned number = 0; number < cube.radix.size(); ++number) {
+    for (unsigned turn = 0; turn < cube.radix.size(); ++turn) {
+        const unsigned number = course_.dimension(turn);
+        const std::uint32_t stride =
+            std::accumulate(cube.radix.begin(), cube.radix.begin() + number, 1U, std::multiplies());
         const unsigned k = cube.radix[number];
         const unsigned width = std::bit_width(k - 1);
         const PortMask plus = topology.edge_ports(cube_edge(cube, number, false));
@@ -38,16 +47,17 @@ CubeRouting::CubeRouting(std::string_view name, const Topology& topology,
             places_[router] |= std::uint64_t{router / stride % k} << shift;
         }
         shift += width;
-        stride *= k;
     }
 }
 
 RoutingProperties CubeRouting::dimension_order_properties(std::string_view where) const {
     return {.reads = {.source = false, .core = false},
-            .deadlock_proof = fmt::format("{}dimensions are taken in rising order, and {}", where,
+            .deadlock_proof = fmt::format("{}dimensions are taken in {} order, and {}", where,
+                                          course_.order.empty() ? "rising" : "a fixed",
                                           wraps_ ? "in each ring each class leaves one link unused"
                                                  : "each in one direction"),
             .dimension_order = true,
+            .course = course_,
             .ties = ties_,
             .independent_ties = true};
 }

@@ -1,5 +1,6 @@
 // What the routing functions of meshes, tori and hypercubes share: the way along one dimension.
-// A router's coordinates are bit fields of one word, so that routing needs no division.
+// A router's coordinates are bit fields of one word, in the order of their correction, so that
+// routing needs no division.
 #pragma once
 
 #include "hw/base/bits.hpp"
@@ -12,11 +13,12 @@ namespace cubenoc {
 
 class CubeRouting : public DeclaredRouting {
 public:
-    /// Only the tie rule. Whatever else holds for a function, it has to declare itself.
-    RoutingProperties properties() const override { return {.ties = ties_}; }
+    /// Only its course and its tie rule. Whatever else holds for a function, it has to declare
+    /// itself.
+    RoutingProperties properties() const override { return {.course = course_, .ties = ties_}; }
 
 protected:
-    /// Refuses a topology that is no cube, naming the function as `name`.
+    /// Refuses a topology that is no cube or has holes, naming the function as `name`.
     CubeRouting(std::string_view name, const Topology& topology, const RoutingOptions& options);
 
     /// For a function that goes by `way` in dimension order, with a dateline in each ring. `where`
@@ -41,6 +43,7 @@ protected:
         /// Half way round a torus, where the other direction is as short.
         bool tie;
 
+        bool wrap_ahead() const { return above != minus; }
         PortMask ports() const { return minus ? dimension.minus_ports : dimension.plus_ports; }
         PortMask both_ports() const { return dimension.minus_ports | dimension.plus_ports; }
     };
@@ -50,7 +53,7 @@ protected:
         return places_[index(a)] ^ places_[index(b)];
     }
 
-    /// Along the lowest dimension of `differing`.
+    /// Along the first dimension of `differing`.
     Way way(RouterId router, RouterId target, std::uint64_t differing, unsigned ties) const {
         const Dimension& dimension = dimensions_[dimension_of_bit_[lowest(differing)]];
         const auto from = (places_[index(router)] & dimension.field) >> dimension.shift;
@@ -58,6 +61,9 @@ protected:
         const bool above = from > to;
         if (!wraps_) {
             return {dimension, above, above, false};
+        }
+        if (one_way()) {
+            return {dimension, above, course_.direction == Direction::minus, false};
         }
         const std::uint64_t twice_ahead = 2 * (to - from + (above ? dimension.radix : 0));
         if (twice_ahead != dimension.radix) {
@@ -67,8 +73,13 @@ protected:
         return {dimension, above, (coin & 1U) != 0, true};
     }
 
-    /// On a torus: chosen where a packet enters a dimension, and `kept` within it.
+    /// On a torus: chosen where a packet enters a dimension, and `kept` within it. That leaves a
+    /// link unused in each class only if no packet goes more than half way round. So on a one-way
+    /// ring the class changes behind the wrap link.
     unsigned dateline_class(const Way& way, PortMask input, unsigned kept) const {
+        if (one_way()) {
+            return way.wrap_ahead() ? 0 : 1;
+        }
         const bool within = (input & way.both_ports()) != 0;
         return wraps_ ? (within ? kept : unsigned{way.above}) : 0;
     }
@@ -78,6 +89,9 @@ protected:
     bool random_ties() const { return ties_ == Ties::random; }
 
 private:
+    bool one_way() const { return course_.direction != Direction::shortest; }
+
+    Course course_;
     bool wraps_ = false;
     Ties ties_ = Ties::parity;
     std::vector<std::uint64_t> places_;

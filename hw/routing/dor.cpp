@@ -1,7 +1,9 @@
-// Dimension-order routing: the lowest dimension first, the shorter way round.
+// Dimension-order routing: one dimension after another, and by default the shorter way round.
 #include <cubenoc/registry.hpp>
 
 #include "hw/routing/cube_routing.hpp"
+#include "hw/routing/tables.hpp"
+#include "hw/topology/faults.hpp"
 
 namespace cubenoc {
 namespace {
@@ -34,7 +36,13 @@ public:
     }
 };
 
-const Registration<RoutingBuilder> kDor{"dor", {build_routing<DimensionOrder>}};
+std::unique_ptr<Routing> build_dor(const Topology& topology, const RoutingOptions& options) {
+    return topology.graph().cube && has_holes(topology.graph())
+               ? detour_table(topology, options)
+               : build_routing<DimensionOrder>(topology, options);
+}
+
+const Registration<RoutingBuilder> kDor{"dor", {build_dor}};
 
 }  // namespace
 }  // namespace cubenoc

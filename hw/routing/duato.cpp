@@ -28,9 +28,8 @@ public:
             const Way next = way(input.router, header.destination, left, header.ties);
             if (answer.ports == 0) {
                 // A packet may join the escape VCs anywhere, so the class cannot rest on its past.
-                const bool wrap_ahead = next.above != next.minus;
                 answer.ports = next.ports();
-                answer.vc_class = wraps() && !wrap_ahead ? 1 : 0;
+                answer.vc_class = wraps() && !next.wrap_ahead() ? 1 : 0;
             }
             answer.adaptive_ports |= next.tie ? next.both_ports() : next.ports();
             left &= ~next.dimension.field;

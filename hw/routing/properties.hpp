@@ -21,6 +21,22 @@ struct RoutingInputs {
     bool input = true;
 };
 
+/// The way through a cube.
+struct Course {
+    /// The dimensions in the order of their correction. Empty for the rising order.
+    std::vector<unsigned> order;
+    Direction direction = Direction::shortest;
+
+    unsigned dimension(unsigned turn) const { return order.empty() ? turn : order[turn]; }
+    /// Whether packets may go that way along a dimension.
+    bool allows(bool minus) const {
+        return direction != (minus ? Direction::plus : Direction::minus);
+    }
+};
+
+/// What the options ask for on that cube. Throws InvalidInput for an order that does not fit it.
+Course course_on(const Cube& cube, const RoutingOptions& options);
+
 struct RoutingProperties {
     RoutingInputs reads;
 
@@ -28,15 +44,17 @@ struct RoutingProperties {
     /// large network the deadlock check gives this in place of building the graph.
     std::string deadlock_proof;
 
-    /// Every route is a shortest path, whichever ports the routers choose.
+    /// Every route is a shortest path in its `course`'s direction, whichever ports the routers
+    /// choose.
     bool minimal = false;
     /// No router chooses between neighbours: the source's draws fix the routers on a packet's way.
     bool oblivious = false;
-    /// On a cube, Route::ports correct the lowest dimension first, the shorter way round, and treat
-    /// all rings of a dimension alike. They lead to the destination, by way of the drawn
+    /// On a cube, Route::ports correct one dimension after another as `course` says, and treat all
+    /// rings of a dimension alike. They lead to the destination, by way of the drawn
     /// Header::intermediate if the function needs one.
     bool dimension_order = false;
 
+    Course course;
     /// Which way a packet goes half way round a ring.
     Ties ties = Ties::parity;
     /// An answer depends on at most one bit of Header::ties, so an analysis may try both values at

@@ -1,7 +1,13 @@
 #include <cubenoc/registry.hpp>
 #include <cubenoc/routing.hpp>
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+
 #include "hw/base/bits.hpp"
+#include "hw/base/require.hpp"
 #include "hw/routing/properties.hpp"
 
 namespace cubenoc {
@@ -26,6 +32,21 @@ Design make_design(Topology topology, const std::string& routing, RouterParamete
     design.routing = Registry<RoutingBuilder>::get(routing).build(
         *design.topology, {.vcs = router.vcs, .ties = [ties] { return ties; }});
     return design;
+}
+
+Course course_on(const Cube& cube, const RoutingOptions& options) {
+    Course course{options.dimension_order(),
+                  cube.wraps ? options.direction() : Direction::shortest};
+    std::vector<unsigned> rising(cube.radix.size());
+    std::iota(rising.begin(), rising.end(), 0);
+    if (course.order == rising) {
+        course.order.clear();
+    }
+    if (!course.order.empty() && !std::ranges::is_permutation(course.order, rising)) {
+        refuse("router.dimension_order is [{}]; it must list each of the dimensions {} once",
+               fmt::join(course.order, ","), fmt::join(rising, ", "));
+    }
+    return course;
 }
 
 RoutingProperties properties_of(const Routing& routing) {

@@ -5,14 +5,20 @@
 #include <algorithm>
 
 #include "hw/base/require.hpp"
+#include "hw/topology/faults.hpp"
 
 namespace cubenoc {
 namespace {
 
 std::unique_ptr<Routing> build_table(const Topology& topology, const RoutingOptions& options) {
+    if (topology.graph().cube && has_holes(topology.graph())) {
+        return detour_table(topology, options);
+    }
     // The digits of these two graphs lead only to routers that have hosts.
-    const bool by_digits = std::ranges::all_of(
-        topology.graph().memories, [&](RouterId router) { return topology.cores(router) > 0; });
+    const bool by_digits = !has_faults(topology) &&
+                           std::ranges::all_of(topology.graph().memories, [&](RouterId router) {
+                               return topology.cores(router) > 0;
+                           });
     if (by_digits && topology.graph().kind == "fattree") {
         return fat_tree_table(topology);
     }

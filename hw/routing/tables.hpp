@@ -14,12 +14,16 @@ inline constexpr std::uint64_t kMaxTableEntries = std::uint64_t{1} << 24U;
 void require_table_fits(const Topology& topology);
 
 /// For the graphs of `fat_tree` and `bcube`. These are computed from digits, and have no limit.
-/// No memory may be on a switch.
+/// No memory may be on a switch, and nothing may be disabled.
 std::unique_ptr<Routing> fat_tree_table(const Topology& topology);
 std::unique_ptr<Routing> bcube_table(const Topology& topology);
 
 /// For any graph: deadlock-free with at most `max_classes`, and minimal if those allow it.
 std::unique_ptr<Routing> up_down_table(const Topology& topology, unsigned max_classes);
+
+/// For a cube with holes: dimension order wherever the holes and the links' loads allow it. With
+/// too few VCs for that, it gives an `up_down_table`.
+std::unique_ptr<Routing> detour_table(const Topology& topology, const RoutingOptions& options);
 
 /// One row of a user's table: what it applies to, then the answer.
 struct TableRule {

@@ -26,7 +26,8 @@ public:
             for (const Edge& edge : edges) {
                 arcs.push_back({.peer = index(edge.peer),
                                 .connected = edge.connected,
-                                .descends = rank[index(edge.peer)] > rank[router]});
+                                .descends = rank[index(edge.peer)] > rank[router],
+                                .cycles_per_flit = std::max(edge.cycles_per_flit, 1U)});
             }
         }
         plan_.classes = classes;
@@ -56,6 +57,8 @@ private:
         std::uint32_t peer = 0;
         bool connected = false;
         bool descends = false;
+        unsigned cycles_per_flit = 1;
+        /// Pairs of endpoints, times `cycles_per_flit`.
         std::int64_t load = 0;
     };
 
@@ -140,7 +143,7 @@ private:
             const std::uint32_t state = order_[next];
             if (flow_[state] != 0) {
                 Arc& arc = arcs_[state / legs_][edges[state]];
-                arc.load += flow_[state];
+                arc.load += flow_[state] * arc.cycles_per_flit;
                 flow_[arc.peer * legs_ + leg_after(state % legs_, arc.descends)] += flow_[state];
             }
         }

@@ -23,7 +23,7 @@ struct UpDownPlan {
     std::vector<std::uint8_t> edges;
     /// Whether every route is a shortest path of the graph.
     bool minimal = true;
-    /// Pairs of endpoints on the busiest edge.
+    /// Pairs of endpoints on the busiest edge, times the cycles that it takes for a flit.
     std::uint64_t peak_load = 0;
 };
 

@@ -17,7 +17,8 @@ StructuralDatapath::StructuralDatapath(Fabric& fabric)
     : Datapath(fabric.datapath().terminals()),
       fabric_(fabric),
       context_{.fabric = fabric, .ejecting = ActiveSet(terminals().sites().size())},
-      cores_(fabric.design(), terminals()) {}
+      cores_(fabric.design(), terminals()),
+      settling_(fabric.design()) {}
 
 void StructuralDatapath::add(const NodeLogic& node) {
     routers_.push_back(&node.router());
@@ -44,6 +45,7 @@ void StructuralDatapath::reset() {
     std::ranges::for_each(interfaces_, &PinLogic::reset);
     std::ranges::for_each(links_, &PinLogic::reset);
     cores_.reset();
+    settling_.reset();
     context_.fresh = true;
     context_.unfinished.clear();
     context_.ejecting.clear();
@@ -65,6 +67,7 @@ void StructuralDatapath::arrive(Cycle now) {
 }
 
 void StructuralDatapath::advance(Cycle now) {
+    settling_.step(!cores_.empty());
     context_.activity = {};
     terminals().queues().sending().for_each([&](std::uint32_t site) {
         if (cores_.inject(site, interfaces_[site]->device(), now)) {
@@ -75,7 +78,7 @@ void StructuralDatapath::advance(Cycle now) {
 }
 
 bool StructuralDatapath::idle() const {
-    drained_ = drained_ || (cores_.empty() && credits_out() == 0);
+    drained_ = drained_ || (cores_.empty() && credits_out() == 0 && settling_.settled());
     return drained_;
 }
 

@@ -42,10 +42,8 @@ struct StructuralNetwork::State {
     }
 
     void add_link(PortId end_a, PortId end_b) {
-        LinkParameters parameters = topology.link();
-        parameters.latency_cycles = topology.latency_cycles(end_a);
-        auto logic =
-            std::make_unique<LinkLogic>(parameters, fabric.design().router, &datapath.context());
+        auto logic = std::make_unique<LinkLogic>(topology.link(end_a), fabric.design().router,
+                                                 &datapath.context());
         LinkLogic& registers = *logic;
         datapath.add(registers);
         Link& link = links.emplace_back(fmt::format("link_{}_{}", end_a.router, end_a.port).c_str(),

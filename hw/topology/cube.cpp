@@ -61,9 +61,12 @@ std::vector<unsigned> cube_radix(const Shape& shape) {
     return radix;
 }
 
-const Registration<TopologyBuilder> kTorus{
-    "torus",
-    {[](const Shape& shape) { return torus(cube_radix(shape), shape.wrap_latency_cycles()); }}};
+Graph torus_of(const Shape& shape) {
+    return shape.folded() ? folded_torus(cube_radix(shape))
+                          : torus(cube_radix(shape), shape.wrap_latency_cycles());
+}
+
+const Registration<TopologyBuilder> kTorus{"torus", {torus_of}};
 const Registration<TopologyBuilder> kMesh{
     "mesh", {[](const Shape& shape) { return mesh(cube_radix(shape)); }}};
 const Registration<TopologyBuilder> kHypercube{
@@ -85,6 +88,12 @@ unsigned cube_edge(const Cube& cube, unsigned dimension, bool minus) {
 
 Graph torus(const std::vector<unsigned>& radix, unsigned wrap_latency_cycles) {
     return build_cube("torus", {.radix = radix, .wraps = true}, wrap_latency_cycles);
+}
+
+Graph folded_torus(const std::vector<unsigned>& radix) {
+    Graph graph = build_cube("torus", {.radix = radix, .wraps = true, .folded = true}, 0);
+    graph.description.insert(0, "folded ");
+    return graph;
 }
 
 Graph mesh(const std::vector<unsigned>& radix) { return build_cube("mesh", {.radix = radix}, 0); }

@@ -1,6 +1,7 @@
 #include <cubenoc/topology.hpp>
 
 #include "hw/base/require.hpp"
+#include "hw/topology/connectivity.hpp"
 #include "hw/topology/endpoints.hpp"
 
 #include <fmt/format.h>
@@ -9,8 +10,6 @@
 
 namespace cubenoc {
 namespace {
-
-constexpr std::size_t kPairsListed = 12;
 
 void check_edge(const Topology& topology, RouterId router, unsigned number) {
     const Edge& edge = topology.edges(router)[number];
@@ -21,7 +20,8 @@ void check_edge(const Topology& topology, RouterId router, unsigned number) {
         index(edge.peer) < topology.routers() && edge.peer_edge < topology.edges(edge.peer).size();
     const Edge back = exists ? topology.edges(edge.peer)[edge.peer_edge] : Edge{};
     if (!back.connected || back.peer != router || back.peer_edge != number ||
-        back.latency_cycles != edge.latency_cycles) {
+        back.latency_cycles != edge.latency_cycles ||
+        back.cycles_per_flit != edge.cycles_per_flit) {
         refuse("edge {} of router {} does not match its other end, edge {} of router {}", number,
                topology.name(router), edge.peer_edge, index(edge.peer));
     }
@@ -29,6 +29,18 @@ void check_edge(const Topology& topology, RouterId router, unsigned number) {
         refuse("the link from router {} to {} takes {} cycles; at most {} are possible",
                topology.name(router), topology.name(edge.peer), edge.latency_cycles,
                kMaxLatencyCycles);
+    }
+    require_range("a link's cycles_per_flit", edge.cycles_per_flit, 0, kMaxCyclesPerFlit);
+}
+
+void check_port_rate(const Topology& topology) {
+    const double rate = topology.node().bytes_per_cycle;
+    const double least = static_cast<double>(topology.link().flit_bytes) / kMaxCyclesPerFlit;
+    if (rate > 0 && rate < least) {
+        refuse(
+            "node.bytes_per_cycle is {}; a port takes at most {} cycles for a flit, so it must be "
+            "at least {:g}, or 0",
+            rate, kMaxCyclesPerFlit, least);
     }
 }
 
@@ -39,67 +51,6 @@ void check_edges(const Topology& topology) {
             if (edges[number].connected) {
                 check_edge(topology, RouterId{router}, number);
             }
-        }
-    }
-}
-
-/// The routers with cores, grouped by the connected part of the graph that they lie in.
-std::vector<std::vector<RouterId>> connected_parts(const Topology& topology) {
-    std::vector<std::vector<RouterId>> parts;
-    std::vector<bool> seen(topology.routers());
-    for (std::uint32_t first = 0; first < topology.routers(); ++first) {
-        if (seen[first] || topology.cores(RouterId{first}) == 0) {
-            continue;
-        }
-        std::vector<RouterId> part{RouterId{first}};
-        seen[first] = true;
-        for (std::size_t next = 0; next < part.size(); ++next) {
-            for (const Edge& edge : topology.edges(part[next])) {
-                if (edge.connected && !seen[index(edge.peer)]) {
-                    seen[index(edge.peer)] = true;
-                    part.push_back(edge.peer);
-                }
-            }
-        }
-        std::erase_if(part, [&](RouterId router) { return topology.cores(router) == 0; });
-        std::ranges::sort(part);
-        parts.push_back(std::move(part));
-    }
-    return parts;
-}
-
-void check_connected(const Topology& topology) {
-    const auto parts = connected_parts(topology);
-    if (parts.size() == 1) {
-        return;
-    }
-    std::uint64_t pairs = 0;
-    std::vector<std::string> listed;
-    std::vector<RouterId> earlier;
-    for (const std::vector<RouterId>& part : parts) {
-        const std::size_t here = earlier.size() * part.size();
-        for (std::size_t pair = 0; pair < here && listed.size() < kPairsListed; ++pair) {
-            listed.push_back(topology.name(earlier[pair / part.size()]) + " and " +
-                             topology.name(part[pair % part.size()]));
-        }
-        pairs += here;
-        earlier.insert(earlier.end(), part.begin(), part.end());
-    }
-    refuse("the {} is disconnected: it falls into {} parts. Unreachable pairs of routers: {}{}",
-           topology.graph().description, parts.size(), fmt::join(listed, "; "),
-           pairs > listed.size() ? fmt::format("; and {} more", pairs - listed.size()) : "");
-}
-
-void check_memories_reachable(const Topology& topology) {
-    if (topology.memories() == 0) {
-        return;
-    }
-    const std::vector<std::uint32_t> links = topology.distances(topology.router_of(CoreId{0}));
-    for (std::uint32_t memory = 0; memory < topology.memories(); ++memory) {
-        const RouterId router = topology.graph().memories[memory];
-        if (links[index(router)] == Topology::kUnreachable) {
-            refuse("memory {} is on router {}, which no core of the {} can reach", memory,
-                   topology.name(router), topology.graph().description);
         }
     }
 }
@@ -156,7 +107,12 @@ void connect(Graph& graph, RouterId a, RouterId b, unsigned latency_cycles) {
 }
 
 Topology::Topology(Graph graph, NodeParameters node, LinkParameters link)
-    : graph_(std::move(graph)), node_(node), link_(link), first_core_{0}, first_channel_{0} {
+    : graph_(std::move(graph)),
+      node_(node),
+      link_(link),
+      first_core_{0},
+      first_intact_core_{0},
+      first_channel_{0} {
     validate(node_);
     validate(link_);
     require_range("the number of routers", graph_.routers.size(), 1, kMaxRouters);
@@ -169,14 +125,17 @@ Topology::Topology(Graph graph, NodeParameters node, LinkParameters link)
             if (edge.latency_cycles == 0) {
                 edge.latency_cycles = link_.latency_cycles;
             }
+            if (edge.cycles_per_flit == 0) {
+                edge.cycles_per_flit = link_.cycles_per_flit;
+            }
         }
     }
     if (graph_.host_radix.empty()) {
-        graph_.host_radix = {cores() / node_.cores};
+        graph_.host_radix = {intact_cores() / node_.cores};
     }
     check_edges(*this);
     check_connected(*this);
-    check_memories_reachable(*this);
+    check_port_rate(*this);
 }
 
 void Topology::place_endpoints() {
@@ -186,6 +145,8 @@ void Topology::place_endpoints() {
         first_channel_.push_back(channels() +
                                  count_ports(*this, RouterId{router}, here, memory_ports[router]));
         first_core_.push_back(cores() + here);
+        first_intact_core_.push_back(intact_cores() + here +
+                                     graph_.routers[router].disabled_hosts * node_.cores);
     }
     if (cores() == 0 || cores() > kMaxCores) {
         refuse("the {} has {} cores with node.cores={}; it must have from 1 to {}",
@@ -212,6 +173,20 @@ std::span<const CoreId> Topology::memories(RouterId router) const {
             std::ranges::upper_bound(memories_by_router_, router, {}, place)};
 }
 
+std::uint32_t Topology::intact_number(CoreId core) const {
+    const std::uint32_t router = index(router_of(core));
+    return first_intact_core_[router] + index(core) - first_core_[router];
+}
+
+std::optional<CoreId> Topology::core_with_intact_number(std::uint32_t number) const {
+    const auto first = std::ranges::upper_bound(first_intact_core_, number) - 1;
+    const auto router = static_cast<RouterId>(first - first_intact_core_.begin());
+    if (number >= intact_cores() || number - *first >= cores(router)) {
+        return std::nullopt;
+    }
+    return CoreId{index(first_core(router)) + number - *first};
+}
+
 PortId Topology::core_port(CoreId core, unsigned port) const {
     const RouterId router = router_of(core);
     const unsigned first = first_port_offset(node_, cores(router), place_of(*this, core));
@@ -231,6 +206,15 @@ std::optional<PortId> Topology::peer(PortId port) const {
 
 unsigned Topology::latency_cycles(PortId link_port) const {
     return edges(link_port.router)[link_port.port / link_.lanes].latency_cycles;
+}
+
+LinkParameters Topology::link(PortId link_port) const {
+    const Edge& edge = edges(link_port.router)[link_port.port / link_.lanes];
+    LinkParameters own = link_;
+    own.latency_cycles = edge.latency_cycles;
+    own.cycles_per_flit = edge.cycles_per_flit;
+    own.duplex = edge.cycles_per_flit > 0 ? Duplex::full : link_.duplex;
+    return own;
 }
 
 PortId Topology::port_of(std::uint32_t channel) const {

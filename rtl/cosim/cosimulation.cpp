@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "hw/kernel/datapath.hpp"
+#include "hw/topology/faults.hpp"
 #include "rtl/cosim/protocol_checker.hpp"
 
 namespace cubenoc {
@@ -51,6 +52,9 @@ Comparer Cosimulation::comparer_for(const Instance& instance) const {
 }
 
 std::unique_ptr<Device> Cosimulation::make_router(const Design& design, RouterId router) {
+    if (is_disabled(*design.topology, router)) {
+        return model_router(design, router);
+    }
     const auto instance = instantiate(modules_.router(router, traced(router)),
                                       fmt::format("router_{}", index(router)),
                                       "router " + design.topology->name(router));
@@ -71,11 +75,10 @@ std::unique_ptr<Device> Cosimulation::make_router(const Design& design, RouterId
 
 std::unique_ptr<Device> Cosimulation::make_link(const Design& design, PortId end_a) {
     const Topology& topology = *design.topology;
-    LinkParameters link = topology.link();
-    link.latency_cycles = topology.latency_cycles(end_a);
-    const auto instance = instantiate(modules_.link(link.latency_cycles),
-                                      fmt::format("link_{}_{}", index(end_a.router), end_a.port),
-                                      "link " + topology.name(end_a));
+    const LinkParameters link = topology.link(end_a);
+    const auto instance =
+        instantiate(modules_.link(link), fmt::format("link_{}_{}", index(end_a.router), end_a.port),
+                    "link " + topology.name(end_a));
     auto device = rtl_device(instance, 2, modules_.shape());
     if (options_.lockstep) {
         device = in_lockstep(model_link(link, design.router), std::move(device),

@@ -28,7 +28,11 @@ Recipe router_recipe(const Design& design, const FlitShape& shape, const RouterC
     if (!choice.compared) {
         recipe.needed_by = {{"MEMORIES", "a memory beside cores that share a port or have several"},
                             {"PRIORITIES", "vnet.N.priority"},
-                            {"ORDERED", "vnet.N.ordered"}};
+                            {"ORDERED", "vnet.N.ordered"},
+                            {"DIRECTION", "a one-way torus"},
+                            {"DIMENSION_ORDER", "router.dimension_order"},
+                            {"FUNCTIONS", "virtual networks that route differently"},
+                            {"DIE_PORTS", "adaptive routing beside links between dies"}};
     }
     recipe.pins.push_back({"address_i", true, layout.field<&Header::destination>().bits, true});
     recipe.pins.push_back(
@@ -75,8 +79,8 @@ std::shared_ptr<Module> Modules::router(RouterId router, bool traced) {
                      [&] { return router_recipe(design_, shape_, choice_, router); });
 }
 
-std::shared_ptr<Module> Modules::link(unsigned latency_cycles) {
-    const SvModule module = link_module(design_, *shape_.layout, latency_cycles);
+std::shared_ptr<Module> Modules::link(const LinkParameters& link) {
+    const SvModule module = link_module(design_, *shape_.layout, link);
     return module_of(module, false,
                      [&] { return recipe_of("link", module, PortVectors::declare(2, shape_)); });
 }

@@ -41,7 +41,7 @@ public:
     const FlitShape& shape() const { return shape_; }
 
     std::shared_ptr<Module> router(RouterId router, bool traced);
-    std::shared_ptr<Module> link(unsigned latency_cycles);
+    std::shared_ptr<Module> link(const LinkParameters& link);
     /// For the interface on a router's port and, in a node that shares it, the bypasses too:
     /// `count` interfaces in all.
     std::shared_ptr<Module> interfaces(const InterfaceParameters& parameters, unsigned count);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "hw/flit/header_fields.hpp"
+#include "hw/routing/vnets.hpp"
 #include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
@@ -21,7 +22,7 @@ public:
           router_(router),
           parameters_(design.router),
           vcs_(parameters_.vcs * parameters_.vnets),
-          has_intermediate_(design.routing->needs().intermediate) {
+          has_intermediate_(joint_needs(design).intermediate) {
         clear();
     }
 

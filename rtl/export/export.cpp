@@ -4,6 +4,7 @@
 
 #include "hw/base/require.hpp"
 #include "hw/design/limits.hpp"
+#include "hw/topology/faults.hpp"
 #include "rtl/export/network_top.hpp"
 #include "rtl/tools/shipped.hpp"
 
@@ -18,6 +19,21 @@ void require_stock_modules(const SourceTree& tree) {
                 "cosim.sources replace {}, which the stock routers of this export need as it is; "
                 "rename your module, or set cosim.rtl=routers",
                 std::filesystem::path(file.name).stem().string());
+        }
+    }
+}
+
+/// Unused, each would be a second top module.
+void drop_unused_modules(SourceTree& tree, std::string_view top) {
+    for (const auto& [used, module] : {std::pair("cubenoc_fat_node", "cubenoc_fat_node"),
+                                       {"cubenoc_die_link", "cubenoc_die_link"},
+                                       {"cubenoc_die_link", "cubenoc_link_queue"},
+                                       {"cubenoc_link", "cubenoc_link"},
+                                       {"cubenoc_link", "cubenoc_duplex_arbiter"}}) {
+        if (top.find(used) == std::string_view::npos) {
+            const std::string file = fmt::format("sv/{}.sv", module);
+            std::erase(tree.units, file);
+            tree.texts.erase(file);
         }
     }
 }
@@ -57,17 +73,13 @@ ExportedNetwork export_network(const Design& design, const HeaderLayout& layout,
                                const std::filesystem::path& folder) {
     validate(design);
     SourceTree& tree = sources.tree;
-    if (sources.own.size() < design.topology->routers()) {
+    if (sources.own.size() < working_routers(design.topology->graph()).size()) {
         require_stock_modules(tree);
     }
-    // Unused, it would be a second top module.
-    if (!design.topology->node().shared) {
-        const std::string fat_node = "sv/cubenoc_fat_node.sv";
-        std::erase(tree.units, fat_node);
-        tree.texts.erase(fat_node);
-    }
+    const std::string top = network_top(design, layout, sources.own);
+    drop_unused_modules(tree, top);
     respell_for_icarus(tree);
-    tree.add_unit("cubenoc_network.sv", network_top(design, layout, sources.own));
+    tree.add_unit("cubenoc_network.sv", top);
     tree.texts[std::string(kNetworkFileList)] = tree.file_list();
 
     ExportedNetwork exported{.testbench = network_testbench(design, layout, testbench)};

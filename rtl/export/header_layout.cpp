@@ -5,6 +5,7 @@
 #include "hw/base/arithmetic.hpp"
 #include "hw/base/bits.hpp"
 #include "hw/base/require.hpp"
+#include "hw/routing/vnets.hpp"
 #include "hw/topology/address.hpp"
 #include "hw/topology/endpoints.hpp"
 
@@ -88,7 +89,7 @@ HeaderSizes sizes_of(const Design& design, IdentityBits identity, std::uint32_t 
         router_cores = std::max(router_cores, endpoints_at(topology, RouterId{number}));
         link_ports = std::max(link_ports, topology.link_ports(RouterId{number}));
     }
-    const RoutingNeeds needs = design.routing->needs();
+    const RoutingNeeds needs = joint_needs(design);
     const auto& cube = topology.graph().cube;
     const unsigned dimensions = cube ? static_cast<unsigned>(cube->radix.size()) : kMaxDimensions;
     const unsigned address_bits = std::max(1U, ceil_log(2, last_address + std::uint64_t{1}));

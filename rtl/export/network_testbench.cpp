@@ -40,11 +40,11 @@ std::uint32_t within_bits(std::uint32_t count, BitField field) {
 Message draw_message(const Design& design, CoreId source, std::uint32_t most_flits,
                      Random& random) {
     const Topology& topology = *design.topology;
-    const RoutingNeeds needs = design.routing->needs();
     Message message{.source = source};
     message.destination = CoreId{random.below(topology.endpoints())};
     message.bytes = std::uint64_t{1 + random.below(most_flits)} * topology.link().flit_bytes;
     message.vnet = static_cast<std::uint8_t>(random.below(design.router.vnets));
+    const RoutingNeeds needs = routing_of(design, message.vnet)->needs();
     message.ties = needs.random_ties ? static_cast<std::uint16_t>(random.next()) : 0;
     message.intermediate = RouterId{needs.intermediate ? random.below(topology.routers()) : 0};
     if (const std::uint32_t port = random.below(2 * topology.node().ports);

@@ -9,6 +9,7 @@
 #include "hw/base/require.hpp"
 #include "hw/node/sites.hpp"
 #include "hw/topology/endpoints.hpp"
+#include "hw/topology/faults.hpp"
 #include "rtl/export/parameters.hpp"
 
 namespace cubenoc {
@@ -72,14 +73,14 @@ public:
         : design_(design), topology_(*design.topology), layout_(layout), own_(own) {}
 
     std::string write() {
-        for (std::uint32_t router = 0; router < topology_.routers(); ++router) {
-            add_router(RouterId{router});
-            add_node(RouterId{router});
+        const std::vector<RouterId> routers = working_routers(topology_.graph());
+        for (const RouterId router : routers) {
+            add_router(router);
+            add_node(router);
         }
-        for (std::uint32_t channel = 0; channel < topology_.channels(); ++channel) {
-            const PortId port = topology_.port_of(channel);
-            if (port.port < topology_.link_ports(port.router)) {
-                add_link(port);
+        for (const RouterId router : routers) {
+            for (unsigned port = 0; port < topology_.link_ports(router); ++port) {
+                add_link({router, port});
             }
         }
         return opening() + body_ + "\nendmodule\n";
@@ -102,7 +103,7 @@ private:
             "    input  logic rst_ni{},\n"
             "    input  logic [STALLS-1:0] stall_i{}\n"
             ");\n",
-            topology_.routers(), topology_.cores(),
+            working_routers(topology_.graph()).size(), topology_.cores(),
             topology_.memories() == 0 ? ""
                                       : fmt::format(", with memories: {}", topology_.memories()),
             macros_, layout_.bits(), 8 * topology_.link().flit_bytes,
@@ -237,7 +238,7 @@ private:
         }
         body_ += fmt::format("\n  // Router {} port {} and router {} port {}.\n", index(a.router),
                              a.port, index(b->router), b->port);
-        add_instance(link_module(design_, layout_, topology_.latency_cycles(a)),
+        add_instance(link_module(design_, layout_, topology_.link(a)),
                      fmt::format("u_link_{}_{}", index(a.router), a.port), pins);
     }
 

@@ -1,26 +1,30 @@
 // Dimension-order, Duato's and Valiant's routing on a mesh, torus or hypercube, for one input port.
 //
 // An address holds the coordinates side by side, so all dimensions are compared at once and nothing
-// is divided. Dimension order takes the lowest dimension in which this router and the target
-// differ, and on a torus goes the shorter way round. Duato's routing uses that port as its escape,
-// and offers every minimal direction as an adaptive port. Valiant's routing goes in dimension order
-// twice: to the intermediate router in phase 0, and on to the destination in phase 1.
+// is divided. Dimension order takes the first dimension in which this router and the target differ.
+// On a torus it goes the shorter way round, unless DIRECTION names one way. Duato's routing uses
+// that port as its escape, and offers every minimal direction as an adaptive port. Valiant's routing
+// goes in dimension order twice: to the intermediate router in phase 0, and on to the destination in
+// phase 1.
 //
 // The class keeps the channel dependencies free of cycles. On a torus its low bit is the dateline
 // class, which breaks the cycle round each ring. Valiant's phase is a further bit of the class, so
 // that the second phase never waits for the first.
 module cubenoc_cube_routing #(
-    parameter  int           PORT         = 0,
-    parameter  int           LINK_PORTS   = 4,
-    parameter  int           LANES        = 1,
-    parameter  int           ROUTING      = cubenoc_pkg::ROUTING_DOR,
-    parameter  int           CUBE         = cubenoc_pkg::CUBE_TORUS,
-    parameter  int           DIMENSIONS   = 2,
-    parameter  logic [511:0] RADIX        = 512'h4_00000004,
-    parameter  int           ADDRESS_BITS = 4,
-    parameter  bit           RANDOM_TIES  = 1'b0,
-    parameter  bit           BOTH_LINKS   = 1'b0,
-    localparam int           LINKS        = cubenoc_pkg::at_least_one(LINK_PORTS)
+    parameter  int           PORT            = 0,
+    parameter  int           LINK_PORTS      = 4,
+    parameter  int           LANES           = 1,
+    parameter  int           ROUTING         = cubenoc_pkg::ROUTING_DOR,
+    parameter  int           CUBE            = cubenoc_pkg::CUBE_TORUS,
+    parameter  int           DIMENSIONS      = 2,
+    parameter  logic [511:0] RADIX           = 512'h4_00000004,
+    parameter  int           ADDRESS_BITS    = 4,
+    parameter  bit           RANDOM_TIES     = 1'b0,
+    parameter  bit           BOTH_LINKS      = 1'b0,
+    parameter  int           DIRECTION       = cubenoc_pkg::DIRECTION_SHORTEST,
+    // Hex digit i is the dimension that comes i-th. 0 stands for the rising order.
+    parameter  logic [63:0]  DIMENSION_ORDER = 64'h0,
+    localparam int           LINKS           = cubenoc_pkg::at_least_one(LINK_PORTS)
 ) (
     // Each routing function, on each kind of cube, reads only some of these.
     /* verilator lint_off UNUSEDSIGNAL */
@@ -41,6 +45,7 @@ module cubenoc_cube_routing #(
   localparam bit TORUS = CUBE == cubenoc_pkg::CUBE_TORUS;
   localparam bit DUATO = ROUTING == cubenoc_pkg::ROUTING_DUATO;
   localparam bit VALIANT = ROUTING == cubenoc_pkg::ROUTING_VALIANT;
+  localparam bit ONE_WAY = DIRECTION != cubenoc_pkg::DIRECTION_SHORTEST;
   localparam int EDGES_A_DIMENSION = CUBE == cubenoc_pkg::CUBE_HYPERCUBE ? 1 : 2;
 
   typedef logic [ADDRESS_BITS-1:0] address_t;
@@ -63,8 +68,10 @@ module cubenoc_cube_routing #(
   dimension_mask_t half_way;
   // The dateline class that the packet would have in each dimension.
   dimension_mask_t dateline;
-  // The lowest bit of `differs`.
-  dimension_mask_t lowest;
+  // `differs` in the order of correction, and the lowest bit of that.
+  dimension_mask_t differs_in_turn, first_in_turn;
+  // The dimension of that bit.
+  dimension_mask_t first;
   logic dateline_class;
 
   assign phase_o = VALIANT && (phase_i || address_i == intermediate_i);
@@ -89,7 +96,12 @@ module cubenoc_cube_routing #(
       assign behind = here > there;
       assign differs[d] = here != there;
 
-      if (TORUS) begin : g_ring
+      if (TORUS && ONE_WAY) begin : g_one_way_ring
+        assign minus[d] = DIRECTION == cubenoc_pkg::DIRECTION_MINUS;
+        assign half_way[d] = 1'b0;
+        // A packet can go nearly all the way round, so its class changes behind the wrap link.
+        assign dateline[d] = minus[d] == behind;
+      end else if (TORUS) begin : g_ring
         localparam bit CONTINUES = PORT / (2 * LANES) == d;
         logic [BITS-1:0] hops_plus;
         logic tie_minus;
@@ -110,19 +122,27 @@ module cubenoc_cube_routing #(
     end
   end
 
-  assign lowest = differs & -differs;
-  assign dateline_class = |(lowest & dateline);
+  for (genvar turn = 0; turn < DIMENSIONS; turn++) begin : g_turn
+    localparam int D = DIMENSION_ORDER == '0 ? turn : 32'(DIMENSION_ORDER[4*turn+:4]);
+
+    assign differs_in_turn[turn] = differs[D];
+    assign first[D] = first_in_turn[turn];
+  end
+
+  assign first_in_turn = differs_in_turn & -differs_in_turn;
+  assign dateline_class = |(first & dateline);
   assign class_o = TORUS ? {phase_o, dateline_class} : {1'b0, phase_o};
 
   for (genvar p = 0; p < LINKS; p++) begin : g_port
     localparam int D = p / LANES / EDGES_A_DIMENSION;
     localparam bit MINUS = p / LANES % 2 == 1;
     // Both edges of a ring of two lead to the same router, so they can serve as lanes.
-    localparam bit EITHER = EDGES_A_DIMENSION == 1 || (BOTH_LINKS && TORUS && RADIX[D*32+:32] == 2);
+    localparam bit EITHER = EDGES_A_DIMENSION == 1 ||
+        (BOTH_LINKS && TORUS && !ONE_WAY && RADIX[D*32+:32] == 2);
     logic this_way;
 
     assign this_way = EITHER || minus[D] == MINUS;
-    assign ports_o[p] = lowest[D] && this_way;
+    assign ports_o[p] = first[D] && this_way;
     assign adaptive_ports_o[p] = DUATO && differs[D] && (this_way || half_way[D]);
   end
 

@@ -17,6 +17,8 @@ module cubenoc_ejector #(
     parameter  int          PAYLOAD_BITS = 128,
     parameter  int          LEVELS       = 1,
     parameter  logic [15:0] PRIORITIES   = 16'h0,
+    parameter  int          RATE_FLITS   = 1,
+    parameter  int          RATE_CYCLES  = 1,
     localparam int          VC_BITS      = cubenoc_pkg::index_bits(VCS * VNETS)
 ) (
     input  logic                    clk_i,
@@ -46,7 +48,7 @@ module cubenoc_ejector #(
     logic [PAYLOAD_BITS-1:0] payload;
   } flit_t;
 
-  logic received;
+  logic received, open;
   vc_t received_vc;
   flit_t received_flit;
   vc_mask_t occupied, request, grant;
@@ -84,14 +86,21 @@ module cubenoc_ejector #(
     assign request[v] = occupied[v] && !stall_i[32'(core)*VNETS+v/VCS];
   end
 
-  assign arrival_valid_o = request != '0;
+  cubenoc_pacer #(.RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES)) u_pacer (
+      .clk_i,
+      .rst_ni,
+      .waiting_i(request != '0),
+      .open_o   (open)
+  );
+
+  assign arrival_valid_o = open && request != '0;
 
   cubenoc_priority_arbiter #(
       .VNETS(VNETS), .EACH(VCS), .LEVELS(LEVELS), .PRIORITIES(PRIORITIES)
   ) u_arbiter (
       .clk_i,
       .rst_ni,
-      .request_i(request),
+      .request_i(open ? request : '0),
       .grant_o  (grant)
   );
   cubenoc_encoder #(.N(V)) u_vc (.onehot_i(grant), .index_o(arrival_vc_o));

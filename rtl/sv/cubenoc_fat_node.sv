@@ -27,6 +27,8 @@ module cubenoc_fat_node #(
     parameter  int          ADDRESS_BITS    = 4,
     parameter  int          SOURCE_LSB      = 10,
     parameter  int          SOURCE_BITS     = 4,
+    parameter  int          RATE_FLITS      = 1,
+    parameter  int          RATE_CYCLES     = 1,
     localparam int          SINKS           = CORES + 1,
     localparam int          QUEUES          = SINKS * CORES * VNETS,
     localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS)
@@ -71,7 +73,7 @@ module cubenoc_fat_node #(
       .OFFSET_BITS(OFFSET_BITS), .OFFERED_OFFSETS(OFFERED_OFFSETS), .LEVELS(LEVELS),
       .PRIORITIES(PRIORITIES), .ORDERED(ORDERED), .CORE_BITS(CORE_BITS),
       .DESTINATION_LSB(DESTINATION_LSB), .ADDRESS_BITS(ADDRESS_BITS), .SOURCE_LSB(SOURCE_LSB),
-      .SOURCE_BITS(SOURCE_BITS)
+      .SOURCE_BITS(SOURCE_BITS), .RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES)
   ) u_shared (
       .offer_valid_i    (offer_valid_i[0+:Q]),
       .offer_header_i   (offer_header_i[0+:Q*HEADER_BITS]),

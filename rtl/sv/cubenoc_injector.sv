@@ -28,6 +28,8 @@ module cubenoc_injector #(
     parameter  int          ADDRESS_BITS    = 4,
     parameter  int          SOURCE_LSB      = 10,
     parameter  int          SOURCE_BITS     = 4,
+    parameter  int          RATE_FLITS      = 1,
+    parameter  int          RATE_CYCLES     = 1,
     localparam int          QUEUES          = CORES * VNETS,
     localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS)
 ) (
@@ -61,7 +63,7 @@ module cubenoc_injector #(
   vc_t vcs[VNETS];
   offset_t offsets[VNETS];
   logic [cubenoc_pkg::index_bits(VNETS)-1:0] vnet;
-  logic inject;
+  logic open, inject;
 
   for (genvar n = 0; n < VNETS; n++) begin : g_vnet
     localparam int FREE_VCS = ORDERED[n] ? 1 : VCS;
@@ -132,12 +134,19 @@ module cubenoc_injector #(
     assign vcs[n] = VC_BITS'(n * VCS) + VC_BITS'(vc);
   end
 
-  assign inject = ready != '0;
+  cubenoc_pacer #(.RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES)) u_pacer (
+      .clk_i,
+      .rst_ni,
+      .waiting_i(ready != '0),
+      .open_o   (open)
+  );
+
+  assign inject = open && ready != '0;
 
   cubenoc_priority_arbiter #(.VNETS(VNETS), .LEVELS(LEVELS), .PRIORITIES(PRIORITIES)) u_arbiter (
       .clk_i,
       .rst_ni,
-      .request_i(ready),
+      .request_i(open ? ready : '0),
       .grant_o  (grant)
   );
   cubenoc_encoder #(.N(VNETS)) u_vnet (.onehot_i(grant), .index_o(vnet));

@@ -5,7 +5,7 @@
 // The interface stores no outgoing message. Each core offers its next flit for each virtual
 // network, and `offer_taken_o` tells it when to move on. Queue core * VNETS + vnet has that slice
 // of the offers and of the stalls. Towards the router, the interface follows the same credit
-// protocol as another router.
+// protocol as another router. Each half moves at most RATE_FLITS flits in RATE_CYCLES cycles.
 module cubenoc_network_interface #(
     parameter  int          CORES           = 1,
     parameter  int          VCS             = 4,
@@ -24,6 +24,8 @@ module cubenoc_network_interface #(
     parameter  int          ADDRESS_BITS    = 4,
     parameter  int          SOURCE_LSB      = 10,
     parameter  int          SOURCE_BITS     = 4,
+    parameter  int          RATE_FLITS      = 1,
+    parameter  int          RATE_CYCLES     = 1,
     localparam int          QUEUES          = CORES * VNETS,
     localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS)
 ) (
@@ -62,13 +64,13 @@ module cubenoc_network_interface #(
       .OFFSET_BITS(OFFSET_BITS), .OFFERED_OFFSETS(OFFERED_OFFSETS), .LEVELS(LEVELS),
       .PRIORITIES(PRIORITIES), .ORDERED(ORDERED), .CORE_BITS(CORE_BITS),
       .DESTINATION_LSB(DESTINATION_LSB), .ADDRESS_BITS(ADDRESS_BITS), .SOURCE_LSB(SOURCE_LSB),
-      .SOURCE_BITS(SOURCE_BITS)
+      .SOURCE_BITS(SOURCE_BITS), .RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES)
   ) u_injector (.*);
 
   cubenoc_ejector #(
       .CORES(CORES), .VCS(VCS), .VNETS(VNETS), .BUFFER_FLITS(BUFFER_FLITS),
       .HEADER_BITS(HEADER_BITS), .PAYLOAD_BITS(PAYLOAD_BITS), .LEVELS(LEVELS),
-      .PRIORITIES(PRIORITIES)
+      .PRIORITIES(PRIORITIES), .RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES)
   ) u_ejector (.*);
 
 endmodule

@@ -1,12 +1,8 @@
 // Narrows the route of a head on an ordered virtual network to one port and one VC, by the hash of
 // its two endpoints. The routes of other heads pass unchanged.
-//
-// No packet of an ordered virtual network adapts, so its adaptive VCs can serve the escape route:
-// class c also has VCs c + CLASSES, c + 2 CLASSES and so on.
 module cubenoc_ordered_route #(
-    parameter int PORTS   = 5,
-    parameter int VCS     = 4,
-    parameter int CLASSES = 2
+    parameter int PORTS = 5,
+    parameter int VCS   = 4
 ) (
     input  logic             ordered_i,
     // From cubenoc_pair_hash.
@@ -15,24 +11,26 @@ module cubenoc_ordered_route #(
     input  logic [PORTS-1:0] ports_i,
     input  logic [PORTS-1:0] adaptive_ports_i,
     input  logic [VCS-1:0]   vcs_i,
+    // The VCs of a head that cannot adapt.
+    input  logic [VCS-1:0]   escape_vcs_i,
     output logic [PORTS-1:0] ports_o,
     output logic [PORTS-1:0] adaptive_ports_o,
     output logic [VCS-1:0]   vcs_o
 );
 
   logic [PORTS-1:0] port;
-  logic [VCS-1:0] vcs, vc;
-
-  for (genvar v = 0; v < VCS; v++) begin : g_vc
-    assign vcs[v] = adaptive_ports_i != '0 ? vcs_i[v%CLASSES] : vcs_i[v];
-  end
+  logic [VCS-1:0] vc;
 
   cubenoc_hashed_pick #(.N(PORTS)) u_port (
       .candidates_i(ports_i),
       .choice_i    (port_choice_i),
       .pick_o      (port)
   );
-  cubenoc_hashed_pick #(.N(VCS)) u_vc (.candidates_i(vcs), .choice_i(vc_choice_i), .pick_o(vc));
+  cubenoc_hashed_pick #(.N(VCS)) u_vc (
+      .candidates_i(escape_vcs_i),
+      .choice_i    (vc_choice_i),
+      .pick_o      (vc)
+  );
 
   assign ports_o = ordered_i ? port : ports_i;
   assign adaptive_ports_o = ordered_i ? '0 : adaptive_ports_i;

@@ -25,6 +25,10 @@ package cubenoc_pkg;
   localparam int ROUTING_VALIANT = 2;
   localparam int ROUTING_TABLE = 3;
 
+  localparam int DIRECTION_SHORTEST = 0;
+  localparam int DIRECTION_PLUS = 1;
+  localparam int DIRECTION_MINUS = 2;
+
   localparam int CUBE_MESH = 0;
   localparam int CUBE_TORUS = 1;
   localparam int CUBE_HYPERCUBE = 2;
@@ -45,6 +49,11 @@ package cubenoc_pkg;
   // The width of a number below `count`.
   function automatic int index_bits(input int count);
     index_bits = count > 1 ? $clog2(count) : 1;
+  endfunction
+
+  // A router with several routing functions has one byte for each in some parameters.
+  function automatic int of_function(input int bytes, input int number);
+    of_function = (bytes >> (8 * number)) & 255;
   endfunction
 
   // Bits `first` to `limit` - 1.

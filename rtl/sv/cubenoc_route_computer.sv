@@ -36,7 +36,12 @@ module cubenoc_route_computer #(
     parameter int           TIE_BITS          = 0,
     parameter int           INTERMEDIATE_BITS = 0,
     parameter int           HOP_PORT_BITS     = 2,
-    parameter bit           BOTH_LINKS        = 1'b0
+    parameter bit           BOTH_LINKS        = 1'b0,
+    parameter int           DIRECTION         = cubenoc_pkg::DIRECTION_SHORTEST,
+    parameter logic [63:0]  DIMENSION_ORDER   = 64'h0,
+    // The table may be laid out for another function's classes and adaptive ports as well.
+    parameter int           TABLE_CLASSES     = CLASSES,
+    parameter bit           TABLE_ADAPTIVE    = ADAPTIVE
 ) (
     input  logic [ADDRESS_BITS-1:0] address_i,
     input  logic [TABLE_BITS-1:0]   table_i,
@@ -99,9 +104,10 @@ module cubenoc_route_computer #(
     logic unused_address;
 
     cubenoc_table_routing #(
-        .PORT(PORT), .PORTS(PORTS), .LINK_PORTS(LINK_PORTS), .CLASSES(CLASSES), .ADAPTIVE(ADAPTIVE),
-        .ADDRESS_BITS(ADDRESS_BITS), .CORE_BITS(CORE_BITS), .CLASS_BITS(CLASS_BITS),
-        .TABLE_BITS(TABLE_BITS), .TABLE_BY_CORE(TABLE_BY_CORE), .TABLE_BY_INPUT(TABLE_BY_INPUT)
+        .PORT(PORT), .PORTS(PORTS), .LINK_PORTS(LINK_PORTS), .CLASSES(TABLE_CLASSES),
+        .ADAPTIVE(TABLE_ADAPTIVE), .ADDRESS_BITS(ADDRESS_BITS), .CORE_BITS(CORE_BITS),
+        .CLASS_BITS(CLASS_BITS), .TABLE_BITS(TABLE_BITS), .TABLE_BY_CORE(TABLE_BY_CORE),
+        .TABLE_BY_INPUT(TABLE_BY_INPUT)
     ) u_routing (
         .table_i,
         .destination_i   (destination),
@@ -121,7 +127,8 @@ module cubenoc_route_computer #(
     cubenoc_cube_routing #(
         .PORT(PORT), .LINK_PORTS(LINK_PORTS), .LANES(LANES), .ROUTING(ROUTING), .CUBE(CUBE),
         .DIMENSIONS(DIMENSIONS), .RADIX(RADIX), .ADDRESS_BITS(ADDRESS_BITS),
-        .RANDOM_TIES(TIE_BITS > 0), .BOTH_LINKS(BOTH_LINKS)
+        .RANDOM_TIES(TIE_BITS > 0), .BOTH_LINKS(BOTH_LINKS), .DIRECTION(DIRECTION),
+        .DIMENSION_ORDER(DIMENSION_ORDER)
     ) u_routing (
         .address_i,
         .destination_i   (destination),

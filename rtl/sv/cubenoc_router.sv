@@ -10,9 +10,10 @@
 //   cubenoc_switch_allocator  matches input ports to output ports for one cycle
 //   cubenoc_output_port       spends a credit, and sets the crossbar at the end of this file
 //
-// Three features add a block each, and only where their parameter turns them on: MEMORIES adds
-// cubenoc_memory_route and ORDERED cubenoc_ordered_route behind the route computer, and with several
-// LEVELS cubenoc_priority_switch_allocator takes the switch allocator's place.
+// Some features add a block, and only where their parameter turns them on. Behind the route
+// computer, MEMORIES adds cubenoc_memory_route, DIE_PORTS cubenoc_die_route and ORDERED
+// cubenoc_ordered_route. With several LEVELS cubenoc_priority_switch_allocator takes the switch
+// allocator's place. With several FUNCTIONS each input port has a route computer for each.
 //
 // With 3 stages, VC allocation, switch allocation and switch traversal take a cycle each. With 2
 // stages the allocators run one after the other within a cycle, and with 1 stage the traversal
@@ -21,45 +22,51 @@
 // No output follows an input within a cycle, so routers can be joined without a combinational loop.
 // The router learns its position from two straps, so that one build serves every router of a shape.
 module cubenoc_router #(
-    parameter  int           PORTS             = 5,
-    parameter  int           LINK_PORTS        = 4,
-    parameter  int           LANES             = 1,
-    parameter  int           CORE_PORTS        = 1,
-    parameter  bit           SHARED            = 1'b0,
-    parameter  int           VCS               = 4,
-    parameter  int           VNETS             = 1,
-    parameter  int           BUFFER_FLITS      = 8,
-    parameter  int           STAGES            = 3,
-    parameter  int           ARBITER           = cubenoc_pkg::ARBITER_ROUND_ROBIN,
-    parameter  int           ROUTING           = cubenoc_pkg::ROUTING_DOR,
-    parameter  int           CLASSES           = 2,
-    parameter  bit           ADAPTIVE          = 1'b0,
-    parameter  int           CUBE              = cubenoc_pkg::CUBE_TORUS,
-    parameter  int           DIMENSIONS        = 2,
-    parameter  logic [511:0] RADIX             = 512'h4_00000004,
-    parameter  int           ROUTE_HOPS        = 0,
-    parameter  int           ROUTE_CLASSES     = 1,
-    parameter  int           TABLE_BITS        = 1,
-    parameter  bit           TABLE_BY_CORE     = 1'b0,
-    parameter  bit           TABLE_BY_INPUT    = 1'b0,
-    parameter  int           PAYLOAD_BITS      = 128,
-    parameter  int           HEADER_BITS       = 38,
-    parameter  int           CORE_BITS         = 0,
-    parameter  int           EJECT_BITS        = 1,
-    parameter  int           CLASS_BITS        = 1,
-    parameter  int           ADDRESS_BITS      = 4,
-    parameter  int           TIE_BITS          = 0,
-    parameter  int           INTERMEDIATE_BITS = 0,
-    parameter  int           HOP_PORT_BITS     = 2,
-    parameter  bit           BOTH_LINKS        = 1'b0,
-    parameter  int           MEMORIES          = 0,
-    parameter  int           FIRST_MEMORY      = 1,
-    parameter  int           LEVELS            = 1,
-    parameter  logic [15:0]  PRIORITIES        = 16'h0,
-    parameter  logic [3:0]   ORDERED           = 4'b0,
-    parameter  int           SOURCE_LSB        = 10,
-    parameter  int           SOURCE_BITS       = 4,
-    localparam int           VC_BITS           = cubenoc_pkg::index_bits(VCS * VNETS)
+    parameter  int           PORTS              = 5,
+    parameter  int           LINK_PORTS         = 4,
+    parameter  int           LANES              = 1,
+    parameter  int           CORE_PORTS         = 1,
+    parameter  bit           SHARED             = 1'b0,
+    parameter  int           VCS                = 4,
+    parameter  int           VNETS              = 1,
+    parameter  int           BUFFER_FLITS       = 8,
+    parameter  int           STAGES             = 3,
+    parameter  int           ARBITER            = cubenoc_pkg::ARBITER_ROUND_ROBIN,
+    parameter  int           ROUTING            = cubenoc_pkg::ROUTING_DOR,
+    parameter  int           CLASSES            = 2,
+    parameter  bit           ADAPTIVE           = 1'b0,
+    parameter  int           CUBE               = cubenoc_pkg::CUBE_TORUS,
+    parameter  int           DIMENSIONS         = 2,
+    parameter  logic [511:0] RADIX              = 512'h4_00000004,
+    parameter  int           ROUTE_HOPS         = 0,
+    parameter  int           ROUTE_CLASSES      = 1,
+    parameter  int           TABLE_BITS         = 1,
+    parameter  bit           TABLE_BY_CORE      = 1'b0,
+    parameter  bit           TABLE_BY_INPUT     = 1'b0,
+    parameter  int           PAYLOAD_BITS       = 128,
+    parameter  int           HEADER_BITS        = 38,
+    parameter  int           CORE_BITS          = 0,
+    parameter  int           EJECT_BITS         = 1,
+    parameter  int           CLASS_BITS         = 1,
+    parameter  int           ADDRESS_BITS       = 4,
+    parameter  int           TIE_BITS           = 0,
+    parameter  int           INTERMEDIATE_BITS  = 0,
+    parameter  int           HOP_PORT_BITS      = 2,
+    parameter  bit           BOTH_LINKS         = 1'b0,
+    parameter  int           MEMORIES           = 0,
+    parameter  int           FIRST_MEMORY       = 1,
+    parameter  int           LEVELS             = 1,
+    parameter  logic [15:0]  PRIORITIES         = 16'h0,
+    parameter  logic [3:0]   ORDERED            = 4'b0,
+    parameter  int           SOURCE_LSB         = 10,
+    parameter  int           SOURCE_BITS        = 4,
+    parameter  int           DIRECTION          = cubenoc_pkg::DIRECTION_SHORTEST,
+    parameter  logic [255:0] DIMENSION_ORDER    = 256'h0,
+    parameter  int           FUNCTIONS          = 1,
+    parameter  logic [15:0]  VNET_FUNCTIONS     = 16'h0,
+    parameter  logic [3:0]   ADAPTIVE_FUNCTIONS = {4{ADAPTIVE}},
+    parameter  logic [63:0]  DIE_PORTS          = 64'h0,
+    localparam int           VC_BITS            = cubenoc_pkg::index_bits(VCS * VNETS)
 ) (
     input  logic                          clk_i,
     input  logic                          rst_ni,
@@ -81,14 +88,36 @@ module cubenoc_router #(
     input  logic [PORTS*VC_BITS-1:0]      credit_vc_i
 );
 
+  // The most classes that a routing function has, of all or of the adaptive ones.
+  function automatic int most_classes(input logic [3:0] among);
+    most_classes = 0;
+    for (int f = 0; f < FUNCTIONS; f++) begin
+      if (among[f] && cubenoc_pkg::of_function(CLASSES, f) > most_classes) begin
+        most_classes = cubenoc_pkg::of_function(CLASSES, f);
+      end
+    end
+  endfunction
+
+  function automatic logic any_function_is(input int routing);
+    any_function_is = 1'b0;
+    for (int f = 0; f < FUNCTIONS; f++) begin
+      if (cubenoc_pkg::of_function(ROUTING, f) == routing) any_function_is = 1'b1;
+    end
+  endfunction
+
   localparam int V = VCS * VNETS;
   localparam int PORT_BITS = cubenoc_pkg::index_bits(PORTS);
   localparam int VNET_VC_BITS = cubenoc_pkg::index_bits(VCS);
+  localparam int FUNCTION_BITS = cubenoc_pkg::index_bits(FUNCTIONS);
   localparam int FLIT_BITS = HEADER_BITS + PAYLOAD_BITS;
-  localparam int ESCAPE_VCS = ADAPTIVE && CLASSES < VCS ? CLASSES : VCS;
+  localparam int ESCAPE_CLASSES = most_classes(ADAPTIVE_FUNCTIONS);
+  localparam int ESCAPE_VCS = ADAPTIVE && ESCAPE_CLASSES < VCS ? ESCAPE_CLASSES : VCS;
   localparam int ROOM_BITS = cubenoc_pkg::index_bits((VCS - ESCAPE_VCS) * BUFFER_FLITS + 1);
-  localparam bit PORT_CHOICE = LANES > 1 || CORE_PORTS > 1 || ADAPTIVE || BOTH_LINKS ||
-      ROUTING == cubenoc_pkg::ROUTING_TABLE;
+  localparam bit HAS_TABLE = any_function_is(cubenoc_pkg::ROUTING_TABLE);
+  localparam bit PORT_CHOICE = LANES > 1 || CORE_PORTS > 1 || ADAPTIVE || BOTH_LINKS || HAS_TABLE;
+  localparam int ROUTE_BITS = HEADER_BITS + 2 * PORTS + VCS;
+  // If any function is a table, each has an equal part of table_i.
+  localparam int PART_BITS = HAS_TABLE ? TABLE_BITS / FUNCTIONS : TABLE_BITS;
 
   typedef logic [PORT_BITS-1:0] port_t;
   typedef logic [PORTS-1:0] port_mask_t;
@@ -117,31 +146,65 @@ module cubenoc_router #(
 
   for (genvar p = 0; p < PORTS; p++) begin : g_input
     header_t header;
-    // The route: as computed, with the memories' ports, and as it is stored.
-    port_mask_t routed_ports, routed_adaptive_ports, all_ports, ports, adaptive_ports;
-    vnet_vcs_t routed_vcs, vcs;
+    // The route: as computed, with the ports of memories and of links between dies, and as stored.
+    port_mask_t routed_ports, routed_adaptive_ports, all_ports, near_adaptive_ports;
+    port_mask_t ports, adaptive_ports;
+    vnet_vcs_t routed_vcs, near_vcs, vcs;
+    // The VCs of a head that cannot adapt.
+    /* verilator lint_off UNUSEDSIGNAL */
+    vnet_vcs_t escape_vcs;
+    /* verilator lint_on UNUSEDSIGNAL */
     vc_mask_t request, grant;
     logic [V*PORT_BITS-1:0] request_port;
     logic [V*VNET_VC_BITS-1:0] request_vc;
+    // Downwards: the header, the ports, the adaptive ports and the VCs, by routing function.
+    logic [FUNCTIONS*ROUTE_BITS-1:0] routes;
+    logic [FUNCTION_BITS-1:0] own_function;
 
-    cubenoc_route_computer #(
-        .PORT(p), .PORTS(PORTS), .LINK_PORTS(LINK_PORTS), .LANES(LANES), .CORE_PORTS(CORE_PORTS),
-        .SHARED(SHARED), .VCS(VCS), .ROUTING(ROUTING), .CLASSES(CLASSES), .ADAPTIVE(ADAPTIVE),
-        .CUBE(CUBE), .DIMENSIONS(DIMENSIONS), .RADIX(RADIX), .ROUTE_HOPS(ROUTE_HOPS),
-        .ROUTE_CLASSES(ROUTE_CLASSES), .TABLE_BITS(TABLE_BITS), .TABLE_BY_CORE(TABLE_BY_CORE),
-        .TABLE_BY_INPUT(TABLE_BY_INPUT), .HEADER_BITS(HEADER_BITS), .CORE_BITS(CORE_BITS),
-        .EJECT_BITS(EJECT_BITS), .CLASS_BITS(CLASS_BITS), .ADDRESS_BITS(ADDRESS_BITS),
-        .TIE_BITS(TIE_BITS), .INTERMEDIATE_BITS(INTERMEDIATE_BITS), .HOP_PORT_BITS(HOP_PORT_BITS),
-        .BOTH_LINKS(BOTH_LINKS)
-    ) u_route (
-        .address_i,
-        .table_i,
-        .header_i        (flit_header_i[p*HEADER_BITS+:HEADER_BITS]),
-        .header_o        (header),
-        .ports_o         (routed_ports),
-        .adaptive_ports_o(routed_adaptive_ports),
-        .vcs_o           (routed_vcs)
-    );
+    for (genvar f = 0; f < FUNCTIONS; f++) begin : g_function
+      cubenoc_route_computer #(
+          .PORT(p), .PORTS(PORTS), .LINK_PORTS(LINK_PORTS), .LANES(LANES), .CORE_PORTS(CORE_PORTS),
+          .SHARED(SHARED), .VCS(VCS), .ROUTING(cubenoc_pkg::of_function(ROUTING, f)),
+          .CLASSES(cubenoc_pkg::of_function(CLASSES, f)), .ADAPTIVE(ADAPTIVE_FUNCTIONS[f]),
+          .CUBE(CUBE), .DIMENSIONS(DIMENSIONS), .RADIX(RADIX), .ROUTE_HOPS(ROUTE_HOPS),
+          .ROUTE_CLASSES(ROUTE_CLASSES), .TABLE_BITS(PART_BITS), .TABLE_BY_CORE(TABLE_BY_CORE),
+          .TABLE_BY_INPUT(TABLE_BY_INPUT), .HEADER_BITS(HEADER_BITS), .CORE_BITS(CORE_BITS),
+          .EJECT_BITS(EJECT_BITS), .CLASS_BITS(CLASS_BITS), .ADDRESS_BITS(ADDRESS_BITS),
+          .TIE_BITS(TIE_BITS), .INTERMEDIATE_BITS(INTERMEDIATE_BITS), .HOP_PORT_BITS(HOP_PORT_BITS),
+          .BOTH_LINKS(BOTH_LINKS), .DIRECTION(cubenoc_pkg::of_function(DIRECTION, f)),
+          .DIMENSION_ORDER(DIMENSION_ORDER[64*f+:64]), .TABLE_CLASSES(most_classes(4'hf)),
+          .TABLE_ADAPTIVE(ADAPTIVE)
+      ) u_route (
+          .address_i,
+          .table_i         (table_i[(HAS_TABLE ? f : 0)*PART_BITS+:PART_BITS]),
+          .header_i        (flit_header_i[p*HEADER_BITS+:HEADER_BITS]),
+          .header_o        (routes[f*ROUTE_BITS+VCS+2*PORTS+:HEADER_BITS]),
+          .ports_o         (routes[f*ROUTE_BITS+VCS+PORTS+:PORTS]),
+          .adaptive_ports_o(routes[f*ROUTE_BITS+VCS+:PORTS]),
+          .vcs_o           (routes[f*ROUTE_BITS+:VCS])
+      );
+    end
+
+    if (FUNCTIONS > 1) begin : g_functions
+      logic [V*FUNCTION_BITS-1:0] of_vcs;
+
+      for (genvar v = 0; v < V; v++) begin : g_vc
+        assign of_vcs[v*FUNCTION_BITS+:FUNCTION_BITS] = VNET_FUNCTIONS[v/VCS*4+:FUNCTION_BITS];
+      end
+
+      assign own_function = of_vcs[flit_vc_i[p*VC_BITS+:VC_BITS]*FUNCTION_BITS+:FUNCTION_BITS];
+    end else begin : g_one_function
+      assign own_function = '0;
+    end
+
+    assign {header, routed_ports, routed_adaptive_ports, routed_vcs} =
+        routes[own_function*ROUTE_BITS+:ROUTE_BITS];
+
+    // Where no packet adapts, the adaptive VCs can serve the escape route: of C classes, class c
+    // then also has VCs c + C, c + 2C and so on.
+    for (genvar v = 0; v < VCS; v++) begin : g_escape
+      assign escape_vcs[v] = routed_adaptive_ports != '0 ? routed_vcs[v%ESCAPE_VCS] : routed_vcs[v];
+    end
 
     if (MEMORIES > 0) begin : g_memories
       localparam int CORE_WIDTH = cubenoc_pkg::at_least_one(CORE_BITS);
@@ -156,6 +219,20 @@ module cubenoc_router #(
       );
     end else begin : g_no_memories
       assign all_ports = routed_ports;
+    end
+
+    if (DIE_PORTS != '0) begin : g_dies
+      cubenoc_die_route #(.PORTS(PORTS), .VCS(VCS), .DIE_PORTS(DIE_PORTS)) u_dies (
+          .ports_i         (all_ports),
+          .adaptive_ports_i(routed_adaptive_ports),
+          .vcs_i           (routed_vcs),
+          .escape_vcs_i    (escape_vcs),
+          .adaptive_ports_o(near_adaptive_ports),
+          .vcs_o           (near_vcs)
+      );
+    end else begin : g_one_die
+      assign near_adaptive_ports = routed_adaptive_ports;
+      assign near_vcs = routed_vcs;
     end
 
     if (ORDERED != '0) begin : g_order
@@ -176,21 +253,22 @@ module cubenoc_router #(
           .vc_choice_o  (vc_choice)
       );
 
-      cubenoc_ordered_route #(.PORTS(PORTS), .VCS(VCS), .CLASSES(CLASSES)) u_order (
+      cubenoc_ordered_route #(.PORTS(PORTS), .VCS(VCS)) u_order (
           .ordered_i       (ordered_vcs[flit_vc_i[p*VC_BITS+:VC_BITS]]),
           .port_choice_i   (port_choice),
           .vc_choice_i     (vc_choice),
           .ports_i         (all_ports),
-          .adaptive_ports_i(routed_adaptive_ports),
-          .vcs_i           (routed_vcs),
+          .adaptive_ports_i(near_adaptive_ports),
+          .vcs_i           (near_vcs),
+          .escape_vcs_i    (escape_vcs),
           .ports_o         (ports),
           .adaptive_ports_o(adaptive_ports),
           .vcs_o           (vcs)
       );
     end else begin : g_any_order
       assign ports = all_ports;
-      assign adaptive_ports = routed_adaptive_ports;
-      assign vcs = routed_vcs;
+      assign adaptive_ports = near_adaptive_ports;
+      assign vcs = near_vcs;
     end
 
     cubenoc_input_port #(

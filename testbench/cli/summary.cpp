@@ -7,6 +7,7 @@
 
 #include "io/typed.hpp"
 #include "testbench/cli/workload_lines.hpp"
+#include "testbench/design/network_fields.hpp"
 #include "testbench/workload/workload.hpp"
 
 namespace cubenoc {
@@ -128,6 +129,9 @@ private:
 
     void details() {
         line("Network", shown("network.description"));
+        if (const std::string words = disabled_words(result_.at("network")); !words.empty()) {
+            line("Disabled", words);
+        }
         if (has("collective.step_done.0")) {
             steps();
         }

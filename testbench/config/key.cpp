@@ -27,9 +27,9 @@ std::string_view section_of(const Key& key) {
 
 /// From the hardware outwards. Sections not named here follow in alphabetical order.
 auto section_order(const Key* key) {
-    static constexpr std::array<std::string_view, 11> kFirst{
-        "",     "clock",  "topology", "node",     "link", "router",
-        "vnet", "memory", "traffic",  "workload", "run"};
+    static constexpr std::array<std::string_view, 12> kFirst{
+        "",       "clock", "topology", "node",    "link",     "die_link",
+        "router", "vnet",  "memory",   "traffic", "workload", "run"};
     return std::pair(std::ranges::find(kFirst, section_of(*key)), section_of(*key));
 }
 
@@ -210,15 +210,16 @@ std::vector<const Key*> keys_with(const std::set<std::string>& tables) {
 }
 
 std::string type_name(const Key& key) {
-    static constexpr std::array kNames{"integer", "real", "boolean", "choice",
-                                       "text",    "size", "path",    "shape"};
+    static constexpr std::array kNames{"integer", "real", "boolean", "choice", "text",
+                                       "size",    "path", "shape",   "pair"};
     const std::string name = kNames.at(static_cast<std::size_t>(key.type));
     return key.list ? "list of " + name + "s" : name;
 }
 
 std::string valid_values(const Key& key) {
     const std::string range = key.type == KeyType::kBoolean ? "true, false" : range_text(key);
-    const std::string choices = fmt::format("{}", fmt::join(key.choices(), ", "));
+    const std::string choices =
+        fmt::format("{}{}", fmt::join(key.choices(), ", "), fmt::join(key.numerals, ", "));
     return range.empty() || choices.empty() ? range + choices : range + ", or " + choices;
 }
 

@@ -34,6 +34,8 @@ enum class KeyType {
     kPath,
     /// Integers: `4`, `8x4` or `[8,4]`.
     kShape,
+    /// Two integers: `[1,2]` or `1-2`. It is read as a list of integers that alternate.
+    kPair,
 };
 
 /// Setting `key` asks for one of `values` of another key.
@@ -60,6 +62,8 @@ struct Key {
     std::string unit;
     /// The choices; or words such as `auto` and `none` that stand in place of another type's value.
     std::vector<std::string> words;
+    /// Words that stand for the integers from 0 on.
+    std::vector<std::string> numerals;
     /// More of them, asked for late: `&Registry<Pattern>::names`.
     std::vector<std::string> (*registered)() = nullptr;
     /// One or two sentences for the reference page.

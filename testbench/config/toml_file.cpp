@@ -38,8 +38,16 @@ std::string toml_scalar(const toml::node& node, const Key& key) {
     refuse("{} holds a table, a date or a nested list; its type is {}", key.name, type_name(key));
 }
 
-/// A table in a list is one text, "a=1 b=2", as it would be written on the command line.
+/// A table in a list is one text, "a=1 b=2", as it would be written on the command line. So is a
+/// pair.
 std::string toml_item(const toml::node& node, const Key& key) {
+    if (node.is_array() && key.type == KeyType::kPair) {
+        std::vector<std::string> members;
+        for (const toml::node& member : *node.as_array()) {
+            members.push_back(toml_scalar(member, key));
+        }
+        return fmt::format("[{}]", fmt::join(members, ","));
+    }
     const toml::table* const table = node.as_table();
     if (table == nullptr || !key.fields) {
         return toml_scalar(node, key);

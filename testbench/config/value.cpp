@@ -25,9 +25,14 @@ public:
         if (choice != choices_.end() && (!in_list_ || key_.type == KeyType::kChoice)) {
             return *choice;
         }
+        if (const auto numeral = std::ranges::find(key_.numerals, word);
+            numeral != key_.numerals.end()) {
+            return std::int64_t{numeral - key_.numerals.begin()};
+        }
         switch (key_.type) {
             case KeyType::kInteger:
             case KeyType::kShape:
+            case KeyType::kPair:
                 return in_range(typed::integer(word));
             case KeyType::kReal:
                 return in_range(typed::real(word));
@@ -51,10 +56,15 @@ private:
     }
 
     std::string expected() const {
-        static constexpr std::array kWanted{"an integer", "a number",
-                                            "one of",     "one of",
-                                            "text",       "a size such as 64KiB",
-                                            "a path",     "an integer, or a shape such as 8x4"};
+        static constexpr std::array kWanted{"an integer",
+                                            "a number",
+                                            "one of",
+                                            "one of",
+                                            "text",
+                                            "a size such as 64KiB",
+                                            "a path",
+                                            "an integer, or a shape such as 8x4",
+                                            "pairs such as [[1,2],[5,6]], of integers"};
         return fmt::format("it must be {}: {}{}", kWanted.at(static_cast<std::size_t>(key_.type)),
                            valid_values(key_),
                            typed::real(text_) ? "" : typed::suggestion(text_, choices_));
@@ -106,6 +116,28 @@ bool is_count(const Key& key) {
 bool written_as_shape(const Key& key, std::string_view text) {
     return key.type == KeyType::kShape && text.find_first_of("xX") != std::string_view::npos &&
            text.find_first_not_of("0123456789xX -") == std::string_view::npos;
+}
+
+/// The numbers of items that are each `[1,2]`, `1-2` or a single number. Two numbers make a pair.
+std::vector<std::string> pair_members(const Key& key, const std::vector<std::string>& items) {
+    std::vector<std::string> members;
+    for (const std::string& item : items) {
+        const bool bracketed = item.starts_with('[') && item.ends_with(']');
+        const std::vector<std::string> own =
+            bracketed               ? typed::split(item.substr(1, item.size() - 2), ',')
+            : item.starts_with('-') ? std::vector{item}
+                                    : typed::split(item, '-');
+        const bool half = own.size() == 1 && !bracketed && items.size() == 2;
+        if (own.size() != 2 && !(half && members.size() < 2)) {
+            refuse("{} holds '{}'; it must list pairs, as in [[1,2],[5,6]]", key.name,
+                   typed::shown(item));
+        }
+        members.insert(members.end(), own.begin(), own.end());
+    }
+    if (members.size() % 2 != 0) {
+        refuse("{} mixes a number with a pair; it must list pairs, as in [[1,2],[5,6]]", key.name);
+    }
+    return members;
 }
 
 std::string size_text(std::int64_t bytes) {
@@ -186,9 +218,10 @@ KeyValue parse_items(const Key& key, const std::vector<std::string>& items, bool
     if (items.empty() && key.type == KeyType::kShape) {
         refuse("{} is an empty list; it needs at least one size", key.name);
     }
-    KeyValue value{.list = list};
-    ItemReader reader(key, folder, list);
-    for (const std::string& item : items) {
+    const bool pairs = key.type == KeyType::kPair;
+    KeyValue value{.list = list || pairs, .pairs = pairs};
+    ItemReader reader(key, folder, value.list);
+    for (const std::string& item : pairs ? pair_members(key, items) : items) {
         value.items.push_back(reader.read(item));
         if (value.doubt.empty() && is_count(key)) {
             value.doubt = thousands_doubt(key.name, item);
@@ -218,6 +251,9 @@ KeyValue parse_value(const Key& key, std::string_view text, const std::filesyste
 }
 
 std::string value_text(const Key& key, const KeyValue& value) {
+    if (value.pairs) {
+        return value_json(value).dump();
+    }
     std::vector<std::string> items;
     items.reserve(value.items.size());
     for (const KeyValue::Item& item : value.items) {
@@ -235,8 +271,9 @@ Json value_json(const KeyValue& value) {
         return value.items.empty() ? Json() : item_json(value.items.front());
     }
     Json items = Json::array();
-    for (const KeyValue::Item& item : value.items) {
-        items.push_back(item_json(item));
+    for (std::size_t at = 0; at < value.items.size(); at += value.pairs ? 2 : 1) {
+        const Json item = item_json(value.items[at]);
+        items.push_back(value.pairs ? Json::array({item, item_json(value.items[at + 1])}) : item);
     }
     return items;
 }

@@ -20,6 +20,8 @@ struct KeyValue {
     /// Empty, and not a list, for a key without a value.
     std::vector<Item> items;
     bool list = false;
+    /// The items belong together two by two.
+    bool pairs = false;
     /// A warning about how it was written; usually empty.
     std::string doubt;
 };

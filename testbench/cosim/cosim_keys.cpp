@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "hw/topology/faults.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/design/design.hpp"
 
@@ -82,14 +83,6 @@ const Keys kCosimKeys{
          .applies = "to `run --wave`"},
     }};
 
-std::vector<RouterId> every_router(const Topology& topology) {
-    std::vector<RouterId> routers(topology.routers());
-    for (std::uint32_t number = 0; number < routers.size(); ++number) {
-        routers[number] = RouterId{number};
-    }
-    return routers;
-}
-
 std::vector<RouterId> listed_routers(const Config& config, const char* key,
                                      const Topology& topology) {
     std::set<RouterId> routers;
@@ -97,6 +90,9 @@ std::vector<RouterId> listed_routers(const Config& config, const char* key,
         if (number >= topology.routers()) {
             config.refuse(key, fmt::format("the routers of this network are 0 to {}",
                                            topology.routers() - 1));
+        }
+        if (is_disabled(topology, RouterId{number})) {
+            config.refuse(key, fmt::format("router {} is disabled", number));
         }
         routers.insert(RouterId{number});
     }
@@ -113,7 +109,7 @@ std::vector<RouterId> rtl_routers(const Config& config, const Topology& topology
         return {};
     }
     std::vector<RouterId> routers =
-        all ? every_router(topology) : listed_routers(config, "cosim.rtl", topology);
+        all ? working_routers(topology.graph()) : listed_routers(config, "cosim.rtl", topology);
     if (routers.size() > kMaxRtlRouters) {
         config.refuse("cosim.rtl", fmt::format("that is {} routers, and at most {} can run as RTL",
                                                routers.size(), kMaxRtlRouters));
@@ -135,7 +131,8 @@ void read_wave_keys(const Config& config, const Topology& topology, CosimOptions
     if (!config.is("cosim.wave_routers", "auto")) {
         options.wave_routers = listed_routers(config, "cosim.wave_routers", topology);
     } else {
-        options.wave_routers = options.routers.empty() ? every_router(topology) : options.routers;
+        options.wave_routers =
+            options.routers.empty() ? working_routers(topology.graph()) : options.routers;
     }
     if (options.wave_routers.empty() || options.wave_routers.size() > kMaxWaveRouters) {
         config.refuse("cosim.wave_routers",

@@ -1,13 +1,16 @@
 // `cubenoc check`: everything that can be known about a set-up without simulating it.
 #include "hw/base/bits.hpp"
+#include "hw/base/require.hpp"
 #include "hw/routing/properties.hpp"
 #include "hw/routing/tables.hpp"
+#include "hw/topology/faults.hpp"
 #include "io/files.hpp"
 #include "io/words.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/cosim/own_rtl.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/design/files.hpp"
+#include "testbench/design/network_fields.hpp"
 #include "testbench/experiment/experiment.hpp"
 #include "testbench/workload/workloads.hpp"
 #include "traffic/schedule/plan_checks.hpp"
@@ -40,21 +43,24 @@ void describe_network(const Topology& topology, Report& report) {
     for (std::uint32_t channel = 0; channel < topology.channels(); ++channel) {
         link_ends += topology.peer(topology.port_of(channel)) ? 1 : 0;
     }
-    report.json["network"] = {{"description", topology.graph().description},
-                              {"routers", topology.routers()},
-                              {"cores", topology.cores()},
-                              {"links", link_ends / 2}};
+    report.json["network"] = network_fields(topology);
+    report.json["network"]["links"] = link_ends / 2;
     report.text += fmt::format(
         "network   {}: {} routers, {} cores, {}{} links\n", topology.graph().description,
-        topology.routers(), topology.cores(),
+        working_routers(topology.graph()).size(), topology.cores(),
         topology.memories() == 0 ? "" : counted(topology.memories(), "memory controller") + ", ",
         link_ends / 2);
+    if (const std::string words = disabled_words(report.json["network"]); !words.empty()) {
+        report.text += fmt::format("disabled  {}\n", words);
+    }
 }
 
 void describe_verdict(const Design& design, const DeadlockVerdict& verdict, Report& report) {
     const bool source_routed = design.router.route_hops > 0;
-    const unsigned needed =
-        source_routed ? design.router.route_classes : vcs_needed(design.routing->needs());
+    unsigned needed = source_routed ? design.router.route_classes : 1;
+    for (unsigned vnet = 0; !source_routed && vnet < design.router.vnets; ++vnet) {
+        needed = std::max(needed, vcs_needed(routing_of(design, vnet)->needs()));
+    }
     report.json["deadlock_free"] = verdict.deadlock_free;
     report.json["reason"] = verdict.reason;
     report.json["cycle"] = cycle_json(*design.topology, verdict.cycle);
@@ -71,7 +77,13 @@ void describe_verdict(const Design& design, const DeadlockVerdict& verdict, Repo
     }
 }
 
-void store_table(const Invocation& call, const Design& design) {
+void store_table(const Invocation& call, const Design& whole) {
+    const std::vector<RoutedVnets> functions = by_routing(whole);
+    if (functions.size() > 1) {
+        refuse("--table writes one table, but the virtual networks have {} routing functions",
+               functions.size());
+    }
+    const Design& design = functions.front().design;
     if (!properties_of(*design.routing).table) {
         call.config.refuse("router.routing", "--table needs router.routing=table");
     }

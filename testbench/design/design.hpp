@@ -1,5 +1,5 @@
-// From the keys topology.*, node.*, link.*, router.*, vnet.*, memory.* and clock.* to the hardware
-// that they describe.
+// From the keys topology.*, node.*, link.*, die_link.*, router.*, vnet.*, memory.* and clock.* to
+// the hardware that they describe.
 #pragma once
 
 #include <cubenoc/config.hpp>

@@ -39,8 +39,12 @@ public:
         }
         if (!row.text("peer").empty()) {
             link(row, router, named(row, "peer"));
-        } else if (!row.text("latency_cycles").empty()) {
-            row.refuse("there is a latency_cycles, but no peer for a link to lead to");
+            return;
+        }
+        for (const char* const column : {"latency_cycles", "cycles_per_flit"}) {
+            if (!row.text(column).empty()) {
+                row.refuse(fmt::format("there is a {}, but no peer for a link to lead to", column));
+            }
         }
     }
 
@@ -113,12 +117,20 @@ private:
                 row.refuse(fmt::format("router {} has more than {} links", end->name, kMaxPorts));
             }
         }
-        const std::uint64_t latency = row.number_or("latency_cycles", kMaxLatencyCycles, 0);
-        if (latency == 0 && !row.text("latency_cycles").empty()) {
-            row.refuse(fmt::format("latency_cycles is 0; it must be from 1 to {}, or empty",
-                                   kMaxLatencyCycles));
+        connect(graph_, router, peer, cycles_or_none(row, "latency_cycles", kMaxLatencyCycles));
+        for (const RouterId end : {router, peer}) {
+            graph_.routers[index(end)].edges.back().cycles_per_flit =
+                cycles_or_none(row, "cycles_per_flit", kMaxCyclesPerFlit);
         }
-        connect(graph_, router, peer, static_cast<unsigned>(latency));
+    }
+
+    /// 0 for an empty cell.
+    static unsigned cycles_or_none(const CsvRow& row, std::string_view column, unsigned most) {
+        const std::uint64_t cycles = row.number_or(column, most, 0);
+        if (cycles == 0 && !row.text(column).empty()) {
+            row.refuse(fmt::format("{} is 0; it must be from 1 to {}, or empty", column, most));
+        }
+        return static_cast<unsigned>(cycles);
     }
 
     /// A slip in a name makes one router more, and the graph may well stay connected.
@@ -180,7 +192,7 @@ void check_format(const CsvRow& row) {
 
 Graph read_graph(std::string_view text, const std::string& name, const WarningSink& warn) {
     const CsvColumns columns{.required = {"router", "peer"},
-                             .optional = {"latency_cycles", "hosts", "format"},
+                             .optional = {"latency_cycles", "cycles_per_flit", "hosts", "format"},
                              .of_names = {"router", "peer"}};
     GraphReader reader(name, warn);
     read_csv(

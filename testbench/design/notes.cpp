@@ -4,25 +4,29 @@
 
 #include "hw/design/credit_loop.hpp"
 #include "hw/routing/properties.hpp"
+#include "hw/routing/vnets.hpp"
 #include "io/words.hpp"
 
 namespace cubenoc {
 namespace {
 
-bool leaves_parallel_links_idle(const Design& design) {
+bool leaves_parallel_links_idle(const RoutedVnets& function) {
+    const Design& design = function.design;
     const std::optional<Cube>& cube = design.topology->graph().cube;
     const RoutingProperties routing = properties_of(*design.routing);
     return cube && cube->wraps && std::ranges::count(cube->radix, 2) > 0 &&
            routing.dimension_order && routing.oblivious && routing.ties == Ties::parity &&
-           design.router.route_hops == 0;
+           routing.course.direction == Direction::shortest && design.router.route_hops == 0;
 }
 
 unsigned longest_credit_loop(const Design& design) {
+    const Topology& topology = *design.topology;
     unsigned longest = credit_loop(design.router, 0);
-    for (const GraphRouter& router : design.topology->graph().routers) {
-        for (const Edge& edge : router.edges) {
-            if (edge.connected) {
-                longest = std::max(longest, credit_loop(design.router, edge.latency_cycles));
+    for (std::uint32_t number = 0; number < topology.routers(); ++number) {
+        const RouterId router{number};
+        for (PortId port{router}; port.port < topology.link_ports(router); ++port.port) {
+            if (topology.peer(port)) {
+                longest = std::max(longest, credit_loop_over(design.router, topology.link(port)));
             }
         }
     }
@@ -33,7 +37,7 @@ unsigned longest_credit_loop(const Design& design) {
 
 std::vector<std::string> design_notes(const Design& design) {
     std::vector<std::string> notes;
-    if (leaves_parallel_links_idle(design)) {
+    if (std::ranges::any_of(by_routing(design), leaves_parallel_links_idle)) {
         notes.emplace_back(
             "A dimension of radix 2 has two parallel links, and router.ties=parity leaves one of "
             "them idle. router.ties=both uses both.");

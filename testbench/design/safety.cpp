@@ -10,6 +10,21 @@ namespace {
 
 constexpr std::size_t kChannelsShown = 16;
 
+std::string function_shortage(const Design& design, const std::string& which) {
+    const RoutingNeeds needs = design.routing->needs();
+    const std::optional<Cube>& cube = design.topology->graph().cube;
+    const bool rings = cube && cube->wraps;
+    return fmt::format("router.vcs is {}, but {} needs {} on a {}: one for {}{}{}",
+                       design.router.vcs, which, vcs_needed(needs),
+                       design.topology->graph().description,
+                       needs.adaptive && needs.classes == 1 ? "escape"
+                       : needs.intermediate && !rings       ? "each phase"
+                       : needs.adaptive                     ? "each escape class"
+                                                            : "each class",
+                       rings ? " that keeps the rings from deadlock" : "",
+                       needs.adaptive ? ", and an adaptive one" : "");
+}
+
 /// Empty if each class has VCs of its own.
 std::string vc_shortage(const Design& design) {
     const unsigned vcs = design.router.vcs;
@@ -19,20 +34,16 @@ std::string vc_shortage(const Design& design) {
                    : fmt::format("router.vcs is {}, but the source routes use {} classes of VCs",
                                  vcs, design.router.route_classes);
     }
-    const RoutingNeeds needs = design.routing->needs();
-    if (vcs >= vcs_needed(needs)) {
-        return "";
+    const std::vector<RoutedVnets> functions = by_routing(design);
+    for (const RoutedVnets& function : functions) {
+        if (vcs < vcs_needed(function.design.routing->needs())) {
+            return function_shortage(function.design,
+                                     functions.size() == 1
+                                         ? "this routing"
+                                         : "the routing of " + vnet_words(function.vnets));
+        }
     }
-    const std::optional<Cube>& cube = design.topology->graph().cube;
-    const bool rings = cube && cube->wraps;
-    return fmt::format("router.vcs is {}, but this routing needs {} on a {}: one for {}{}{}", vcs,
-                       vcs_needed(needs), design.topology->graph().description,
-                       needs.adaptive && needs.classes == 1 ? "escape"
-                       : needs.intermediate && !rings       ? "each phase"
-                       : needs.adaptive                     ? "each escape class"
-                                                            : "each class",
-                       rings ? " that keeps the rings from deadlock" : "",
-                       needs.adaptive ? ", and an adaptive one" : "");
+    return "";
 }
 
 void refuse_unless_forced(const Config& config, const std::string& text) {

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "hw/routing/properties.hpp"
+#include "hw/topology/faults.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/workload/settings.hpp"
 
@@ -133,7 +134,10 @@ unsigned side_band_cycles(const Config& config, const Topology& topology) {
     if (!config.is(kKey, "auto")) {
         return config.integer<unsigned>(kKey);
     }
-    const Cycle links = std::ranges::max(topology.distances(RouterId{0}));
+    std::vector<std::uint32_t> distances =
+        topology.distances(has_faults(topology) ? topology.router_of(CoreId{0}) : RouterId{0});
+    std::erase(distances, Topology::kUnreachable);
+    const Cycle links = std::ranges::max(distances);
     const auto cycles = static_cast<unsigned>(
         std::min<Cycle>(2 * links * topology.link().latency_cycles, kMaxThrottleDelayCycles));
     config.resolve(kKey, std::to_string(cycles));
@@ -178,8 +182,10 @@ Destinations pattern_from(const Config& config, const Topology& topology, std::u
 Demand uniform_among_others(const Design& design, double share) {
     const std::uint32_t cores = design.topology->cores();
     const double each = share / (cores - 1);
-    const bool by_pairs =
-        design.routing->needs().intermediate && !properties_of(*design.routing).dimension_order;
+    const bool by_pairs = std::ranges::any_of(by_routing(design), [](const RoutedVnets& function) {
+        const Routing& routing = *function.design.routing;
+        return routing.needs().intermediate && !properties_of(routing).dimension_order;
+    });
     Demand demand{.uniform = by_pairs ? 0 : each * cores};
     for (std::uint32_t source = 0; source < cores; ++source) {
         if (!by_pairs) {
@@ -276,7 +282,7 @@ SyntheticWorkload synthetic_workload(const Config& config, const Design& design,
     Destinations pattern = pattern_from(config, *design.topology, setting.seed);
     const double load = config.real("traffic.load");
     SyntheticWorkload workload{
-        .offered = {load, demand_of(pattern, design)},
+        .offered = {load, on_vnets(demand_of(pattern, design), vnets_of(design, setting.vnet))},
         .description =
             fmt::format("{} traffic at load {:g}{}", config.text("traffic.pattern"), load,
                         to_self_words(config, count_senders(pattern), pattern.cores()))};

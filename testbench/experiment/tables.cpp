@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "hw/design/rates.hpp"
+#include "hw/topology/faults.hpp"
+#include "hw/topology/floorplan.hpp"
+
 namespace cubenoc {
 namespace {
 
@@ -32,14 +36,17 @@ const TableFormat kFlitsTable{"flits.csv",
                                "created", "injected", "arrived", "latency", "measured"},
                               {"workload"}};
 
-void end_with_use(CsvFile& table, const ChannelUse& use) {
+/// `later` are the cells of the table's later columns.
+template <class... Later>
+void end_with_use(CsvFile& table, const ChannelUse& use, const Later&... later) {
     const PortCounters& buffers = use.buffers;
     table->cell(use.flits).cell(use.utilisation);
     if (buffers.stalls_known) {
         table->row(use.mean_buffered_flits, buffers.peak_flits, buffers.vc_busy_stalls,
-                   buffers.vc_arbitration_stalls, buffers.credit_stalls, buffers.switch_stalls);
+                   buffers.vc_arbitration_stalls, buffers.credit_stalls, buffers.switch_stalls,
+                   later...);
     } else {
-        table->row(use.mean_buffered_flits, buffers.peak_flits, "", "", "", "");
+        table->row(use.mean_buffered_flits, buffers.peak_flits, "", "", "", "", later...);
     }
 }
 
@@ -66,8 +73,10 @@ void write_links(const std::filesystem::path& folder, const Topology& topology,
         if (const std::optional<PortId> peer = topology.peer(port)) {
             table->cell(index(port.router)).cell(index(peer->router)).cell(port.port);
             table->cell(port.port % topology.link().lanes).cell(topology.name(port));
-            table->cell(topology.latency_cycles(port));
-            end_with_use(table, channels.use(port));
+            const LinkParameters link = topology.link(port);
+            table->cell(link.latency_cycles);
+            end_with_use(table, channels.use(port), link_rate(link).cycles,
+                         link.cycles_per_flit > 0 ? 1 : 0, length_tiles(topology, port));
         }
     });
     table.commit();
@@ -88,7 +97,8 @@ void write_ports(const std::filesystem::path& folder, const Topology& topology,
 void write_routers(const std::filesystem::path& folder, const Topology& topology) {
     CsvFile table(folder, kRoutersTable);
     for (std::uint32_t router = 0; router < topology.routers(); ++router) {
-        table->row(router, topology.name(RouterId{router}), topology.cores(RouterId{router}));
+        table->row(router, topology.name(RouterId{router}), topology.cores(RouterId{router}),
+                   is_disabled(topology, RouterId{router}) ? 1 : 0);
     }
     table.commit();
 }
@@ -122,8 +132,10 @@ void write_latencies(const std::filesystem::path& folder, const LatencyMonitor& 
 const TableFormat kStepsTable{
     "steps.csv", {"step", "start", "done", "transfers", "bytes"}, {"workload", "repeat"}};
 const TableFormat kLinksTable{
-    "links.csv", with_use_columns({"from", "to", "port", "lane", "name", "latency_cycles"})};
-const TableFormat kRoutersTable{"routers.csv", {"router", "name", "cores"}};
+    "links.csv",
+    with_use_columns({"from", "to", "port", "lane", "name", "latency_cycles"}),
+    {"cycles_per_flit", "between_dies", "length_tiles"}};
+const TableFormat kRoutersTable{"routers.csv", {"router", "name", "cores"}, {"disabled"}};
 const TableFormat kLatencyTable{
     "latency.csv", {"from_cycles", "to_cycles", "packet", "queueing", "network", "flit"}};
 

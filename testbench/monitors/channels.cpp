@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "hw/design/rates.hpp"
+
 namespace cubenoc {
 namespace {
 
@@ -84,7 +86,8 @@ ChannelUse ChannelMonitor::use(PortId output) const {
     const auto cycles = static_cast<double>(std::max(end, begin_ + 1) - begin_);
     ChannelUse use;
     use.flits = fabric_.counters(output).flits_out;
-    use.utilisation = static_cast<double>(measured(output).flits_out) / cycles;
+    use.utilisation = static_cast<double>(measured(output).flits_out) *
+                      rate_at(*fabric_.design().topology, output).cycles_per_flit() / cycles;
     use.buffers = measured(fabric_.design().topology->peer(output).value_or(output));
     use.mean_buffered_flits = static_cast<double>(use.buffers.buffered_flit_cycles) / cycles;
     return use;

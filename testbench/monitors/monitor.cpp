@@ -3,22 +3,10 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "testbench/design/network_fields.hpp"
 #include "testbench/design/notes.hpp"
 
 namespace cubenoc {
-namespace {
-
-Json network_fields(const Topology& topology) {
-    const Graph& graph = topology.graph();
-    return {{"description", graph.description},
-            {"kind", graph.kind},
-            {"routers", topology.routers()},
-            {"cores", topology.cores()},
-            {"radix", graph.cube ? Json(graph.cube->radix) : Json()},
-            {"wraps", graph.cube ? Json(graph.cube->wraps) : Json()}};
-}
-
-}  // namespace
 
 Monitor::Monitor(Fabric& fabric, Cycle sink_patience, LatencyMonitors latency)
     : fabric_(fabric),

@@ -33,9 +33,9 @@ VcSet inputs_of(const Topology& topology, const std::vector<WaitingVc>& members)
 /// for that: it is enough that flits sit behind it.
 VcSet outputs_held_by(const Design& design, const std::vector<WaitingVc>& members) {
     const Topology& topology = *design.topology;
-    const RoutingNeeds needs = design.routing->needs();
     VcMask adaptive = 0;
-    for (unsigned vnet = 0; needs.adaptive && vnet < design.router.vnets; ++vnet) {
+    for (unsigned vnet = 0; vnet < design.router.vnets; ++vnet) {
+        const RoutingNeeds needs = routing_of(design, vnet)->needs();
         adaptive |= adaptive_vcs(needs, design.router.vcs) << (vnet * design.router.vcs);
     }
     VcSet held(topology);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "hw/design/rates.hpp"
 #include "testbench/monitors/wait_for_graph.hpp"
 
 namespace cubenoc {
@@ -18,15 +19,18 @@ Cycle longest_transit(const Design& design) {
     constexpr Cycle kPipelineCycles = 16;
     const Topology& topology = *design.topology;
     Cycle longest = 0;
+    Cycle slowest = core_port_rate(topology).cycles_for(1);
     for (const GraphRouter& router : topology.graph().routers) {
         for (const Edge& edge : router.edges) {
             longest = std::max<Cycle>(longest, edge.latency_cycles);
+            slowest = std::max<Cycle>(slowest, edge.cycles_per_flit);
         }
     }
-    Cycle transit = kPipelineCycles + 2 * longest;
+    const RouterParameters& router = design.router;
+    // On a slow link or port, every other VC may have its turn first.
+    Cycle transit = kPipelineCycles + 2 * longest + (slowest - 1) * (router.vcs * router.vnets + 1);
     if (topology.link().duplex == Duplex::half) {
         // The FIFOs at both ends may be full, and the link may turn after each flit.
-        const RouterParameters& router = design.router;
         transit += Cycle{2} * router.vcs * router.vnets * router.buffer_flits *
                    (1 + topology.link().turnaround_cycles);
     }

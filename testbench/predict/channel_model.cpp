@@ -82,6 +82,9 @@ private:
         double stretch = 0;
         /// The longest credit loop on it.
         double loop = 0;
+        /// The routers on it, and how far slow links and ports there leave the tail behind.
+        double routers = 0;
+        double slow_length = 0;
         /// For which a lone packet, and one at this load, holds its VC.
         double lone_hold = 0;
         double hold = 0;
@@ -110,8 +113,19 @@ private:
         const InputUse& input = inputs_[queue.channel];
         const double own = load_ * onward.port_rate;
         const double lost_elsewhere = input.lost - own * lost_bids(rivals(onward));
-        return flits_ * (queue_wait(own + rivals(onward)) - queue_wait(own) +
-                         queue_wait(input.flits + lost_elsewhere) - queue_wait(input.flits));
+        const double slow = network_.queues[onward.queue].cycles_per_flit;
+        const double paced = std::min(slow, queue.cycles_per_flit);
+        return flits_ *
+               (slow * queue_wait(slow * (own + rivals(onward))) - paced * queue_wait(paced * own) +
+                queue_wait(input.flits + lost_elsewhere) - queue_wait(input.flits));
+    }
+
+    /// The share of a slow channel's time that goes to flits which mingle with a packet's own.
+    double mingling(const Queue& queue, const Onward& onward) const {
+        const double slow = network_.queues[onward.queue].cycles_per_flit;
+        const double bunched =
+            load_ * onward.port_rate * std::max(slow - queue.cycles_per_flit, 0.0);
+        return slow * (slow * rivals(onward) + bunched);
     }
 
     double vc_wait(const Onward& onward) const {
@@ -136,8 +150,11 @@ private:
             turns.front += share * (wait + next.hold);
             turns.front_squared += share * (wait + next.hold) * (wait + next.hold);
             turns.next.ahead += share * next.ahead;
-            turns.next.stretch += share * (next.stretch + (flits_ - 1) * rivals(onward) / 2);
+            turns.next.stretch +=
+                share * (next.stretch + (flits_ - 1) * mingling(queue, onward) / 2);
             turns.next.loop += share * next.loop;
+            turns.next.routers += share * next.routers;
+            turns.next.slow_length += share * next.slow_length;
             turns.next.stall += share * next.stall;
         }
         return turns;
@@ -156,7 +173,7 @@ private:
     /// buffer's slack against the credit loop; else the time until the VC has sent a buffer's
     /// worth.
     double slack(const Queue& queue, const Solved& times) const {
-        const double loop = credit_loop(router_, queue.link_cycles);
+        const double loop = queue.credit_loop_cycles;
         if (flits_ > depth_) {
             return std::max(depth_ - loop, 0.0) + std::max(times.loop - depth_, 0.0);
         }
@@ -170,6 +187,13 @@ private:
         return flits_ + refills_ * std::max(loop - depth_, 0.0);
     }
 
+    /// The same behind a slow link or port. With three stages the tail gains a cycle at each
+    /// router.
+    double slow_length(const Queue& queue, double routers) const {
+        return std::ceil(flits_ * queue.cycles_per_flit) - std::ceil(queue.cycles_per_flit) + 1 -
+               routers * allocation_gap();
+    }
+
     /// With three stages a VC is idle while its next head is allocated.
     double allocation_gap() const { return router_.stages == 3 ? 1 : 0; }
 
@@ -178,8 +202,10 @@ private:
 
     Solved solve(const Queue& queue) const {
         const Turns turns = turns_of(queue);
-        const double loop = credit_loop(router_, queue.link_cycles);
+        const double loop = queue.credit_loop_cycles;
         Solved times{.stretch = turns.next.stretch, .loop = std::max(loop, turns.next.loop)};
+        times.routers = queue.onward.empty() ? 0 : turns.next.routers + 1;
+        times.slow_length = std::max(turns.next.slow_length, slow_length(queue, times.routers));
         times.lone_hold =
             std::max({flits_ + allocation_gap(), flits_ * loop / depth_, lone_length(times.loop)});
         if (!queue.onward.empty()) {
@@ -193,6 +219,7 @@ private:
             const double delay = wait + turns.next.stall * std::max(1 - depth_ / flits_, 0.0);
             times.stall = delay > 0 ? delay * delay / (delay + slack(queue, times)) : 0;
         }
+        times.ahead += std::ceil(queue.cycles_per_flit) - 1;
         const double other_classes =
             queue.injects
                 ? 0
@@ -204,10 +231,13 @@ private:
     /// A source sends one packet at a time, and makes at most one a cycle.
     double packet_latency(const Queue& queue, const Solved& times) const {
         const bool one_vc = queue.vcs == 1;
-        const double service = times.lone_hold - (one_vc ? 0 : allocation_gap()) +
-                               (one_vc || flits_ > depth_ ? times.stall : 0);
-        const double at_source = (service - 1) * queue_wait(load_ * queue.rate / flits_ * service);
-        return at_source + lone_latency(0, 0, 0, 1) + times.ahead + lone_length(times.loop) - 1 +
+        const double service = std::max(times.lone_hold - (one_vc ? 0 : allocation_gap()) +
+                                            (one_vc || flits_ > depth_ ? times.stall : 0),
+                                        flits_ * queue.cycles_per_flit);
+        const double at_source =
+            (service - 1) * queue_wait(load_ * queue.channel_rate / flits_ * service);
+        return at_source + lone_latency(0, 0, 0, 1) + times.ahead +
+               std::max(lone_length(times.loop), times.slow_length) - 1 +
                times.stretch * apart(queue);
     }
 

@@ -7,6 +7,10 @@
 #include <array>
 
 #include "hw/base/require.hpp"
+#include "hw/design/rates.hpp"
+#include "hw/routing/properties.hpp"
+#include "hw/topology/faults.hpp"
+#include "hw/topology/floorplan.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/experiment/synthetic_keys.hpp"
@@ -44,6 +48,10 @@ void require_duato_assumptions(const Config& config, const Design& design,
     assume(cube && cube->wraps && cube->radix.front() > 2 &&
                std::ranges::min(cube->radix) == std::ranges::max(cube->radix),
            "a torus with the same radix, of 3 or more, in every dimension");
+    assume(!has_faults(topology) && !has_die_links(topology.graph()) &&
+               core_port_rate(topology).full() &&
+               properties_of(*design.routing).course.direction == Direction::shortest,
+           "a two-way torus on one die, with nothing disabled and ports of the full rate");
     assume(pattern.uniform_share() == 1, "traffic.pattern=uniform");
     assume(topology.link().lanes == 1 && topology.link().duplex == Duplex::full,
            "full-duplex links of one lane");
@@ -126,15 +134,18 @@ void require_synthetic_traffic(const Config& config, std::string_view who) {
 }
 
 Prediction::Prediction(const Config& config) : model_(config.text("predict.model")) {
-    const Design design = design_from(config);
-    const SyntheticWorkload workload = synthetic_workload(config, design, lone_setting(config));
+    const Design whole = design_from(config);
+    const TrafficSetting setting = lone_setting(config);
+    const bool one_routing = setting.vnet || by_routing(whole).size() == 1;
+    const Design design = one_routing ? routed_as(whole, setting.vnet.value_or(0)) : whole;
+    const SyntheticWorkload workload = synthetic_workload(config, design, setting);
     const Demand& demand = workload.offered.demand;
     const Destinations& pattern = workload.traffic.pattern.value();
     caveats_ = common_caveats(config, design, workload.traffic);
     if (model_ == "duato") {
         require_duato_assumptions(config, design, pattern);
         latency_ = duato_model(design, pattern.to_self());
-    } else if (design.routing->needs().adaptive) {
+    } else if (joint_needs(design).adaptive) {
         config.refuse("predict.model",
                       "that model assumes fixed routes, and this routing is adaptive; for uniform "
                       "traffic on a torus, set predict.model=duato");

@@ -3,6 +3,8 @@
 #include "hw/analysis/turns.hpp"
 #include "hw/base/bits.hpp"
 #include "hw/base/require.hpp"
+#include "hw/design/credit_loop.hpp"
+#include "hw/design/rates.hpp"
 
 #include <algorithm>
 
@@ -28,19 +30,52 @@ Demand taken_back(const Demand& demand) {
     return back;
 }
 
+/// One class of one routing function.
+struct QueueClass {
+    /// Its VCs on a link, and at a core's port, in all virtual networks of that function.
+    unsigned link_vcs = 0;
+    unsigned port_vcs = 0;
+    VnetMask vnets = 0;
+};
+
+std::vector<QueueClass> queue_classes(const Design& design) {
+    std::vector<QueueClass> classes;
+    for (const RoutedVnets& function : by_routing(design)) {
+        const RoutingNeeds needs = function.design.routing->needs();
+        const unsigned vnets = count_bits(function.vnets);
+        for (unsigned vc_class = 0; vc_class < needs.classes; ++vc_class) {
+            classes.push_back({vnets * count_bits(class_vcs(needs, design.router.vcs, vc_class)),
+                               vnets * design.router.vcs, function.vnets});
+        }
+    }
+    return classes;
+}
+
 /// Queues lie in rows of `classes_`. Row c is channel c; row channels + c injects at its port.
 class QueueBuilder {
 public:
     explicit QueueBuilder(const Design& design)
         : design_(design),
           topology_(*design.topology),
-          needs_(design.routing->needs()),
-          classes_(needs_.classes),
+          kinds_(queue_classes(design)),
+          classes_(static_cast<unsigned>(kinds_.size())),
           queues_(std::size_t{2} * topology_.channels() * classes_) {
         for (std::uint32_t channel = 0; channel < topology_.channels(); ++channel) {
             const std::optional<PortId> peer = topology_.peer(topology_.port_of(channel));
             row_into_.push_back(peer ? topology_.channel(*peer) : topology_.channels() + channel);
         }
+    }
+
+    /// With `sign` -1, it takes the demand back.
+    void add(const RoutedVnets& function, const Demand& demand, double sign) {
+        const auto first_class =
+            std::ranges::find(kinds_, function.vnets, &QueueClass::vnets) - kinds_.begin();
+        for_each_turn(function.design, demand, [&](Turn turn) {
+            turn.input_class += first_class;
+            turn.output_class += first_class;
+            turn.weight *= sign;
+            add(turn);
+        });
     }
 
     void add(const Turn& turn) {
@@ -90,20 +125,24 @@ private:
         const std::uint32_t channel = number / classes_;
         queue.injects = channel >= topology_.channels();
         queue.channel = channel;
-        queue.vcs = design_.router.vcs;
+        const PortId port = topology_.port_of(channel % topology_.channels());
+        queue.vcs = kinds_[number % classes_].port_vcs;
+        queue.credit_loop_cycles = credit_loop(design_.router, 0);
+        queue.cycles_per_flit = rate_at(topology_, port).cycles_per_flit();
         queue.channel_vcs = design_.router.vcs * design_.router.vnets;
         for (const Queue& sibling : row(channel)) {
             queue.channel_rate += sibling.rate;
             add_port_rates(queue, sibling);
         }
         if (!queue.injects && row_into_[channel] < topology_.channels()) {
-            queue.vcs = count_bits(class_vcs(needs_, design_.router.vcs, number % classes_));
-            queue.link_cycles = topology_.latency_cycles(topology_.port_of(channel));
+            const LinkParameters link = topology_.link(port);
+            queue.vcs = kinds_[number % classes_].link_vcs;
+            queue.link_cycles = link.latency_cycles;
+            queue.credit_loop_cycles = credit_loop_over(design_.router, link);
             for (const Queue& opposite : row(row_into_[channel])) {
-                queue.channel_rate += topology_.link().duplex == Duplex::half ? opposite.rate : 0;
+                queue.channel_rate += link.duplex == Duplex::half ? opposite.rate : 0;
             }
         }
-        queue.vcs *= design_.router.vnets;
     }
 
     void add_port_rates(Queue& queue, const Queue& sibling) const {
@@ -143,7 +182,7 @@ private:
 
     const Design& design_;
     const Topology& topology_;
-    RoutingNeeds needs_;
+    std::vector<QueueClass> kinds_;
     unsigned classes_;
     std::vector<Queue> queues_;
     /// By channel: the row whose flits arrive at the same port.
@@ -156,7 +195,7 @@ QueueNetwork queue_network(const Design& design, const Demand& demand) {
     const double routers = design.topology->routers();
     const double routes =
         ((demand.uniform > 0 ? routers * design.topology->cores() : 0) + demand.flows.size()) *
-        (design.routing->needs().intermediate ? routers : 1);
+        (joint_needs(design).intermediate ? routers : 1);
     if (routes > kMaxPredictedRoutes) {
         refuse(
             "predict.model=channel would follow {:.0f} routes on the {}; at most {:.0f} are "
@@ -164,10 +203,9 @@ QueueNetwork queue_network(const Design& design, const Demand& demand) {
             routes, design.topology->graph().description, kMaxPredictedRoutes);
     }
     QueueBuilder builder(design);
-    for_each_turn(design, demand, [&](const Turn& turn) { builder.add(turn); });
-    for_each_turn(design, taken_back(demand), [&](Turn turn) {
-        turn.weight = -turn.weight;
-        builder.add(turn);
+    for_each_routing(design, demand, [&](const RoutedVnets& function, const Demand& part) {
+        builder.add(function, part, 1);
+        builder.add(function, taken_back(part), -1);
     });
     return {builder.finish(), 2 * design.topology->channels(),
             channel_loads(design, demand).beside};

@@ -23,8 +23,11 @@ struct QueueNetwork {
         std::uint32_t channel = 0;
         unsigned vcs = 0;
         unsigned channel_vcs = 0;
-        /// 0 at a core's port.
+        /// The latency of its link; 0 at a core's port.
         unsigned link_cycles = 0;
+        unsigned credit_loop_cycles = 0;
+        /// Above 1 on a slow link or port.
+        double cycles_per_flit = 1;
         /// From a core into its router.
         bool injects = false;
         /// Empty from a router to its core.

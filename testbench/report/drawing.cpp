@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "io/words.hpp"
+
 namespace cubenoc::report {
 namespace {
 
@@ -44,7 +46,11 @@ std::string load_colour(const StoredNetwork& network, const StoredLink& link) {
 }
 
 std::string load_text(const StoredLink& link) {
-    return fmt::format("{}: {} busy, {} flits", link.name, percent(link.utilisation),
+    const std::string rate =
+        link.cycles_per_flit == 0
+            ? ""
+            : fmt::format(" (between dies, {} a flit)", counted(link.cycles_per_flit, "cycle"));
+    return fmt::format("{}{}: {} busy, {} flits", link.name, rate, percent(link.utilisation),
                        figure(link.flits));
 }
 
@@ -63,7 +69,8 @@ std::string link_arrow(const StoredNetwork& network, const StoredLink& link, Poi
     }
     return mark(
         "polygon",
-        fmt::format(R"(class="mark" points="{}" fill="{}")", points, load_colour(network, link)),
+        fmt::format(R"(class="mark{}" points="{}" fill="{}")",
+                    link.cycles_per_flit > 0 ? " die" : "", points, load_colour(network, link)),
         load_text(link));
 }
 
@@ -73,8 +80,11 @@ std::string router_mark(const StoredNetwork& network, std::uint32_t router, Poin
     const StoredRouter& stored = network.routers[router];
     return mark("circle",
                 fmt::format(R"(class="{}" cx="{:.1f}" cy="{:.1f}" r="{:.1f}")",
-                            stored.has_cores ? "router" : "switch", at.x, at.y, radius),
-                stored.name) +
+                            stored.disabled    ? "disabled"
+                            : stored.has_cores ? "router"
+                                               : "switch",
+                            at.x, at.y, radius),
+                stored.name + (stored.disabled ? ", disabled" : "")) +
            (radius >= kRadiusForNumbers
                 ? svg_text({at.x, at.y + 4}, "middle", std::to_string(router))
                 : "");
@@ -85,6 +95,12 @@ Drawing draw_network(const StoredNetwork& network) {
         return {};
     }
     Drawing drawing = network.radix.empty() ? draw_graph(network) : draw_cube(network);
+    if (std::ranges::any_of(network.routers, &StoredRouter::disabled)) {
+        drawing.note += " A dashed router is disabled.";
+    }
+    if (std::ranges::any_of(network.links, &StoredLink::cycles_per_flit)) {
+        drawing.note += " An outlined arrow is a link between dies.";
+    }
     drawing.html += load_legend(network.links.front().utilisation);
     return drawing;
 }

@@ -110,8 +110,9 @@ StoredNetwork read_network(const std::filesystem::path& folder, const Json& resu
         if (row.number("router", kMaxRouters - 1) != network.routers.size()) {
             row.refuse("the routers must be listed in the order of their numbers");
         }
-        network.routers.push_back(
-            {std::string(row.text("name")), row.number("cores", kMaxCores) > 0});
+        network.routers.push_back({std::string(row.text("name")),
+                                   row.number("cores", kMaxCores) > 0,
+                                   row.number_or("disabled", 1, 0) == 1});
     });
     if (network.routers.empty()) {
         return network;
@@ -127,7 +128,10 @@ StoredNetwork read_network(const std::filesystem::path& folder, const Json& resu
                                  .name = std::string(row.text("name")),
                                  .flits = real_cell(row, "flits"),
                                  .utilisation = real_cell(row, "utilisation"),
-                                 .mean_buffered_flits = real_cell(row, "mean_buffered_flits")});
+                                 .mean_buffered_flits = real_cell(row, "mean_buffered_flits"),
+                                 .cycles_per_flit = static_cast<unsigned>(
+                                     row.number_or("between_dies", 1, 0) *
+                                     row.number_or("cycles_per_flit", kMaxCyclesPerFlit, 1))});
     });
     // Rows may have been sorted in a spreadsheet, so their order must not decide a tie.
     std::ranges::sort(network.links, {}, [](const StoredLink& link) {

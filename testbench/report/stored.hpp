@@ -29,11 +29,14 @@ struct StoredLink {
     double flits = 0;
     double utilisation = 0;
     double mean_buffered_flits = 0;
+    /// 0 within a die.
+    unsigned cycles_per_flit = 0;
 };
 
 struct StoredRouter {
     std::string name;
     bool has_cores = false;
+    bool disabled = false;
 };
 
 struct StoredNetwork {

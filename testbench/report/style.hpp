@@ -47,6 +47,8 @@ svg { display: block; max-width: 100%; height: auto; margin: 0 auto }
 svg text { font-size: 12px; fill: #5b6675; pointer-events: none }
 svg .grid { stroke: #eceff2 }
 svg .router { fill: #fff; stroke: #5b6675 }
+svg .disabled { fill: none; stroke: #9aa3ae; stroke-dasharray: 3 3 }
+svg .die { stroke: #1d2733; stroke-width: 1.2 }
 svg .switch { fill: #dfe3e8; stroke: #5b6675 }
 svg .mark:hover { stroke: #1c2430; stroke-width: 2 }
 )";

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "hw/topology/faults.hpp"
 #include "testbench/cli/progress.hpp"
 #include "testbench/experiment/experiment.hpp"
 #include "testbench/synth/rtl_keys.hpp"
@@ -19,11 +20,11 @@ std::uint64_t network_area(Config config, const Topology& topology) {
     const std::vector<RouterId> own = own_routers_from(config, topology).routers;
     std::map<std::pair<unsigned, bool>, std::uint64_t> areas;
     std::uint64_t total = 0;
-    for (std::uint32_t router = 0; router < topology.routers(); ++router) {
-        const auto [area, fresh] = areas.try_emplace(
-            {topology.ports(RouterId{router}), std::ranges::binary_search(own, RouterId{router})});
+    for (const RouterId router : working_routers(topology.graph())) {
+        const auto [area, fresh] =
+            areas.try_emplace({topology.ports(router), std::ranges::binary_search(own, router)});
         if (fresh) {
-            config.set("synth.router", std::to_string(router));
+            config.set("synth.router", std::to_string(index(router)));
             area->second = synthesis_fields(config)["area"]["gate_equivalents"];
         }
         total += area->second;

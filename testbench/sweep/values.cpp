@@ -14,7 +14,7 @@ namespace {
 
 bool takes_ranges(const Key* key) {
     return key == nullptr || (key->type != KeyType::kPath && key->type != KeyType::kText &&
-                              key->type != KeyType::kChoice);
+                              key->type != KeyType::kChoice && key->type != KeyType::kPair);
 }
 
 double range_number(const std::string& name, bool size, const std::string& text) {

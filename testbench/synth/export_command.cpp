@@ -1,6 +1,7 @@
 // `cubenoc export`: the configured network as SystemVerilog.
 #include <fmt/format.h>
 
+#include "hw/topology/faults.hpp"
 #include "rtl/export/export.hpp"
 #include "rtl/export/parameters.hpp"
 #include "testbench/cli/command.hpp"
@@ -51,7 +52,7 @@ Report run_export(Invocation& invocation) {
         own.routers.empty()
             ? ""
             : fmt::format("Your {} stands for {} of its {} routers.\n", own.router.top,
-                          own.routers.size(), design.topology->routers()),
+                          own.routers.size(), working_routers(design.topology->graph()).size()),
         testbench.messages, timed ? "" : ", but not their cycles",
         own.routers.empty() ? "" : " -Wno-fatal", kTestbenchFileList);
     return report;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "hw/topology/faults.hpp"
 #include "io/files.hpp"
 #include "rtl/synth/synthesis.hpp"
 #include "testbench/cli/command.hpp"
@@ -36,13 +37,10 @@ RouterId router_to_synthesise(const Config& config, const Topology& topology,
         }
         return RouterId{number};
     }
-    RouterId widest = own.empty() ? RouterId{} : own.front();
-    for (std::uint32_t number = 1; number < topology.routers(); ++number) {
-        if (topology.ports(RouterId{number}) > topology.ports(widest) &&
-            (own.empty() || std::ranges::binary_search(own, RouterId{number}))) {
-            widest = RouterId{number};
-        }
-    }
+    const std::vector<RouterId> working = working_routers(topology.graph());
+    const RouterId widest =
+        std::ranges::max(own.empty() ? std::span(working) : own, {},
+                         [&](RouterId router) { return topology.ports(router); });
     config.resolve("synth.router", std::to_string(index(widest)));
     return widest;
 }

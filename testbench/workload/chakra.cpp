@@ -75,7 +75,7 @@ chakra::TraceSet read_trace_set(const Config& config, const chakra::FileSet& fil
 /// The cores of a node, if it has several, and then the network's dimensions.
 std::vector<unsigned> rank_dimensions(const Topology& topology, std::uint32_t ranks) {
     std::vector<unsigned> lengths = topology.graph().host_radix;
-    if (ranks != topology.cores() || lengths.empty()) {
+    if (ranks != topology.intact_cores() || lengths.empty()) {
         return {};
     }
     if (topology.node().cores > 1) {

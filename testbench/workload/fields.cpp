@@ -87,6 +87,7 @@ void add_workload_fields(Json& result, const FiniteWorkload& workload) {
     fields["bound_by"] = workload.bound_by;
     fields["bound_for"] = workload.bound_for;
     fields["formula_cycles"] = or_null(workload.formula_cycles);
+    fields["measured_cycles"] = or_null(workload.measured_cycles);
     fields["notes"] = workload.notes;
 }
 
@@ -130,6 +131,8 @@ std::string workload_summary(const Json& result) {
     };
     line("Training", "step {} cycles: compute {}, and {} of communication that it did not hide",
          "training.step_cycles", "training.compute_cycles", "training.exposed_cycles");
+    line("Measured", "{} cycles on the chip, by the trace's timestamps",
+         "collective.measured_cycles");
     line("GST", "{} cycles in which gradients were under way", "training.gst_cycles");
     // Below the bound, the formula has left out what limits this network, and would only mislead.
     const Json& collective = result.at("collective");

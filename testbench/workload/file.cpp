@@ -9,11 +9,13 @@
 #include "io/words.hpp"
 #include "testbench/config/state.hpp"
 #include "testbench/workload/chakra.hpp"
+#include "testbench/workload/noc_trace.hpp"
 #include "testbench/workload/settings.hpp"
 #include "testbench/workload/sources.hpp"
 #include "traffic/chakra/file_set.hpp"
 #include "traffic/collectives/job.hpp"
 #include "traffic/formats/readers.hpp"
+#include "traffic/noc_trace/events.hpp"
 #include "traffic/schedule/placement.hpp"
 #include "traffic/steps/bounds.hpp"
 
@@ -161,30 +163,10 @@ void add_step_bound(FiniteWorkload& workload, const Design& design) {
     }
 }
 
-/// Unless the user has set their number, the network gets the virtual networks that the file uses.
-Design with_vnets_for(const Config& config, Design design, const Schedule& schedule) {
-    unsigned vnets = design.router.vnets;
-    for (const Transfer& transfer : schedule.transfers) {
-        vnets = std::max(vnets, transfer.vnet + 1U);
-    }
-    if (vnets == design.router.vnets || vnets > kMaxVnets || config.is_set("router.vnets")) {
-        return design;
-    }
-    design.router.vnets = vnets;
-    try {
-        validate(design);
-    } catch (const InvalidInput& fault) {
-        refuse("{} uses {}: {}", schedule.file, counted(vnets, "virtual network"), fault.what());
-    }
-    config.resolve("router.vnets", std::to_string(vnets));
-    return design;
-}
-
 FiniteWorkload schedule_workload(const Config& config, const Design& design,
-                                 const std::filesystem::path& file) {
+                                 const std::filesystem::path& file, std::string_view text) {
     // Read from a copy, since only the file can tell whether the size has an effect.
     const std::uint64_t bytes = bytes_from(Config(config));
-    const std::string text = config.read_input(file);
     Schedule schedule = read_schedule(text, file.string(), bytes);
     for (const std::string& warning : schedule.warnings) {
         config.warn(warning);
@@ -217,13 +199,35 @@ FiniteWorkload schedule_workload(const Config& config, const Design& design,
 
 }  // namespace
 
+Design with_vnets_for(const Config& config, Design design, const Schedule& schedule) {
+    unsigned vnets = design.router.vnets;
+    for (const Transfer& transfer : schedule.transfers) {
+        vnets = std::max(vnets, transfer.vnet + 1U);
+    }
+    if (vnets == design.router.vnets || vnets > kMaxVnets || config.is_set("router.vnets")) {
+        return design;
+    }
+    design.router.vnets = vnets;
+    try {
+        validate(design);
+    } catch (const InvalidInput& fault) {
+        refuse("{} uses {}: {}", schedule.file, counted(vnets, "virtual network"), fault.what());
+    }
+    config.resolve("router.vnets", std::to_string(vnets));
+    return design;
+}
+
 FiniteWorkload file_workload(const Config& config, const Design& design, WorkloadUse use) {
     const std::filesystem::path file = config.path("traffic.file");
     if (file.empty()) {
         config.refuse("traffic.file", "traffic.kind=file needs a schedule, MSCCL file or trace");
     }
-    return chakra::is_trace_file(file) ? chakra_workload(config, design, file, use)
-                                       : schedule_workload(config, design, file);
+    if (chakra::is_trace_file(file)) {
+        return chakra_workload(config, design, file, use);
+    }
+    const std::string text = config.read_input(file);
+    return noc_trace::is_trace(text) ? noc_trace_workload(config, design, file, text)
+                                     : schedule_workload(config, design, file, text);
 }
 
 }  // namespace cubenoc

@@ -91,8 +91,9 @@ SyntheticWorkload flows_workload(const Config& config, const Design& design,
         workload.traffic.sources.push_back(
             {source, flow.packet_flits,
              injection_from(config, "traffic.flows", flow.load, flow.packet_flits), destination});
-        workload.offered.demand.flows.push_back(
-            {source, destination, flow.load / workload.offered.load});
+        workload.offered.demand.flows.push_back({source, destination,
+                                                 flow.load / workload.offered.load,
+                                                 vnets_of(design, setting.vnet)});
     }
     return workload;
 }

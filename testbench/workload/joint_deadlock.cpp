@@ -24,7 +24,10 @@ Demand routed_demand(const Workloads& workloads) {
             : workload.plan() != nullptr
                 ? demand_of(*workload.plan())
                 : demand_of(std::get<MemoryWorkload>(workload.traffic), workloads.design);
-        all.uniform += own.uniform;
+        if (own.uniform > 0) {
+            all.uniform_vnets = own.uniform_vnets | (all.uniform > 0 ? all.uniform_vnets : 0);
+            all.uniform += own.uniform;
+        }
         all.flows.insert(all.flows.end(), own.flows.begin(), own.flows.end());
     }
     return all;

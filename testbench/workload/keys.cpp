@@ -144,8 +144,8 @@ const Keys kWorkloadKeys{
          .applies = "to collectives, bursts and traffic.file"},
         {.name = "traffic.file",
          .type = KeyType::kPath,
-         .help = "A schedule (.json), an MSCCL algorithm (.xml), a trace (.csv), or any one file "
-                 "of a Chakra set (NAME.RANK.et or .et.gz).",
+         .help = "A schedule (.json), an MSCCL algorithm (.xml), a trace (.csv), a Tenstorrent "
+                 "NoC trace (.json), or any one file of a Chakra set (NAME.RANK.et or .et.gz).",
          .applies = "with traffic.kind=file"},
         {.name = "traffic.layers",
          .type = KeyType::kPath,

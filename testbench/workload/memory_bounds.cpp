@@ -25,8 +25,10 @@ Demand access_demand(const MemoryWorkload& workload, const Design& design,
         std::uint32_t endpoint = design.topology->cores() + workload.memory.first;
         for (const auto& [reads, writes] : of_source(number)) {
             const CoreId controller{endpoint++};
-            demand.flows.push_back({source.core, controller, reads + writes * source.flits});
-            demand.flows.push_back({controller, source.core, writes + reads * source.flits});
+            demand.flows.push_back({source.core, controller, reads + writes * source.flits,
+                                    only_vnet(workload.traffic.vnet)});
+            demand.flows.push_back({controller, source.core, writes + reads * source.flits,
+                                    only_vnet(workload.traffic.vnet + 1U)});
         }
     }
     return demand;

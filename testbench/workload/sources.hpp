@@ -10,6 +10,9 @@ FiniteWorkload collective_workload(const Config& config, const Design& design, W
 
 FiniteWorkload file_workload(const Config& config, const Design& design, WorkloadUse use);
 
+/// Unless the user has set their number, the network gets the virtual networks that a file uses.
+Design with_vnets_for(const Config& config, Design design, const Schedule& schedule);
+
 /// The first collective of the largest group, if all are of one kind and no groups overlap; else
 /// null.
 const Collective* common_collective(const Schedule& schedule);

@@ -37,6 +37,8 @@ struct FiniteWorkload {
     std::string bound_steps_by;
     std::optional<bool> optimal;
     std::optional<double> formula_cycles;
+    /// What a real chip took, if the workload is a trace that says so.
+    std::optional<Cycle> measured_cycles;
     std::optional<TrainingStep> training;
     double clock_period_ns = 1;
 };
@@ -67,7 +69,7 @@ inline FiniteWorkload finite_workload(const Config& config, const Design& design
 
 /// Adds to `result["collective"]` what is known before a run: description, name, algorithm, ranks,
 /// bytes, transfers, steps, bound_steps, bound_steps_by, optimal, bound_cycles, bound_by,
-/// bound_for, formula_cycles and notes. What does not apply is null.
+/// bound_for, formula_cycles, measured_cycles and notes. What does not apply is null.
 void add_workload_fields(Json& result, const FiniteWorkload& workload);
 
 /// Adds what follows from a run: `collective.algorithm_bandwidth` and `collective.bus_bandwidth`,

@@ -258,8 +258,7 @@ unsigned Workload::vnets(const Design& design) const {
         return 3U << memory->traffic.vnet;
     }
     if (const auto* const synthetic = std::get_if<SyntheticWorkload>(&traffic)) {
-        const std::optional<std::uint8_t> vnet = synthetic->traffic.vnet;
-        return vnet ? 1U << *vnet : (1U << design.router.vnets) - 1;
+        return vnets_of(design, synthetic->traffic.vnet);
     }
     unsigned used = 0;
     for (const Transfer& transfer : plan()->schedule().transfers) {

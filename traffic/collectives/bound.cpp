@@ -1,5 +1,6 @@
 #include "traffic/collectives/bound.hpp"
 
+#include "hw/design/rates.hpp"
 #include "traffic/collectives/builder.hpp"
 #include "traffic/collectives/cuts.hpp"
 #include "traffic/collectives/distances.hpp"
@@ -52,7 +53,8 @@ Bound allreduce_bound(const Topology& topology, const Mapping& mapping,
                      static_cast<double>(collective.bytes);
         }
     }
-    const double ports = senders(mapping) * topology.node().ports;
+    const double ports =
+        senders(mapping) * topology.node().ports / core_port_rate(topology).cycles_per_flit();
     return {whole_cycles(bytes / (ports * topology.link().flit_bytes)), "all injection ports"};
 }
 

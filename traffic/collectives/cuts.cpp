@@ -5,8 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
+#include "hw/design/rates.hpp"
+#include "hw/topology/connectivity.hpp"
 #include "hw/topology/endpoints.hpp"
+#include "hw/topology/floorplan.hpp"
 #include "traffic/collectives/sizes.hpp"
 
 namespace cubenoc {
@@ -50,11 +54,6 @@ std::pair<double, double> must_cross(const Collective& collective, double member
     }
 }
 
-std::uint64_t links_of(const Topology& topology, RouterId router) {
-    return std::ranges::count(topology.edges(router), true, &Edge::connected) *
-           topology.link().lanes;
-}
-
 Cut core_ports(const Topology& topology) {
     Cut cut{.region_of = [](CoreId core) { return index(core); },
             .name =
@@ -62,53 +61,105 @@ Cut core_ports(const Topology& topology) {
                     return "the ports of " + endpoint_name(topology, CoreId{number});
                 }};
     const NodeParameters& node = topology.node();
+    const double ports = node.ports / core_port_rate(topology).cycles_per_flit();
     for (std::uint32_t core = 0; core < topology.cores(); ++core) {
         // Beside a shared port, each core has a way in that is open to all cores of the node.
-        const unsigned neighbours = topology.cores(topology.router_of(CoreId{core})) - 1;
-        cut.regions.push_back({node.shared ? 1 + neighbours : node.ports,
-                               node.shared ? 1 + std::min(neighbours, 1U) : node.ports});
+        const unsigned neighbours =
+            node.shared ? topology.cores(topology.router_of(CoreId{core})) - 1 : 0;
+        cut.regions.push_back({ports + neighbours, ports + std::min(neighbours, 1U)});
     }
     cut.regions.resize(topology.endpoints(), {1, 1});
     return cut;
 }
 
-Cut around_nodes(const Topology& topology, bool shared_port) {
+Cut shared_ports(const Topology& topology) {
+    const double port = 1 / core_port_rate(topology).cycles_per_flit();
     Cut cut{.region_of =
-                [&topology, shared_port](CoreId core) {
-                    return shared_port && is_memory(topology, core)
-                               ? topology.routers()
-                               : index(topology.router_of(core));
+                [&topology](CoreId core) {
+                    return is_memory(topology, core) ? topology.routers()
+                                                     : index(topology.router_of(core));
                 },
             .name =
-                [&topology, shared_port](std::uint32_t router) {
-                    return fmt::format("the {} of router {}", shared_port ? "shared port" : "links",
-                                       topology.name(RouterId{router}));
+                [&topology](std::uint32_t router) {
+                    return "the shared port of router " + topology.name(RouterId{router});
                 },
-            .half_duplex = !shared_port && topology.link().duplex == Duplex::half};
-    for (std::uint32_t router = 0; router < topology.routers(); ++router) {
-        const std::uint64_t capacity = shared_port ? 1 : links_of(topology, RouterId{router});
-        cut.regions.push_back({capacity, capacity});
-    }
+            .regions = std::vector<Cut::Region>(topology.routers(), {port, port})};
     // Memories lie behind no shared port.
     cut.regions.emplace_back();
     return cut;
 }
 
-Cut bisection(const Topology& topology, unsigned dimension) {
+/// Regions of routers, whose capacities are those of the links between them.
+Cut of_routers(const Topology& topology, std::vector<std::uint32_t> region_of_router,
+               std::function<std::string(std::uint32_t)> name) {
+    std::vector<Cut::Region> regions(std::ranges::max(region_of_router) + 1);
+    const unsigned lanes = topology.link().lanes;
+    for (std::uint32_t router = 0; router < topology.routers(); ++router) {
+        const std::vector<Edge>& edges = topology.edges(RouterId{router});
+        for (unsigned edge = 0; edge < edges.size(); ++edge) {
+            if (edges[edge].connected &&
+                region_of_router[index(edges[edge].peer)] != region_of_router[router]) {
+                const LinkParameters link = topology.link({RouterId{router}, edge * lanes});
+                const double capacity = lanes / link_rate(link).cycles_per_flit();
+                Cut::Region& region = regions[region_of_router[router]];
+                region.in_capacity = region.out_capacity += capacity;
+                region.shared_capacity += link.duplex == Duplex::half ? capacity : 0;
+            }
+        }
+    }
+    return {.region_of = [&topology, of = std::move(region_of_router)](
+                             CoreId core) { return of[index(topology.router_of(core))]; },
+            .name = std::move(name),
+            .regions = std::move(regions)};
+}
+
+Cut around_routers(const Topology& topology) {
+    std::vector<std::uint32_t> own(topology.routers());
+    std::iota(own.begin(), own.end(), 0);
+    return of_routers(topology, std::move(own), [&topology](std::uint32_t router) {
+        return "the links of router " + topology.name(RouterId{router});
+    });
+}
+
+/// Between the tiles of a cube below `tile` along a dimension, and the others.
+Cut plane(const Topology& topology, unsigned dimension, unsigned tile, std::string name) {
+    std::vector<std::uint32_t> side;
+    for (std::uint32_t router = 0; router < topology.routers(); ++router) {
+        side.push_back(tile_of(*topology.graph().cube, RouterId{router}, dimension) < tile ? 0 : 1);
+    }
+    return of_routers(topology, std::move(side),
+                      [name = std::move(name)](std::uint32_t /*side*/) { return name; });
+}
+
+void add_planes(const Topology& topology, unsigned dimension, std::vector<Cut>& cuts) {
     const Cube& cube = *topology.graph().cube;
     const unsigned k = cube.radix[dimension];
-    const std::uint64_t capacity = std::uint64_t{topology.routers()} / k * topology.link().lanes *
-                                   (cube.wraps && !cube.hypercube ? 2 : 1);
-    return {.region_of =
-                [&topology, &cube, dimension, k](CoreId core) {
-                    return coordinate(cube, topology.router_of(core), dimension) < k / 2 ? 0U : 1U;
-                },
-            .name =
-                [dimension](std::uint32_t /*half*/) {
-                    return fmt::format("the bisection of dimension {}", dimension);
-                },
-            .regions = {{capacity, capacity}, {capacity, capacity}},
-            .half_duplex = topology.link().duplex == Duplex::half};
+    // Of the borders between dies, the one nearest to the middle has the most traffic.
+    if (const unsigned dies = cube.dies.empty() ? 1 : cube.dies[dimension]; dies > 1) {
+        cuts.push_back(plane(topology, dimension, k / dies * (dies / 2),
+                             fmt::format("the die links across dimension {}", dimension)));
+    }
+    if (k > 1) {
+        cuts.push_back(plane(topology, dimension, k / 2,
+                             fmt::format("the bisection of dimension {}", dimension)));
+    }
+}
+
+Cut around_dies(const Topology& topology) {
+    const std::vector<std::vector<RouterId>> dies = connected_parts(topology, false);
+    // Region 0 has what lies on no die with cores.
+    std::vector<std::uint32_t> die_of(topology.routers());
+    std::vector<RouterId> first_router{RouterId{}};
+    for (const std::vector<RouterId>& die : dies) {
+        for (const RouterId router : die) {
+            die_of[index(router)] = static_cast<std::uint32_t>(first_router.size());
+        }
+        first_router.push_back(die.front());
+    }
+    return of_routers(topology, std::move(die_of), [&topology, first_router](std::uint32_t die) {
+        return die == 0 ? "the links of the dies without cores"
+                        : "the links of the die with router " + topology.name(first_router[die]);
+    });
 }
 
 }  // namespace
@@ -158,9 +209,11 @@ Bound Cut::bound(unsigned flit_bytes) const {
         if (region.out_capacity == 0) {
             continue;
         }
-        const double out = region.out_bytes / static_cast<double>(region.out_capacity * flit_bytes);
-        const double in = region.in_bytes / static_cast<double>(region.in_capacity * flit_bytes);
-        const double cycles = half_duplex ? out + in : std::max(out, in);
+        const double both = region.out_capacity + region.in_capacity - region.shared_capacity;
+        const double cycles =
+            std::max({region.out_bytes / (region.out_capacity * flit_bytes),
+                      region.in_bytes / (region.in_capacity * flit_bytes),
+                      (region.out_bytes + region.in_bytes) / (both * flit_bytes)});
         if (cycles > most) {
             most = cycles;
             narrowest = number;
@@ -172,14 +225,15 @@ Bound Cut::bound(unsigned flit_bytes) const {
 std::vector<Cut> cuts_of(const Topology& topology) {
     std::vector<Cut> cuts{core_ports(topology)};
     if (topology.node().shared) {
-        cuts.push_back(around_nodes(topology, true));
+        cuts.push_back(shared_ports(topology));
     }
-    cuts.push_back(around_nodes(topology, false));
+    cuts.push_back(around_routers(topology));
     const std::optional<Cube>& cube = topology.graph().cube;
     for (unsigned dimension = 0; cube && dimension < cube->radix.size(); ++dimension) {
-        if (cube->radix[dimension] > 1) {
-            cuts.push_back(bisection(topology, dimension));
-        }
+        add_planes(topology, dimension, cuts);
+    }
+    if (has_die_links(topology.graph())) {
+        cuts.push_back(around_dies(topology));
     }
     return cuts;
 }

@@ -1,5 +1,6 @@
-// The narrow places of a network: a core's ports, a node's links, a dimension's bisection. Whatever
-// its route, data that must leave or enter such a region takes its size over the region's capacity.
+// The narrow places of a network: a core's ports, a node's links, a bisection, a die's links.
+// Whatever its route, data that must leave or enter such a region takes its size over the region's
+// capacity.
 #pragma once
 
 #include <cubenoc/schedule.hpp>
@@ -17,8 +18,10 @@ class Cut {
 public:
     struct Region {
         /// Flits a cycle; 0 for a region that nothing can cross into.
-        std::uint64_t out_capacity = 0;
-        std::uint64_t in_capacity = 0;
+        double out_capacity = 0;
+        double in_capacity = 0;
+        /// The part of each that both directions share, on half-duplex links.
+        double shared_capacity = 0;
         double out_bytes = 0;
         double in_bytes = 0;
     };
@@ -26,8 +29,6 @@ public:
     std::function<std::uint32_t(CoreId)> region_of;
     std::function<std::string(std::uint32_t region)> name;
     std::vector<Region> regions;
-    /// Both directions share the capacity.
-    bool half_duplex = false;
 
     void add_flow(CoreId from, CoreId to, double bytes);
     /// Adds the least that any schedule of the collective sends across.

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <queue>
 
+#include "hw/design/rates.hpp"
 #include "hw/topology/endpoints.hpp"
+#include "hw/topology/faults.hpp"
+#include "hw/topology/floorplan.hpp"
 
 namespace cubenoc {
 namespace {
@@ -19,7 +22,11 @@ bool wraps_round(const Graph& graph, RouterId router, unsigned edge) {
 }  // namespace
 
 LoneFlitTimes::LoneFlitTimes(const Design& design)
-    : topology_(*design.topology), stages_(design.router.stages), searched_(topology_.routers()) {
+    : topology_(*design.topology),
+      stages_(design.router.stages),
+      regular_(topology_.graph().cube && !has_holes(topology_.graph()) &&
+               !has_die_links(topology_.graph())),
+      searched_(topology_.routers()) {
     for (std::uint32_t router = 0; router < topology_.routers(); ++router) {
         const std::vector<Edge>& edges = topology_.edges(RouterId{router});
         for (unsigned edge = 0; edge < edges.size(); ++edge) {
@@ -42,8 +49,8 @@ Cycle LoneFlitTimes::between(CoreId from, CoreId to) {
     if (first == last) {
         return share_port(topology_, from, to) ? bypass_latency(1) : one_router;
     }
-    return one_router +
-           (topology_.graph().cube ? across_cube(first, last) : across_graph(first, last));
+    return one_router + std::max(topology_.graph().cube ? across_cube(first, last) : 0,
+                                 regular_ ? 0 : across_graph(first, last));
 }
 
 Cycle LoneFlitTimes::across_cube(RouterId from, RouterId to) const {
@@ -72,7 +79,7 @@ Cycle LoneFlitTimes::across_graph(RouterId from, RouterId to) {
         cycles = search_from(from);
         searched_routers_ += cycles.size();
     }
-    return cycles.empty() ? hop_cycles_ : cycles[index(to)];
+    return cycles.empty() ? std::min(hop_cycles_, wrap_hop_cycles_) : cycles[index(to)];
 }
 
 std::vector<std::uint32_t> LoneFlitTimes::search_from(RouterId from) const {
@@ -84,7 +91,8 @@ std::vector<std::uint32_t> LoneFlitTimes::search_from(RouterId from) const {
         const auto [so_far, router] = nearest.top();
         nearest.pop();
         for (const Edge& edge : topology_.edges(router)) {
-            const std::uint32_t further = so_far + stages_ + edge.latency_cycles;
+            const std::uint32_t further =
+                so_far + stages_ + crossing_cycles(edge.latency_cycles, edge.cycles_per_flit);
             if (edge.connected && further < cycles[index(edge.peer)]) {
                 nearest.emplace(cycles[index(edge.peer)] = further, edge.peer);
             }

@@ -12,8 +12,8 @@ public:
     /// The design outlives this.
     explicit LoneFlitTimes(const Design& design);
 
-    /// Exact on cubes. On other graphs it is exact until a fixed amount of searching is spent, and
-    /// then counts one link.
+    /// Exact on regular cubes. On other graphs it is exact until a fixed amount of searching is
+    /// spent, and then too short. It leaves out the time that a flit spends in a slow port.
     Cycle between(CoreId from, CoreId to);
 
 private:
@@ -24,6 +24,8 @@ private:
 
     const Topology& topology_;
     unsigned stages_;
+    /// A cube on one die, without holes.
+    bool regular_;
     /// Of the fastest link that does not wrap round a torus, and of the fastest that does.
     Cycle hop_cycles_ = kMaxLatencyCycles;
     Cycle wrap_hop_cycles_ = kMaxLatencyCycles;

@@ -4,6 +4,7 @@
 
 #include "hw/analysis/paths.hpp"
 #include "hw/design/credit_loop.hpp"
+#include "hw/design/rates.hpp"
 
 #include <algorithm>
 #include <unordered_map>
@@ -157,8 +158,8 @@ private:
         const RouterParameters& router = design_.router;
         const double loop_cycles = credit_loop(router, 0);
         const unsigned waits = (design_.packet_flits - 1) / router.buffer_flits;
-        return std::max(cycles_a_flit(loop_cycles, router.vcs),
-                        waits * loop_cycles / design_.packet_flits);
+        return std::max({cycles_a_flit(loop_cycles, router.vcs),
+                         waits * loop_cycles / design_.packet_flits, port_cycles_a_flit_});
     }
 
     double arrival(const Transfer& transfer, double ready, double flits) {
@@ -183,10 +184,11 @@ private:
         const std::vector<PortId>& links = way(from, to);
         Cycle link_cycles = 0;
         for (const PortId link : links) {
-            link_cycles += topology_.latency_cycles(link);
+            link_cycles += crossing_cycles(topology_.link(link));
             tail = std::max(tail, cross(link, transfer, head, flits));
         }
-        tail = std::max(tail, serve(channels_[port(to, transfer.dst_port)], transfer, head, flits));
+        tail = std::max(tail, serve(channels_[port(to, transfer.dst_port)], transfer, head,
+                                    flits * port_cycles_a_flit_));
         total_.crossings += flits * static_cast<double>(links.size());
         total_.least_crossings += static_cast<double>(links.size());
         total_.contended += met_another_ ? flits : 0;
@@ -196,14 +198,15 @@ private:
     }
 
     double cross(PortId link, const Transfer& transfer, double head, double flits) {
-        const LinkParameters& parameters = topology_.link();
+        const LinkParameters parameters = topology_.link(link);
         std::uint32_t channel = topology_.channel(link);
         if (parameters.duplex == Duplex::half) {
             channel = std::min(channel, topology_.channel(topology_.peer(link).value_or(link)));
         }
-        const double loop_cycles = credit_loop(design_.router, topology_.latency_cycles(link));
-        return serve(channels_[channel], transfer, head, flits * cycles_a_flit(loop_cycles, vcs_),
-                     parameters.lanes);
+        const double each =
+            std::max(cycles_a_flit(credit_loop_over(design_.router, parameters), vcs_),
+                     link_rate(parameters).cycles_per_flit());
+        return serve(channels_[channel], transfer, head, flits * each, parameters.lanes);
     }
 
     /// Most schedules use a few pairs again and again.
@@ -226,6 +229,7 @@ private:
     const Mapping& mapping_;
     /// Those that one message's packets can use side by side.
     const double vcs_ = std::max(1U, design_.router.vcs / design_.routing->needs().classes);
+    const double port_cycles_a_flit_ = core_port_rate(topology_).cycles_per_flit();
     ChunkTimes chunks_;
     std::vector<Server> channels_;
     std::vector<Server> injection_;

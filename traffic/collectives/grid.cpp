@@ -14,7 +14,9 @@ std::optional<Grid> grid_of(const Topology& topology, const Mapping& mapping) {
     std::uint32_t cell_stride = 1;
     std::uint32_t core_stride = 1;
     for (std::size_t digit = 0; digit < digits.size(); ++digit) {
-        const auto value = [&](CoreId core) { return index(core) / core_stride % digits[digit]; };
+        const auto value = [&](CoreId core) {
+            return topology.intact_number(core) / core_stride % digits[digit];
+        };
         std::vector<std::uint32_t> values(mapping.size());
         std::ranges::transform(mapping, values.begin(), value);
         std::ranges::sort(values);

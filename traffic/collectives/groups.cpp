@@ -12,21 +12,22 @@
 namespace cubenoc {
 namespace {
 
-/// What a core's place along `axis` adds to its number.
-std::uint32_t offset_along(std::span<const unsigned> lengths, Axis axis, CoreId core) {
+/// What a core's place along `axis` adds to its intact number.
+std::uint32_t offset_along(std::span<const unsigned> lengths, Axis axis, std::uint32_t number) {
     const std::uint32_t stride =
         std::accumulate(lengths.begin(), lengths.begin() + axis, 1U, std::multiplies());
-    return index(core) / stride % lengths[axis] * stride;
+    return number / stride % lengths[axis] * stride;
 }
 
 /// The most places along `axis` that one group has.
-std::size_t reach_along(std::span<const unsigned> lengths, Axis axis, const Mapping& cores,
+std::size_t reach_along(const Topology& topology, Axis axis, const Mapping& cores,
                         const Groups& groups) {
+    const std::vector<unsigned> lengths = axis_lengths(topology);
     std::size_t reach = 0;
     for (std::uint32_t group = 0; group < groups.count(); ++group) {
         std::set<std::uint32_t> places;
         for (const CoreId core : group_mapping(cores, groups, group)) {
-            places.insert(offset_along(lengths, axis, core));
+            places.insert(offset_along(lengths, axis, topology.intact_number(core)));
         }
         reach = std::max(reach, places.size());
     }
@@ -87,9 +88,9 @@ Groups groups_over(const Topology& topology, const Mapping& cores, std::span<con
     Groups groups{.size = static_cast<std::uint32_t>(cores.size()), .keep_cores = true};
     std::unordered_map<std::uint32_t, std::size_t> group_at_corner;
     for (std::uint32_t rank = 0; rank < groups.size; ++rank) {
-        std::uint32_t corner = index(cores[rank]);
+        std::uint32_t corner = topology.intact_number(cores[rank]);
         for (const Axis axis : axes) {
-            corner -= offset_along(lengths, axis, cores[rank]);
+            corner -= offset_along(lengths, axis, corner);
         }
         const auto [found, added] = group_at_corner.try_emplace(corner, groups.listed.size());
         if (added) {
@@ -102,13 +103,12 @@ Groups groups_over(const Topology& topology, const Mapping& cores, std::span<con
 
 std::string shape_words(const Topology& topology, const Mapping& cores, const Groups& groups,
                         std::span<const Axis> axes) {
-    const std::vector<unsigned> lengths = axis_lengths(topology);
     std::vector<std::string> factors;
     std::vector<Axis> dimensions;
     std::vector<std::size_t> reaches;
     std::size_t box = 1;
     for (const Axis axis : std::set(axes.begin(), axes.end())) {
-        const std::size_t reach = reach_along(lengths, axis, cores, groups);
+        const std::size_t reach = reach_along(topology, axis, cores, groups);
         box *= reach;
         if (axis == kCoreAxis) {
             factors.push_back(counted(reach, "core"));

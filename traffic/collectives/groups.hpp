@@ -30,7 +30,7 @@ struct Groups {
 /// `stride` is the distance from one member of a group to the next, and divides `count`.
 Groups strided_groups(std::uint32_t count, std::uint32_t members, std::uint32_t stride = 1);
 
-/// A digit of a core's number: 0 is its index on its node, and 1 + d is dimension d of
+/// A digit of a core's intact number: 0 is its index on its node, and 1 + d is dimension d of
 /// Graph::host_radix.
 using Axis = unsigned;
 inline constexpr Axis kCoreAxis = 0;

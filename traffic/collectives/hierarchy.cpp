@@ -1,6 +1,7 @@
 #include "traffic/collectives/hierarchy.hpp"
 
 #include "hw/base/require.hpp"
+#include "hw/routing/properties.hpp"
 
 #include <algorithm>
 
@@ -176,11 +177,14 @@ void Hierarchy::add_phases(Builder& builder) const {
 namespace {
 
 /// A ring on a mesh closes through the links of the other direction, and a half-duplex link has
-/// one direction at a time. A second direction would only compete with the first.
-unsigned useful_directions(const Topology& topology, const Grid& grid) {
+/// one direction at a time. A second direction would only compete with the first, as it would
+/// on a one-way torus.
+unsigned useful_directions(const Design& design, const Grid& grid) {
+    const Topology& topology = *design.topology;
     const std::optional<Cube>& cube = topology.graph().cube;
     const bool rings = cube ? cube->wraps && !cube->hypercube : grid.radix.size() == 1;
-    return rings && topology.link().duplex == Duplex::full ? 2 : 1;
+    const bool two_way = properties_of(*design.routing).course.direction == Direction::shortest;
+    return rings && two_way && topology.link().duplex == Duplex::full ? 2 : 1;
 }
 
 Generated build_hierarchical(const Request& request, const Scheme& scheme) {
@@ -192,7 +196,7 @@ Generated build_hierarchical(const Request& request, const Scheme& scheme) {
             "whole nodes and whole rows",
             request.ranks(), topology.graph().description);
     }
-    const unsigned directions = useful_directions(topology, *grid);
+    const unsigned directions = useful_directions(request.design, *grid);
     const unsigned courses = std::max(
         1U, static_cast<unsigned>(grid->radix.size()) * directions * topology.link().lanes);
     const unsigned ports = topology.node().ports;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hw/topology/faults.hpp"
+
 namespace cubenoc {
 namespace {
 
@@ -81,8 +83,9 @@ std::vector<RouterId> search_tour(const Topology& topology, bool seek_cycle) {
     std::vector<std::vector<RouterId>> untried{ways_on(topology, order.front(), visited)};
     const std::uint64_t budget =
         seek_cycle ? kSpareMoves + 4 * std::uint64_t{topology.routers()} : kNever;
+    const std::size_t routers = working_routers(topology.graph()).size();
     for (std::uint64_t move = 0; move < budget && !untried.empty(); ++move) {
-        if (order.size() == topology.routers() && adjacent(topology, order.back(), order.front())) {
+        if (order.size() == routers && adjacent(topology, order.back(), order.front())) {
             return order;
         }
         if (untried.back().empty()) {

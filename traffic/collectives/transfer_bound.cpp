@@ -1,6 +1,7 @@
 #include "traffic/collectives/transfer_bound.hpp"
 
 #include "hw/analysis/paths.hpp"
+#include "hw/base/bits.hpp"
 #include "traffic/collectives/cuts.hpp"
 #include "traffic/collectives/distances.hpp"
 
@@ -19,10 +20,10 @@ double message_flits(const Plan& plan, TransferId id) {
 CoreFlow flow_of(const Plan& plan, TransferId id) {
     const Transfer& transfer = plan.schedule().transfers[id];
     return {plan.mapping()[index(transfer.src)], plan.mapping()[index(transfer.dst)],
-            message_flits(plan, id)};
+            message_flits(plan, id), only_vnet(transfer.vnet)};
 }
 
-/// In flits, one for each pair of cores that has messages.
+/// In flits, one for each pair of cores and virtual network that has messages.
 std::vector<CoreFlow> merged_flows(const Plan& plan) {
     std::vector<CoreFlow> flows;
     for (TransferId id = 0; id < plan.schedule().transfers.size(); ++id) {
@@ -30,7 +31,9 @@ std::vector<CoreFlow> merged_flows(const Plan& plan) {
             flows.push_back(flow_of(plan, id));
         }
     }
-    const auto ends = [](const CoreFlow& flow) { return std::pair(flow.source, flow.destination); };
+    const auto ends = [](const CoreFlow& flow) {
+        return std::tuple(flow.source, flow.destination, flow.vnets);
+    };
     std::ranges::sort(flows, {}, ends);
     std::vector<CoreFlow> merged;
     for (const CoreFlow& flow : flows) {
@@ -64,12 +67,13 @@ ChannelLoads source_route_loads(const Plan& plan) {
 
 /// A mean over random routes is no bound, so flows whose route is drawn are left out.
 ChannelLoads fixed_route_loads(const Design& design, std::vector<CoreFlow> flows) {
-    const RoutingNeeds needs = design.routing->needs();
     std::erase_if(flows, [&](const CoreFlow& flow) {
+        const unsigned vnet = lowest(flow.vnets);
+        const RoutingNeeds needs = routing_of(design, vnet)->needs();
         return needs.intermediate ||
                (needs.random_ties &&
-                path(design, flow.source, flow.destination, {.ties = 0}) !=
-                    path(design, flow.source, flow.destination, {.ties = 0xffff}));
+                path(design, flow.source, flow.destination, {.ties = 0}, vnet) !=
+                    path(design, flow.source, flow.destination, {.ties = 0xffff}, vnet));
     });
     return channel_loads(design, {.flows = std::move(flows)});
 }

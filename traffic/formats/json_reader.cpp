@@ -1,4 +1,4 @@
-#include "traffic/formats/json_fields.hpp"
+#include "traffic/formats/json_stream.hpp"
 #include "traffic/formats/readers.hpp"
 #include "traffic/formats/transfer_names.hpp"
 #include "traffic/schedule/blame.hpp"
@@ -6,7 +6,6 @@
 
 #include <array>
 #include <map>
-#include <sstream>
 
 namespace cubenoc {
 namespace {
@@ -153,10 +152,10 @@ void infer_chunks(Schedule& schedule) {
 class ScheduleParser {
 public:
     ScheduleParser(std::string_view text, const std::string& file, std::uint64_t bytes)
-        : stream_(std::string(text)), lines_(text), bytes_(bytes), schedule_{.file = file} {}
+        : stream_(text, file), bytes_(bytes), schedule_{.file = file} {}
 
     Schedule parse() && {
-        const JsonItem document = parse_document();
+        const JsonItem document = stream_.parse(std::bind_front(&ScheduleParser::keep, this));
         if (!document.is_object()) {
             refuse("{}:1: a schedule is one JSON object", schedule_.file);
         }
@@ -176,32 +175,11 @@ public:
     }
 
 private:
-    using Event = JsonItem::parse_event_t;
+    using Event = JsonStream::Event;
 
-    std::uint32_t line() {
-        return lines_.line_at(stream_.view().size() - stream_.rdbuf()->in_avail() - 1);
-    }
-
-    JsonItem parse_document() {
-        try {
-            return JsonItem::parse(stream_, [&](int depth, Event event, JsonItem& item) {
-                return keep(depth, event, item);
-            });
-        } catch (const JsonItem::exception& error) {
-            // The library's text starts with its own code and position.
-            std::string_view why = error.what();
-            why.remove_prefix(std::min(why.find(" - ") + 3, why.size()));
-            refuse("{}:{}: this is not valid JSON: {}", schedule_.file, line(),
-                   excerpt(why.substr(0, why.find("; last read"))));
-        }
-    }
+    std::uint32_t line() { return stream_.line(); }
 
     bool keep(int depth, Event event, const JsonItem& item) {
-        constexpr int kMaxDepth = 32;
-        if (depth > kMaxDepth) {
-            refuse("{}:{}: the file nests deeper than {} levels", schedule_.file, line(),
-                   kMaxDepth);
-        }
         if (depth == 1 && event == Event::key) {
             section_ = item.get<std::string>();
             if (!key_lines_.emplace(section_, line()).second) {
@@ -375,8 +353,7 @@ private:
         }
     }
 
-    std::istringstream stream_;
-    LineIndex lines_;
+    JsonStream stream_;
     std::uint64_t bytes_;
     Schedule schedule_;
     TransferNames names_;

@@ -3,6 +3,7 @@
 #include "hw/base/require.hpp"
 #include "traffic/chakra/file_set.hpp"
 #include "traffic/formats/text.hpp"
+#include "traffic/noc_trace/events.hpp"
 
 namespace cubenoc {
 namespace {
@@ -26,6 +27,9 @@ Schedule read_schedule(std::string_view text, const std::string& file, std::uint
     if (chakra::is_trace_file(file)) {
         refuse("{}: a Chakra trace needs the other files of its set; give it as traffic.file",
                file);
+    }
+    if (noc_trace::is_trace(text)) {
+        refuse("{}: a NoC trace needs the network's coordinates; give it as traffic.file", file);
     }
     const std::string format = format_of(text, file);
     if (format == ".json") {

@@ -1,5 +1,6 @@
 #include "traffic/formats/recorder.hpp"
 
+#include "hw/routing/vnets.hpp"
 #include "hw/topology/endpoints.hpp"
 #include "traffic/schedule/placement.hpp"
 
@@ -19,8 +20,8 @@ std::vector<std::string> recorded_columns(const Design& design, bool streams) {
     with(design.router.vnets > 1, {"vnet"});
     with(streams, {"stream", "packet_flits"});
     with(design.topology->node().ports > 1, {"src_port", "dst_port"});
-    with(design.routing->needs().random_ties, {"ties"});
-    with(design.routing->needs().intermediate, {"intermediate"});
+    with(joint_needs(design).random_ties, {"ties"});
+    with(joint_needs(design).intermediate, {"intermediate"});
     with(design.router.route_hops > 0, {"step", "path", "lanes", "classes"});
     return names;
 }
@@ -29,7 +30,7 @@ std::vector<std::string> recorded_columns(const Design& design, bool streams) {
 
 Recorder::Recorder(Design design, CsvWriter::Sink sink, std::size_t streams)
     : design_(std::move(design)),
-      needs_(design_.routing->needs()),
+      needs_(joint_needs(design_)),
       streams_(streams),
       writer_(std::move(sink), recorded_columns(design_, streams > 0)),
       queues_(std::size_t{design_.topology->endpoints()} * design_.topology->node().ports *

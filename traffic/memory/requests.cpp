@@ -111,19 +111,20 @@ void Requests::send(Request& request, CoreId from, CoreId to, bool with_data) {
     const Design& design = fabric_.design();
     const bool moves_values = with_data && traffic_.data;
     request.received.resize(moves_values ? traffic_.bytes : 0);
-    const Draws draws = draw_for(design.routing->needs(), *design.topology,
+    const auto vnet = static_cast<std::uint8_t>(traffic_.vnet + (request.answered ? 1 : 0));
+    const Draws draws = draw_for(routing_of(design, vnet)->needs(), *design.topology,
                                  random_stream(traffic_.seed, Stream::kRequestRouting, next_id_));
-    const MessageSlot slot = fabric_.send_as(
-        *this, {.id = next_id_++,
-                .source = from,
-                .destination = to,
-                .bytes = with_data ? traffic_.bytes : 0,
-                .data = moves_values ? request.sent.data() : nullptr,
-                .vnet = static_cast<std::uint8_t>(traffic_.vnet + (request.answered ? 1 : 0)),
-                .ties = draws.ties,
-                .intermediate = draws.intermediate,
-                .stream = traffic_.stream,
-                .packet_flits = traffic_.packet_flits});
+    const MessageSlot slot =
+        fabric_.send_as(*this, {.id = next_id_++,
+                                .source = from,
+                                .destination = to,
+                                .bytes = with_data ? traffic_.bytes : 0,
+                                .data = moves_values ? request.sent.data() : nullptr,
+                                .vnet = vnet,
+                                .ties = draws.ties,
+                                .intermediate = draws.intermediate,
+                                .stream = traffic_.stream,
+                                .packet_flits = traffic_.packet_flits});
     of_slot_.resize(std::max<std::size_t>(of_slot_.size(), slot + 1));
     of_slot_[slot] = &request;
 }

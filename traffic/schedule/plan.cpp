@@ -202,15 +202,15 @@ Draws routing_draws(const Plan& plan, TransferId transfer, std::uint64_t seed) {
         return {.intermediate =
                     topology.router_of(plan.mapping()[index(schedule.transfers[transfer].dst)])};
     }
-    if (const Transfer& of = schedule.transfers[transfer];
-        plan.design().router.vnet[of.vnet].ordered) {
-        return pair_draws(plan.design(), plan.mapping()[index(of.src)],
+    const Transfer& of = schedule.transfers[transfer];
+    if (plan.design().router.vnet[of.vnet].ordered) {
+        return pair_draws(plan.design(), of.vnet, plan.mapping()[index(of.src)],
                           plan.mapping()[index(of.dst)]);
     }
     // Far from the streams that traffic sources number by core.
     constexpr std::uint64_t kFirstStream = std::uint64_t{0xd7a3} << 32U;
-    const Draws drawn =
-        draw_for(plan.design().routing->needs(), topology, Random(seed, kFirstStream + transfer));
+    const Draws drawn = draw_for(routing_of(plan.design(), of.vnet)->needs(), topology,
+                                 Random(seed, kFirstStream + transfer));
     const RoutingDraws given = schedule.draws.empty() ? RoutingDraws{} : schedule.draws[transfer];
     return {given.ties.value_or(drawn.ties), given.intermediate.value_or(drawn.intermediate)};
 }

@@ -15,7 +15,7 @@ void append_routed_hops(Plan::Parts& plan, TransferId id) {
     const CoreId destination = plan.mapping[index(transfer.dst)];
     const std::vector<PortId> ports =
         path(plan.design, plan.mapping[index(transfer.src)], destination,
-             {.intermediate = topology.router_of(destination)});
+             {.intermediate = topology.router_of(destination)}, transfer.vnet);
     if (ports.size() > kMaxRouteHops) {
         refuse_transfer(plan.schedule, id, "it needs a source route of {} links; the limit is {}",
                         ports.size(), kMaxRouteHops);
@@ -96,8 +96,9 @@ Demand demand_of(const Plan& plan) {
     Demand demand;
     for (const Transfer& transfer : plan.schedule().transfers) {
         if (is_message(transfer)) {
-            demand.flows.push_back(
-                {plan.mapping()[index(transfer.src)], plan.mapping()[index(transfer.dst)]});
+            demand.flows.push_back({plan.mapping()[index(transfer.src)],
+                                    plan.mapping()[index(transfer.dst)], 1,
+                                    only_vnet(transfer.vnet)});
         }
     }
     return demand;

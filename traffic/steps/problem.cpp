@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hw/topology/faults.hpp"
+
 namespace cubenoc::steps {
 
 namespace {
@@ -53,7 +55,7 @@ Problem make_problem(const Topology& topology, const Mapping& mapping, Collectiv
                     .ports = topology.node().ports,
                     .shared = topology.node().shared,
                     .half_duplex = topology.link().duplex == Duplex::half,
-                    .cube = topology.graph().cube};
+                    .cube = has_holes(topology.graph()) ? std::nullopt : topology.graph().cube};
     problem.ranks_at.resize(topology.routers());
     for (const CoreId core : mapping) {
         const std::uint32_t router = index(topology.router_of(core));

@@ -12,12 +12,32 @@
 namespace cubenoc {
 namespace {
 
+/// `partner` permutes the cores' intact numbers. Where it leads to a disabled core it is applied
+/// again, so that the working cores still form a permutation.
+template <class Partner>
+Destinations permutation(const Topology& topology, const Partner& partner) {
+    return Destinations::fixed(topology.cores(), [&](std::uint32_t core) {
+        std::uint32_t number = partner(topology.intact_number(CoreId{core}));
+        while (number < topology.intact_cores() && !topology.core_with_intact_number(number)) {
+            number = partner(number);
+        }
+        return index(topology.core_with_intact_number(number).value_or(CoreId{number}));
+    });
+}
+
+/// For a pattern that needs a certain number of cores.
+[[noreturn]] void refuse_cores(const Topology& topology, std::string_view pattern,
+                               std::string_view needed) {
+    refuse("traffic.pattern is {}, which needs {} of cores; the {} has {}{}", pattern, needed,
+           topology.graph().description, topology.intact_cores(),
+           topology.intact_cores() == topology.cores() ? "" : ", if the disabled ones count");
+}
+
 unsigned address_bits(const Topology& topology, std::string_view pattern) {
-    if (!std::has_single_bit(topology.cores())) {
-        refuse("traffic.pattern is {}, which needs a power of two of cores; the {} has {}", pattern,
-               topology.graph().description, topology.cores());
+    if (!std::has_single_bit(topology.intact_cores())) {
+        refuse_cores(topology, pattern, "a power of two");
     }
-    return static_cast<unsigned>(std::countr_zero(topology.cores()));
+    return static_cast<unsigned>(std::countr_zero(topology.intact_cores()));
 }
 
 Destinations uniform(const Topology& topology, const PatternOptions& /*options*/) {
@@ -26,25 +46,23 @@ Destinations uniform(const Topology& topology, const PatternOptions& /*options*/
 
 /// On an even number of address bits, this swaps their halves.
 Destinations transpose(const Topology& topology, const PatternOptions& /*options*/) {
-    const std::uint32_t cores = topology.cores();
-    const auto side = static_cast<std::uint32_t>(std::sqrt(cores));
-    if (side * side != cores) {
-        refuse("traffic.pattern is transpose, which needs a square number of cores; the {} has {}",
-               topology.graph().description, cores);
+    const auto side = static_cast<std::uint32_t>(std::sqrt(topology.intact_cores()));
+    if (side * side != topology.intact_cores()) {
+        refuse_cores(topology, "transpose", "a square number");
     }
-    return Destinations::fixed(
-        cores, [&](std::uint32_t core) { return core % side * side + core / side; });
+    return permutation(topology,
+                       [&](std::uint32_t core) { return core % side * side + core / side; });
 }
 
 /// Mirrors every coordinate, which on a power of two inverts every bit.
 Destinations bitcomp(const Topology& topology, const PatternOptions& /*options*/) {
-    return Destinations::fixed(topology.cores(),
-                               [&](std::uint32_t core) { return topology.cores() - 1 - core; });
+    return permutation(topology,
+                       [&](std::uint32_t core) { return topology.intact_cores() - 1 - core; });
 }
 
 Destinations bitrev(const Topology& topology, const PatternOptions& /*options*/) {
     const unsigned bits = address_bits(topology, "bitrev");
-    return Destinations::fixed(topology.cores(), [&](std::uint32_t core) {
+    return permutation(topology, [&](std::uint32_t core) {
         std::uint32_t reversed = 0;
         for (unsigned position = 0; position < bits; ++position) {
             reversed = reversed << 1U | (core >> position & 1U);
@@ -55,22 +73,18 @@ Destinations bitrev(const Topology& topology, const PatternOptions& /*options*/)
 
 Destinations shuffle(const Topology& topology, const PatternOptions& /*options*/) {
     const unsigned bits = address_bits(topology, "shuffle");
-    return Destinations::fixed(topology.cores(), [&](std::uint32_t core) {
-        return (core << 1U | core << 1U >> bits) & (topology.cores() - 1);
+    return permutation(topology, [&](std::uint32_t core) {
+        return (core << 1U | core << 1U >> bits) & (topology.intact_cores() - 1);
     });
 }
 
 /// Adds `distance(radix)` to every coordinate of the host, and keeps the core's index there.
 Destinations shifted(const Topology& topology, unsigned (*distance)(unsigned)) {
     const unsigned node_cores = topology.node().cores;
-    std::vector<unsigned> radices = topology.graph().host_radix;
-    if (radices.empty()) {
-        radices = {topology.cores() / node_cores};
-    }
-    return Destinations::fixed(topology.cores(), [&](std::uint32_t core) {
+    return permutation(topology, [&](std::uint32_t core) {
         std::uint32_t destination = core % node_cores;
         std::uint32_t stride = node_cores;
-        for (const unsigned radix : radices) {
+        for (const unsigned radix : topology.graph().host_radix) {
             destination += (core / stride + distance(radix)) % radix * stride;
             stride *= radix;
         }

@@ -37,7 +37,7 @@ Sources::Sources(Fabric& fabric, const SyntheticTraffic& traffic, OnDelivered on
       traffic_(traffic),
       on_delivered_(std::move(on_delivered)),
       pacer_(traffic.sources, queue_window(fabric.design(), traffic), traffic.seed),
-      needs_(fabric.design().routing->needs()),
+      needs_(joint_needs(fabric.design())),
       spreads_over_vnets_(!traffic.vnet && fabric.design().router.vnets > 1),
       packet_{.vnet = traffic.vnet.value_or(0), .stream = traffic.stream} {
     set_size(traffic.sources.front().flits);
@@ -111,7 +111,8 @@ MessageSlot Sources::send(std::uint64_t number) {
     }
     if (needs_.random_ties || needs_.intermediate) {
         const std::uint64_t packet = std::uint64_t{index(packet_.source)} << 32U | packet_.id;
-        const Draws draws = draw_for(needs_, *fabric_.design().topology,
+        const Draws draws = draw_for(routing_of(fabric_.design(), packet_.vnet)->needs(),
+                                     *fabric_.design().topology,
                                      random_stream(traffic_.seed, Stream::kRouting, packet));
         packet_.ties = draws.ties;
         packet_.intermediate = draws.intermediate;

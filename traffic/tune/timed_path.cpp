@@ -1,5 +1,6 @@
 #include "traffic/tune/timed_path.hpp"
 
+#include "hw/analysis/idle_way.hpp"
 #include "hw/analysis/paths.hpp"
 #include "hw/topology/endpoints.hpp"
 #include "traffic/schedule/plan.hpp"
@@ -31,7 +32,7 @@ std::vector<LinkChoice> links_taken(const Plan& plan, TransferId id, std::uint64
     }
     const Draws draws = routing_draws(plan, id, seed);
     for (const PortId port :
-         path(plan.design(), source, plan.mapping()[index(transfer.dst)], draws)) {
+         path(plan.design(), source, plan.mapping()[index(transfer.dst)], draws, transfer.vnet)) {
         take(port, true);
     }
     return links;
@@ -62,19 +63,23 @@ TimedPath timed_path(const Plan& plan, TransferId transfer, std::uint64_t seed) 
     way.legs.front().channel += topology.channels();
 
     const unsigned stages = plan.design().router.stages;
-    unsigned links = 0;
+    std::vector<PortId> links;
     Cycle link_cycles = 0;
     for (const LinkChoice& link : links_taken(plan, transfer, seed)) {
         std::uint32_t channel = topology.channel(link.first);
-        if (topology.link().duplex == Duplex::half) {
+        if (topology.link(link.first).duplex == Duplex::half) {
             channel = std::min(channel, topology.channel(*topology.peer(link.first)));
         }
-        way.legs.push_back({channel, link.lanes, start_cycles + stages * links++ + link_cycles});
-        link_cycles += topology.latency_cycles(link.first);
+        way.legs.push_back(
+            {channel, link.lanes, start_cycles + stages * links.size() + link_cycles});
+        links.push_back(link.first);
+        link_cycles += crossing_cycles(topology.link(link.first));
     }
-    way.legs.push_back(
-        port_leg(topology, destination, ports.dst, start_cycles + stages * links + link_cycles));
-    way.cycles = start_cycles + lone_latency(stages, links, link_cycles, flits);
+    way.legs.push_back(port_leg(topology, destination, ports.dst,
+                                start_cycles + stages * links.size() + link_cycles));
+    const IdleWay idle(plan.design(), source, destination, links);
+    way.flits = idle.busy_cycles(flits);
+    way.cycles = start_cycles + idle.cycles(flits);
     return way;
 }
 

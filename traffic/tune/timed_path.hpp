@@ -17,6 +17,7 @@ struct Leg {
 struct TimedPath {
     /// Injection, links and ejection. Empty for what does not pass a router.
     std::vector<Leg> legs;
+    /// It holds each leg for so many cycles, which a slow link or port makes more than its flits.
     Cycle flits = 0;
     /// From its start to the arrival of its last flit.
     Cycle cycles = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hw/base/require.hpp"
+#include "hw/routing/vnets.hpp"
 #include "traffic/schedule/plan.hpp"
 #include "traffic/tune/slots.hpp"
 #include "traffic/tune/swarm.hpp"
@@ -173,7 +174,7 @@ Tuning tune(const Plan& plan, const std::function<Fitness()>& make_fitness,
 Schedule tuned_schedule(const Plan& plan, const Delays& delays, std::uint64_t seed) {
     Schedule schedule = plan.schedule();
     schedule.made_for = plan.made_for();
-    const RoutingNeeds needs = plan.design().routing->needs();
+    const RoutingNeeds needs = joint_needs(plan.design());
     const bool draws = (needs.random_ties || needs.intermediate) && !plan.source_routed();
     schedule.draws.clear();
     for (TransferId id = 0; id < schedule.transfers.size(); ++id) {

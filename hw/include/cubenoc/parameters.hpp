@@ -20,6 +20,8 @@ inline constexpr unsigned kMaxBufferFlits = 1024;
 /// Of all routers together.
 inline constexpr std::uint64_t kMaxNetworkBufferFlits = 1U << 28U;
 inline constexpr unsigned kMaxLatencyCycles = 4096;
+/// Of a link between dies, and of a core's port.
+inline constexpr unsigned kMaxCyclesPerFlit = 1024;
 inline constexpr unsigned kMaxFlitBytes = 512;
 inline constexpr unsigned kMaxPacketFlits = 65535;
 inline constexpr unsigned kMaxRouteHops = 255;
@@ -30,6 +32,8 @@ struct NodeParameters {
     unsigned ports = 1;
     /// All cores of a node use one port.
     bool shared = false;
+    /// What each port can send, and receive, to three decimals. 0 is a flit in every cycle.
+    double bytes_per_cycle = 0;
 };
 
 enum class Duplex : std::uint8_t { full, half };
@@ -44,6 +48,9 @@ struct LinkParameters {
     unsigned turnaround_cycles = 0;
     /// Flits that a half-duplex link admits from one side while the other waits.
     unsigned burst_flits = 8;
+    /// 0 for a link within a die. A link between dies takes this long for each flit, and is always
+    /// full duplex.
+    unsigned cycles_per_flit = 0;
 };
 
 enum class ArbiterKind : std::uint8_t { round_robin, matrix };

@@ -77,7 +77,8 @@ protected:
 class Link : public Part {
 public:
     Link(const sc_core::sc_module_name& name, const LinkParameters& link);
-    /// A half-duplex link needs the routers' parameters to follow their priorities.
+    /// A half-duplex link needs the routers' parameters to follow their priorities, and a link
+    /// between dies to match their VCs and buffers.
     Link(const sc_core::sc_module_name& name, const LinkParameters& link,
          const RouterParameters& router);
 

@@ -53,11 +53,18 @@ public:
 /// `both` is `parity`, but a head may take either link of a dimension of radix 2.
 enum class Ties : std::uint8_t { parity, random, both };
 
+/// Which way round a torus packets go.
+enum class Direction : std::uint8_t { shortest, plus, minus };
+
 struct RoutingOptions {
     /// `router.vcs`: a generated table uses no more classes than this, where it can.
     unsigned vcs = 4;
     /// `router.ties`. A builder calls it only where ties occur.
     std::function<Ties()> ties = [] { return Ties::parity; };
+    /// `router.direction`. A builder calls it only on a torus.
+    std::function<Direction()> direction = [] { return Direction::shortest; };
+    /// `router.dimension_order`: each dimension once, or nothing for the rising order.
+    std::function<std::vector<unsigned>()> dimension_order = [] { return std::vector<unsigned>(); };
 };
 
 /// Register one with `Registration<RoutingBuilder>` to add a value of `router.routing`.
@@ -73,14 +80,20 @@ struct Design {
     RouterParameters router;
     /// The interfaces cut messages into packets of at most this size.
     unsigned packet_flits = 8;
+    /// The routing function of each virtual network that has its own; null where `routing` serves.
+    std::array<std::shared_ptr<const Routing>, kMaxVnets> vnet_routing{};
 };
+
+inline const std::shared_ptr<const Routing>& routing_of(const Design& design, unsigned vnet) {
+    return design.vnet_routing.at(vnet) ? design.vnet_routing.at(vnet) : design.routing;
+}
 
 /// A design with the registered routing function `routing`.
 Design make_design(Topology topology, const std::string& routing = "dor",
                    RouterParameters router = {}, Ties ties = Ties::parity);
 
 /// Cycles from a lone message's creation to its tail's arrival, with buffers that cover the credit
-/// loop. `link_cycles` is the sum of the latencies of the `links` that it crosses.
+/// loop and links and ports of full rate. `link_cycles` is the sum of the latencies of its `links`.
 constexpr Cycle lone_latency(unsigned stages, unsigned links, Cycle link_cycles, Cycle flits) {
     return 3 + Cycle{stages} * (links + 1) + link_cycles + (flits - 1);
 }

@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace cubenoc {
@@ -19,6 +20,10 @@ struct Cube {
     bool wraps = false;
     /// A hypercube has one edge in each dimension. Meshes and tori have two, + and then -.
     bool hypercube = false;
+    /// Each ring of a torus lies on the chip as 0, k-1, 1, k-2 and so on, so that no wire is long.
+    bool folded = false;
+    /// Dies along each dimension; empty for one die.
+    std::vector<unsigned> dies;
 };
 
 unsigned coordinate(const Cube& cube, RouterId router, unsigned dimension);
@@ -32,8 +37,10 @@ struct Edge {
     unsigned peer_edge = 0;
     /// 0 stands for LinkParameters::latency_cycles.
     unsigned latency_cycles = 0;
-    /// False at the rim of a mesh, where routers keep their shape.
+    /// False at the rim of a mesh and for a disabled link, where routers keep their shape.
     bool connected = false;
+    /// Above 0 for a link between dies, as in LinkParameters.
+    unsigned cycles_per_flit = 0;
 };
 
 struct GraphRouter {
@@ -42,7 +49,13 @@ struct GraphRouter {
     unsigned hosts = 1;
     /// From a graph file; else empty.
     std::string name;
+    /// The hosts that it would have beyond `hosts`, if they were not disabled.
+    unsigned disabled_hosts = 0;
+    /// It keeps its number and its ports, but has no hosts and no links.
+    bool disabled = false;
 };
+
+using RouterPair = std::pair<RouterId, RouterId>;
 
 struct Graph {
     /// The name under which its builder is registered: "torus", "fattree".
@@ -54,14 +67,39 @@ struct Graph {
     std::optional<Cube> cube;
     /// The core numbers as digits, lowest first, where hosts that differ in one digit are close:
     /// a cube's radices, k for each level of a BCube, (k/2, k/2, k) on a fat tree. The product is
-    /// the number of hosts; host h carries cores h * NodeParameters::cores and up.
+    /// the number of hosts, disabled ones included; host h carries the cores from h times
+    /// NodeParameters::cores on, as Topology::intact_number counts them.
     std::vector<unsigned> host_radix;
     /// The router of each memory controller. A router may have several, and may be a switch.
     std::vector<RouterId> memories;
+    /// The links that `disable` has removed between routers that were not disabled themselves.
+    std::vector<RouterPair> disabled_links;
 };
 
 /// Joins `a` and `b` by a new edge at each.
 void connect(Graph& graph, RouterId a, RouterId b, unsigned latency_cycles = 0);
+
+/// The parts of a chip that are fused off.
+struct Faults {
+    /// Routers whose cores are off. They still forward.
+    std::vector<RouterId> nodes;
+    std::vector<RouterId> routers;
+    /// All links between the two routers are gone.
+    std::vector<RouterPair> links;
+    /// So many more are drawn from `seed`, among those whose loss leaves the rest connected. No
+    /// router with a memory is drawn.
+    unsigned random_routers = 0;
+    unsigned random_links = 0;
+    std::uint64_t seed = 1;
+};
+
+/// Throws InvalidInput for a part that the graph lacks, or if too few parts can be drawn.
+void disable(Graph& graph, const Faults& faults);
+
+/// Cuts a cube into equal dies, `dies[d]` along dimension d. The links that cross a cut get this
+/// rate and latency, unless their own latency is longer. Throws InvalidInput for unequal dies.
+void cut_into_dies(Graph& graph, std::vector<unsigned> dies, unsigned latency_cycles,
+                   unsigned cycles_per_flit);
 
 /// The `topology.*` keys, as builders see them. A builder calls only those that it needs, so that a
 /// key without effect is noticed.
@@ -72,6 +110,7 @@ struct Shape {
     std::function<std::vector<unsigned>()> strides;
     /// 0 when wrap links are like the others.
     std::function<unsigned()> wrap_latency_cycles;
+    std::function<bool()> folded = [] { return false; };
 };
 
 /// Register one with `Registration<TopologyBuilder>` to add a value of `topology.kind`.
@@ -81,6 +120,7 @@ struct TopologyBuilder {
 
 /// Each throws InvalidInput, before allocating, for a shape past the limits.
 Graph torus(const std::vector<unsigned>& radix, unsigned wrap_latency_cycles = 0);
+Graph folded_torus(const std::vector<unsigned>& radix);
 Graph mesh(const std::vector<unsigned>& radix);
 Graph hypercube(unsigned dimensions);
 Graph kring(unsigned routers, const std::vector<unsigned>& strides);
@@ -103,6 +143,8 @@ public:
     const Graph& graph() const { return graph_; }
     const NodeParameters& node() const { return node_; }
     const LinkParameters& link() const { return link_; }
+    /// Those of one link, with its own latency and rate.
+    LinkParameters link(PortId link_port) const;
 
     std::uint32_t routers() const { return static_cast<std::uint32_t>(graph_.routers.size()); }
     std::uint32_t cores() const { return first_core_.back(); }
@@ -117,6 +159,13 @@ public:
     /// Cores and memories together.
     std::uint32_t endpoints() const { return cores() + memories(); }
     RouterId router_of(CoreId core) const { return router_of_[index(core)]; }
+
+    /// Cores are numbered without gaps. A core's *intact number* is the one that it would have if
+    /// none were disabled, and so gives its coordinates.
+    std::uint32_t intact_cores() const { return first_intact_core_.back(); }
+    std::uint32_t intact_number(CoreId core) const;
+    /// Nothing if that core is disabled.
+    std::optional<CoreId> core_with_intact_number(std::uint32_t number) const;
 
     /// With every latency filled in.
     const std::vector<Edge>& edges(RouterId router) const {
@@ -145,7 +194,8 @@ public:
     }
     PortId port_of(std::uint32_t channel) const;
 
-    /// Links on a shortest path from `from` to each router. Only a switch can be unreachable.
+    /// Links on a shortest path from `from` to each router. Only a router without endpoints can be
+    /// unreachable.
     static constexpr std::uint32_t kUnreachable = ~std::uint32_t{0};
     std::vector<std::uint32_t> distances(RouterId from) const;
 
@@ -161,6 +211,7 @@ private:
     NodeParameters node_;
     LinkParameters link_;
     std::vector<std::uint32_t> first_core_;
+    std::vector<std::uint32_t> first_intact_core_;
     std::vector<std::uint32_t> first_channel_;
     std::vector<RouterId> router_of_;
     std::vector<CoreId> memories_by_router_;

@@ -12,7 +12,7 @@ protected:
     Design design =
         make_design(Topology(mesh({3, 3}), {.cores = 2, .ports = 2}, {.lanes = 2}), "duato",
                     {.vcs = 4, .vnets = 2, .route_hops = 2, .route_classes = 2});
-    VcClasses classes{design};
+    std::vector<VcClasses> classes = vc_classes(design);
     RouteComputer computer{design, classes, RouterId{4}};
 };
 
@@ -54,7 +54,7 @@ TEST(RouteComputer, ReportsARoutingFunctionThatLeadsOffTheRim) {
     };
     Design design = make_design(Topology(mesh({2})));
     design.routing = std::make_shared<AlwaysDown>();
-    const VcClasses classes(design);
+    const VcClasses classes(design, 0);
     EXPECT_THAT(
         [&] { RouteComputer(design, classes, RouterId{0}).compute(2, {}, 17); },
         testing::ThrowsMessage<ProtocolError>(testing::AllOf(

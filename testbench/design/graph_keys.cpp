@@ -1,0 +1,106 @@
+#include "testbench/design/graph_keys.hpp"
+
+#include <cubenoc/registry.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "testbench/design/files.hpp"
+#include "testbench/design/memories.hpp"
+
+namespace cubenoc {
+namespace {
+
+Shape shape_from(const Config& config) {
+    const auto radix = [&config] {
+        std::vector<unsigned> k = config.integers<unsigned>("topology.k");
+        if (config.is_list("topology.k")) {
+            if (k.size() > kMaxDimensions) {
+                config.refuse("topology.k",
+                              fmt::format("at most {} dimensions are possible", kMaxDimensions));
+            }
+            if (config.is_set("topology.n") && config.integer("topology.n") != k.size()) {
+                config.refuse("topology.n",
+                              fmt::format("topology.k lists {} dimensions", k.size()));
+            }
+            config.resolve("topology.n", std::to_string(k.size()));
+        }
+        return k;
+    };
+    const auto dimensions = [&config, radix] {
+        const bool listed =
+            config.text("topology.kind") != "hypercube" && config.is_list("topology.k");
+        return listed ? static_cast<unsigned>(radix().size())
+                      : config.integer<unsigned>("topology.n");
+    };
+    const auto wrap_latency = [&config] {
+        const bool same = config.is("link.wrap_latency_cycles", "auto");
+        const auto cycles =
+            config.integer<unsigned>(same ? "link.latency_cycles" : "link.wrap_latency_cycles");
+        config.resolve("link.wrap_latency_cycles", std::to_string(cycles));
+        return cycles == config.integer("link.latency_cycles") ? 0 : cycles;
+    };
+    return {.k = radix,
+            .n = dimensions,
+            .strides = [&config] { return config.integers<unsigned>("topology.strides"); },
+            .wrap_latency_cycles = wrap_latency,
+            .folded = [&config] { return config.boolean("topology.folded"); }};
+}
+
+Graph intact_graph(const Config& config) {
+    const bool implied = config.is_set("topology.file") && !config.is_set("topology.kind");
+    const std::string kind = implied ? "file" : config.text("topology.kind");
+    if (kind != "file") {
+        Graph graph = Registry<TopologyBuilder>::get(kind).build(shape_from(config));
+        graph.kind = graph.kind.empty() ? kind : graph.kind;
+        return graph;
+    }
+    config.resolve("topology.kind", kind);
+    const std::filesystem::path file = config.path("topology.file");
+    if (file.empty()) {
+        config.refuse("topology.file", "topology.kind=file needs it");
+    }
+    return read_graph(config.read_input(file), file.string(), warnings_to(config));
+}
+
+void add_dies(const Config& config, Graph& graph) {
+    const std::vector<unsigned> dies = config.integers<unsigned>("topology.dies");
+    if (std::ranges::max(dies) == 1) {
+        return;
+    }
+    const bool same = config.is("die_link.latency_cycles", "auto");
+    const auto latency =
+        config.integer<unsigned>(same ? "link.latency_cycles" : "die_link.latency_cycles");
+    config.resolve("die_link.latency_cycles", std::to_string(latency));
+    cut_into_dies(graph, dies, latency, config.integer<unsigned>("die_link.cycles_per_flit"));
+}
+
+Faults faults_from(const Config& config) {
+    Faults faults{.nodes = config.integers<RouterId>("topology.disabled_nodes"),
+                  .routers = config.integers<RouterId>("topology.disabled_routers"),
+                  .random_routers = config.integer<unsigned>("topology.random_disabled_routers"),
+                  .random_links = config.integer<unsigned>("topology.random_disabled_links")};
+    const std::vector<RouterId> ends = config.integers<RouterId>("topology.disabled_links");
+    for (std::size_t at = 0; at < ends.size(); at += 2) {
+        faults.links.emplace_back(ends[at], ends[at + 1]);
+    }
+    if (faults.random_routers + faults.random_links > 0) {
+        faults.seed = config.integer("seed");
+    }
+    return faults;
+}
+
+}  // namespace
+
+Graph graph_from(const Config& config) {
+    Graph graph = intact_graph(config);
+    for (const Memory& memory : memories_from(config, graph)) {
+        graph.memories.insert(graph.memories.end(), memory.routers.begin(), memory.routers.end());
+    }
+    add_dies(config, graph);
+    disable(graph, faults_from(config));
+    return graph;
+}
+
+}  // namespace cubenoc
