@@ -284,9 +284,6 @@ std::uint64_t Partition::credits_out() const {
     for (const Injector& injector : injectors_) {
         credits += injector.credits().outstanding();
     }
-    for (const LinkQueue& queue : queues_) {
-        credits += queue.credits().outstanding();
-    }
     return credits;
 }
 

@@ -10,9 +10,10 @@ public:
     LinkLogic(const LinkParameters& link, const RouterParameters& router, NetworkContext* network)
         : PinLogic(2, network), link_(model_link(link, router)) {}
 
+    bool idle() const override { return link_->idle(); }
+
 private:
     void reset_device() override { link_->reset(); }
-    bool idle() const override { return link_->idle(); }
     void clock(std::span<const PortPins> in) override {
         link_->clock(now(), in, outputs().pins());
         outputs().drive();

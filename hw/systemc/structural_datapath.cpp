@@ -17,8 +17,7 @@ StructuralDatapath::StructuralDatapath(Fabric& fabric)
     : Datapath(fabric.datapath().terminals()),
       fabric_(fabric),
       context_{.fabric = fabric, .ejecting = ActiveSet(terminals().sites().size())},
-      cores_(fabric.design(), terminals()),
-      settling_(fabric.design()) {}
+      cores_(fabric.design(), terminals()) {}
 
 void StructuralDatapath::add(const NodeLogic& node) {
     routers_.push_back(&node.router());
@@ -45,7 +44,6 @@ void StructuralDatapath::reset() {
     std::ranges::for_each(interfaces_, &PinLogic::reset);
     std::ranges::for_each(links_, &PinLogic::reset);
     cores_.reset();
-    settling_.reset();
     context_.fresh = true;
     context_.unfinished.clear();
     context_.ejecting.clear();
@@ -67,7 +65,6 @@ void StructuralDatapath::arrive(Cycle now) {
 }
 
 void StructuralDatapath::advance(Cycle now) {
-    settling_.step(!cores_.empty());
     context_.activity = {};
     terminals().queues().sending().for_each([&](std::uint32_t site) {
         if (cores_.inject(site, interfaces_[site]->device(), now)) {
@@ -78,7 +75,8 @@ void StructuralDatapath::advance(Cycle now) {
 }
 
 bool StructuralDatapath::idle() const {
-    drained_ = drained_ || (cores_.empty() && credits_out() == 0 && settling_.settled());
+    drained_ = drained_ || (cores_.empty() && credits_out() == 0 &&
+                            std::ranges::all_of(links_, &LinkLogic::idle));
     return drained_;
 }
 

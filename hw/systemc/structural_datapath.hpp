@@ -3,7 +3,6 @@
 // counts.
 #pragma once
 
-#include "hw/pins/link_settling.hpp"
 #include "hw/pins/pin_terminals.hpp"
 #include "hw/systemc/link_logic.hpp"
 #include "hw/systemc/node_logic.hpp"
@@ -52,7 +51,6 @@ private:
     Fabric& fabric_;
     NetworkContext context_;
     PinTerminals cores_;
-    LinkSettling settling_;
     std::vector<RouterLogic*> routers_;
     std::vector<InterfaceLogic*> interfaces_;
     std::vector<LinkLogic*> links_;

@@ -56,6 +56,22 @@ package cubenoc_pkg;
     of_function = (bytes >> (8 * number)) & 255;
   endfunction
 
+  // The largest byte of the functions in `among`.
+  function automatic int most_of_functions(input int bytes, input logic [3:0] among);
+    int value;
+    most_of_functions = 0;
+    for (int f = 0; f < 4; f++) begin
+      value = (bytes >> (8 * f)) & 255;
+      if (among[f] && value > most_of_functions) most_of_functions = value;
+    end
+  endfunction
+
+  // Whether any byte is `value`, which must not be 0: that is also the byte of an absent function.
+  function automatic logic any_function_is(input int bytes, input int value);
+    any_function_is = (bytes & 255) == value || (bytes >> 8 & 255) == value ||
+                      (bytes >> 16 & 255) == value || (bytes >> 24 & 255) == value;
+  endfunction
+
   // Bits `first` to `limit` - 1.
   function automatic logic [63:0] bit_range(input int first, input int limit);
     bit_range = ({64{1'b1}} << first) & ~({64{1'b1}} << limit);

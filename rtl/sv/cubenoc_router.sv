@@ -88,32 +88,16 @@ module cubenoc_router #(
     input  logic [PORTS*VC_BITS-1:0]      credit_vc_i
 );
 
-  // The most classes that a routing function has, of all or of the adaptive ones.
-  function automatic int most_classes(input logic [3:0] among);
-    most_classes = 0;
-    for (int f = 0; f < FUNCTIONS; f++) begin
-      if (among[f] && cubenoc_pkg::of_function(CLASSES, f) > most_classes) begin
-        most_classes = cubenoc_pkg::of_function(CLASSES, f);
-      end
-    end
-  endfunction
-
-  function automatic logic any_function_is(input int routing);
-    any_function_is = 1'b0;
-    for (int f = 0; f < FUNCTIONS; f++) begin
-      if (cubenoc_pkg::of_function(ROUTING, f) == routing) any_function_is = 1'b1;
-    end
-  endfunction
-
   localparam int V = VCS * VNETS;
   localparam int PORT_BITS = cubenoc_pkg::index_bits(PORTS);
   localparam int VNET_VC_BITS = cubenoc_pkg::index_bits(VCS);
   localparam int FUNCTION_BITS = cubenoc_pkg::index_bits(FUNCTIONS);
   localparam int FLIT_BITS = HEADER_BITS + PAYLOAD_BITS;
-  localparam int ESCAPE_CLASSES = most_classes(ADAPTIVE_FUNCTIONS);
+  localparam int ESCAPE_CLASSES = cubenoc_pkg::most_of_functions(CLASSES, ADAPTIVE_FUNCTIONS);
   localparam int ESCAPE_VCS = ADAPTIVE && ESCAPE_CLASSES < VCS ? ESCAPE_CLASSES : VCS;
   localparam int ROOM_BITS = cubenoc_pkg::index_bits((VCS - ESCAPE_VCS) * BUFFER_FLITS + 1);
-  localparam bit HAS_TABLE = any_function_is(cubenoc_pkg::ROUTING_TABLE);
+  localparam bit HAS_TABLE = cubenoc_pkg::any_function_is(ROUTING, cubenoc_pkg::ROUTING_TABLE);
+  localparam int TABLE_CLASSES = cubenoc_pkg::most_of_functions(CLASSES, 4'hf);
   localparam bit PORT_CHOICE = LANES > 1 || CORE_PORTS > 1 || ADAPTIVE || BOTH_LINKS || HAS_TABLE;
   localparam int ROUTE_BITS = HEADER_BITS + 2 * PORTS + VCS;
   // If any function is a table, each has an equal part of table_i.
@@ -172,7 +156,7 @@ module cubenoc_router #(
           .EJECT_BITS(EJECT_BITS), .CLASS_BITS(CLASS_BITS), .ADDRESS_BITS(ADDRESS_BITS),
           .TIE_BITS(TIE_BITS), .INTERMEDIATE_BITS(INTERMEDIATE_BITS), .HOP_PORT_BITS(HOP_PORT_BITS),
           .BOTH_LINKS(BOTH_LINKS), .DIRECTION(cubenoc_pkg::of_function(DIRECTION, f)),
-          .DIMENSION_ORDER(DIMENSION_ORDER[64*f+:64]), .TABLE_CLASSES(most_classes(4'hf)),
+          .DIMENSION_ORDER(DIMENSION_ORDER[64*f+:64]), .TABLE_CLASSES(TABLE_CLASSES),
           .TABLE_ADAPTIVE(ADAPTIVE)
       ) u_route (
           .address_i,

@@ -12,6 +12,7 @@
 #include "testbench/workload/layers_file.hpp"
 #include "testbench/workload/sizes_file.hpp"
 #include "traffic/chakra/translation.hpp"
+#include "traffic/noc_trace/translate.hpp"
 #include "traffic/schedule/plan.hpp"
 
 namespace cubenoc::test {
@@ -111,6 +112,12 @@ void route_graph(std::string_view text) {
     }
 }
 
+void play_noc_trace(std::string_view text) {
+    Design design = small_torus();
+    design.router.vnets = kMaxVnets;
+    play(Plan(translate(noc_trace::read_trace(text, "a.json"), design, 5), design));
+}
+
 void check_table(std::string_view text) {
     Design design = make_design(Topology(kring(4, {1})), "table");
     design.routing = read_table(text, "table.csv", *design.topology);
@@ -128,6 +135,7 @@ const std::map<std::string, Reader>& readers() {
         {"groups", [](std::string_view text) { chakra::read_process_groups(text, "a.json"); }},
         {"layers", [](std::string_view text) { read_layers(text, "layers.csv"); }},
         {"msccl", schedule_reader("a.xml")},
+        {"noc_trace", play_noc_trace},
         {"overrides", read_overrides},
         {"schedule", schedule_reader("a.json")},
         {"sizes", [](std::string_view text) { read_sizes(text, "sizes.csv", 12); }},

@@ -100,7 +100,7 @@ public:
     FlitCounts flits() const;
     PortCounters counters(PortId port) const;
     std::vector<WaitingVc> waiting_vcs() const;
-    /// Credits that are not with their senders. A drained network has none.
+    /// Credits of routers and interfaces that are not with them. A drained network has none.
     std::uint64_t credits_out() const;
     /// The share of occupied input VCs that moved a flit in the last cycle; 1 if none is occupied.
     double mobility() const;

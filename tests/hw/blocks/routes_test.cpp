@@ -54,7 +54,7 @@ TEST(RouteComputer, ReportsARoutingFunctionThatLeadsOffTheRim) {
     };
     Design design = make_design(Topology(mesh({2})));
     design.routing = std::make_shared<AlwaysDown>();
-    const VcClasses classes(design, 0);
+    const std::vector<VcClasses> classes = vc_classes(design);
     EXPECT_THAT(
         [&] { RouteComputer(design, classes, RouterId{0}).compute(2, {}, 17); },
         testing::ThrowsMessage<ProtocolError>(testing::AllOf(

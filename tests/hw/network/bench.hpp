@@ -3,6 +3,7 @@
 
 #include <cubenoc/fabric.hpp>
 #include <cubenoc/random.hpp>
+#include <cubenoc/registry.hpp>
 
 #include <gmock/gmock.h>
 
@@ -22,6 +23,28 @@ inline Graph with_memories(Graph graph, std::initializer_list<std::uint32_t> rou
         graph.memories.push_back(RouterId{router});
     }
     return graph;
+}
+
+inline Graph on_dies(Graph graph, std::vector<unsigned> dies, unsigned latency_cycles,
+                     unsigned cycles_per_flit) {
+    cut_into_dies(graph, std::move(dies), latency_cycles, cycles_per_flit);
+    return graph;
+}
+
+inline Graph without(Graph graph, const Faults& faults) {
+    disable(graph, faults);
+    return graph;
+}
+
+/// Gives a virtual network a routing function of its own.
+inline Design with_routing(Design design, unsigned vnet, const std::string& routing,
+                           Direction direction = Direction::shortest,
+                           const std::vector<unsigned>& order = {}) {
+    design.vnet_routing.at(vnet) = Registry<RoutingBuilder>::get(routing).build(
+        *design.topology, {.vcs = design.router.vcs,
+                           .direction = [=] { return direction; },
+                           .dimension_order = [=] { return order; }});
+    return design;
 }
 
 inline Message flits_between(unsigned source, unsigned destination, std::uint64_t flits,

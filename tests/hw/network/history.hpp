@@ -14,7 +14,14 @@ inline std::vector<Design> varied_designs() {
                   {.cores = 3, .shared = true},
                   {.lanes = 2, .duplex = Duplex::half, .turnaround_cycles = 1}, "duato"),
         design_of(torus({4, 3}), {.stages = 2, .arbiter = ArbiterKind::matrix}, {},
-                  {.latency_cycles = 2, .duplex = Duplex::half}, "valiant")};
+                  {.latency_cycles = 2, .duplex = Duplex::half}, "valiant"),
+        with_routing(design_of(on_dies(torus({4, 2}), {2, 1}, 9, 3),
+                               {.vnets = 2, .buffer_flits = 3, .vnet = {{{.priority = 1}}}},
+                               {.bytes_per_cycle = 11.5}, {.duplex = Duplex::half}, "duato"),
+                     1, "valiant", Direction::minus, {1, 0}),
+        design_of(without(on_dies(mesh({4, 3}), {2, 3}, 20, 1),
+                          {.nodes = {RouterId{0}}, .routers = {RouterId{5}}}),
+                  {.stages = 1}, {.cores = 2, .shared = true, .bytes_per_cycle = 8})};
 }
 
 struct History {

@@ -1,3 +1,5 @@
+#include <cubenoc/registry.hpp>
+
 #include "hw/analysis/paths.hpp"
 #include "tests/hw/routing/networks.hpp"
 
@@ -67,6 +69,28 @@ TEST(Loads, EqualTheSumOverSinglePaths) {
     }
     for (const Graph& graph : {fat_tree(4), bcube(3, 2), kring(9, {1, 3})}) {
         expect_loads_of_paths(make_design(Topology(graph, {.cores = 2, .ports = 2}), "table"));
+    }
+}
+
+TEST(Loads, FollowTheDirectionTheOrderAndTheDisabledParts) {
+    for (const std::string routing : {"dor", "valiant"}) {
+        for (const Direction direction : {Direction::shortest, Direction::plus, Direction::minus}) {
+            for (Graph graph : {torus({4, 2, 3}), mesh({3, 2, 3})}) {
+                disable(graph, {.nodes = {RouterId{1}, RouterId{6}}});
+                Design design = design_of(graph, routing);
+                design.routing = Registry<RoutingBuilder>::get(routing).build(
+                    *design.topology, {.direction = [=] { return direction; },
+                                       .dimension_order =
+                                           [] {
+                                               return std::vector{1U, 2U, 0U};
+                                           }});
+                expect_loads_of_paths(design);
+            }
+        }
+    }
+    for (Graph graph : {mesh({5, 4}), fat_tree(4), bcube(3, 2)}) {
+        disable(graph, {.nodes = {RouterId{0}}, .random_routers = 1, .random_links = 2});
+        expect_loads_of_paths(design_of(graph, "table"));
     }
 }
 

@@ -14,7 +14,7 @@ Design arbitrary_design() {
         return *rc::gen::resize(100, rc::gen::inRange(low, high + 1));
     };
     const bool shared = pick(0, 2) == 0;
-    const NodeParameters node{pick(1, 3), shared ? 1 : pick(1, 2), shared};
+    const NodeParameters node{pick(1, 3), shared ? 1 : pick(1, 2), shared, pick(0, 3) * 1.3};
     const LinkParameters link{.latency_cycles = pick(1, 3),
                               .lanes = pick(1, 2),
                               .flit_bytes = 4,
@@ -22,6 +22,9 @@ Design arbitrary_design() {
                               .turnaround_cycles = pick(0, 2)};
     const std::vector<unsigned> radix{pick(2, 3), pick(1, 3)};
     Graph graph = pick(0, 1) == 0 ? mesh(radix) : torus(radix);
+    if (pick(0, 1) == 0) {
+        cut_into_dies(graph, {radix[0]}, pick(1, 40), pick(1, 3));
+    }
     graph.memories.assign(pick(0, 2), RouterId{1});
     RouterParameters router{
         .vcs = 3, .vnets = pick(1, 2), .buffer_flits = pick(1, 5), .stages = pick(1, 3)};
@@ -38,7 +41,7 @@ void wire_from_model_devices(Fabric& fabric) {
         [&](RouterId router) {
             return with_protocol_checker(model_router(design, router), design, router);
         },
-        [&](PortId) { return model_link(design.topology->link(), design.router); },
+        [&](PortId end_a) { return model_link(design.topology->link(end_a), design.router); },
         [](std::span<const InterfaceSite> sites, const SharedCycle&) {
             return model_interfaces(sites);
         }};
