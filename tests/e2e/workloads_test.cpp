@@ -79,16 +79,20 @@ TEST_F(SeveralWorkloads, NoKeyOfANamedTableIsIgnoredInSilence) {
     const Json listed = result("keys")["table_keys"];
     ASSERT_THAT(listed, testing::SizeIs(testing::Ge(6)));
     const Json config = result("run chip.toml")["config"];
+    // These have no default of their own, since they follow the router's keys.
+    const std::map<std::string, std::string> inherited{
+        {".routing", "dor"}, {".direction", "shortest"}, {".dimension_order", "y,x"}};
     for (const Json& key : listed) {
         const std::string name = key["name"];
         const std::string table = name.starts_with("vnet.N.") ? "vnet.2" : "memory.hbm";
         const std::string own = name.substr(name.rfind('.'));
-        if (key["default_text"].is_null()) {
+        if (key["default_text"].is_null() && !inherited.contains(own)) {
             EXPECT_NE(find_field(config, table + own), nullptr) << name;
             continue;
         }
-        const std::string setting = table + own + "=" + key["default_text"].get<std::string>();
-        const Ending run = cubenoc("run chip.toml --json " + setting);
+        const std::string value =
+            inherited.contains(own) ? inherited.at(own) : key["default_text"].get<std::string>();
+        const Ending run = cubenoc("run chip.toml --json " + table + own + "=" + value);
         EXPECT_EQ(run.err, "");
         EXPECT_NE(find_field(run.json()["config"], table + own), nullptr) << name;
     }

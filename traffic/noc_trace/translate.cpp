@@ -172,8 +172,9 @@ private:
         if (!cube || cube->radix.size() != 2 || tile.x >= cube->radix[0] ||
             tile.y >= cube->radix[1]) {
             refuse(
-                "{}:{}: the {} has no tile ({},{}). A NoC trace needs a 2-D torus or mesh that "
-                "holds its tiles; examples/tenstorrent_wormhole.toml describes Wormhole's",
+                "{}:{}: the {} has no tile ({},{}). A NoC trace needs a 2-D torus or mesh "
+                "whose topology.k holds its tiles; examples/tenstorrent_wormhole.toml describes "
+                "Wormhole's",
                 trace_.file, line_, topology_.graph().description, tile.x, tile.y);
         }
         return RouterId{tile.x + cube->radix[0] * tile.y};
