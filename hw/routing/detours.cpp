@@ -17,7 +17,7 @@ constexpr std::uint64_t kMaxDetourRounds = 12;
 
 // The costs of a route. The busiest link's load costs 1, and a further link outweighs all loads.
 constexpr double kLinkCost = 1e4;
-constexpr double kClassChangeCost = 0.05;
+constexpr double kClassChangeCost = 0.3;
 /// Of the load on one class's VCs. It spreads over the classes the routes that could take any.
 constexpr double kClassLoadCost = 0.2;
 

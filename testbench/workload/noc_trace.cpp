@@ -77,7 +77,8 @@ FiniteWorkload noc_trace_workload(const Config& config, const Design& design,
     return {.plan = Plan(std::move(schedule), enough),
             .description = fmt::format("{} and {} from {}", counted(counts.reads, "read"),
                                        counted(counts.writes, "write"), file.filename().string()),
-            .measured_cycles = trace.measured_cycles};
+            .measured_cycles = trace.measured_cycles,
+            .fixed_vnets = true};
 }
 
 }  // namespace cubenoc

@@ -39,6 +39,8 @@ struct FiniteWorkload {
     std::optional<double> formula_cycles;
     /// What a real chip took, if the workload is a trace that says so.
     std::optional<Cycle> measured_cycles;
+    /// Its format gives each virtual network a meaning, so it may well leave some of them idle.
+    bool fixed_vnets = false;
     std::optional<TrainingStep> training;
     double clock_period_ns = 1;
 };

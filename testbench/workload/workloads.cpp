@@ -175,7 +175,9 @@ private:
         for (const std::string& number : table_names(config_, "vnet")) {
             const auto vnet = static_cast<unsigned>(std::stoi(number));
             const auto uses = [&](const Workload& workload) {
-                return (workload.vnets(all.design) >> vnet & 1U) != 0;
+                const auto* const played = std::get_if<PlayedWorkload>(&workload.traffic);
+                return (workload.vnets(all.design) >> vnet & 1U) != 0 ||
+                       (played != nullptr && played->finite.fixed_vnets);
             };
             if (vnet < all.design.router.vnets && std::ranges::none_of(all.list, uses)) {
                 config_.warn(fmt::format(

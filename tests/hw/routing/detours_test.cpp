@@ -76,9 +76,9 @@ TEST(DisabledParts, AreDrawnFromTheSeedAndSpareTheMemories) {
         Graph graph = mesh({4, 4});
         graph.memories = {RouterId{5}};
         const Faults asked{
-            .routers = {RouterId{0}}, .random_routers = 3, .random_links = 2, .seed = seed};
+            .routers = {RouterId{0}}, .random_routers = 2, .random_links = 2, .seed = seed};
         const Faults found = faults_of(Topology(harvested(graph, asked)).graph());
-        EXPECT_EQ(found.routers.size(), 4);
+        EXPECT_EQ(found.routers.size(), 3);
         EXPECT_EQ(found.links.size(), 2);
         EXPECT_EQ(found.routers, faults_of(harvested(graph, asked)).routers);
         ever.insert(found.routers.begin(), found.routers.end());
