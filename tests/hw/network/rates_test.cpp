@@ -119,18 +119,26 @@ TEST(DieLinks, ThatTheBuffersCoverAreOrdinaryLinks) {
               digest(design_of(torus({4, 4}))));
 }
 
-// If heads adapted onto such a link, one could wait there behind another packet.
-TEST(DieLinks, CarryAdaptiveRoutingWithoutDeadlock) {
-    for (std::uint64_t seed = 0; seed < 8; ++seed) {
-        Design design = design_of(on_dies(torus({4, 4}), {4, 4}, 2, 2),
-                                  {.vcs = 3, .buffer_flits = 1}, {}, {}, "duato");
-        design.packet_flits = 5;
+// If heads adapted onto such a link, one could wait there behind another packet. Where all links
+// are between dies, each link must therefore carry what it carries in dimension order.
+TEST(DieLinks, AreNoAdaptiveRoute) {
+    const auto link_flits = [](const Graph& graph, const std::string& routing) {
+        const Design design = design_of(graph, {.vcs = 3, .buffer_flits = 1}, {}, {}, routing);
         Fabric fabric(design);
-        std::ranges::for_each(random_messages(design, 3000, seed),
-                              [&](const Message& message) { fabric.send(message); });
+        for (const Message& message : random_messages(design, 3000, 1)) {
+            fabric.send(message);
+        }
         drain(fabric);
-        EXPECT_EQ(fabric.messages_in_flight(), 0) << seed;
-    }
+        EXPECT_EQ(fabric.messages_in_flight(), 0);
+        std::vector<std::uint64_t> flits;
+        for (std::uint32_t router = 0; router < design.topology->routers(); ++router) {
+            flits.push_back(fabric.counters({RouterId{router}, 0}).flits_out);
+        }
+        return flits;
+    };
+    const Graph dies = on_dies(torus({4, 4}), {4, 4}, 2, 2);
+    EXPECT_EQ(link_flits(dies, "duato"), link_flits(dies, "dor"));
+    EXPECT_NE(link_flits(torus({4, 4}), "duato"), link_flits(torus({4, 4}), "dor"));
 }
 
 // The network falls idle while the link's own credits are still on their way back.
