@@ -58,6 +58,43 @@ private:
     std::vector<std::uint8_t> leg_of_input_;
 };
 
+/// The routers that `start` reaches by the links of one direction.
+std::vector<bool> reached_one_way(const Topology& topology, RouterId start, bool minus) {
+    const Cube& cube = *topology.graph().cube;
+    std::vector<bool> reached(topology.routers());
+    std::vector<RouterId> queue{start};
+    reached[index(start)] = true;
+    for (std::size_t next = 0; next < queue.size(); ++next) {
+        for (unsigned dimension = 0; dimension < cube.radix.size(); ++dimension) {
+            const Edge& edge = topology.edges(queue[next])[cube_edge(cube, dimension, minus)];
+            if (edge.connected && !reached[index(edge.peer)]) {
+                reached[index(edge.peer)] = true;
+                queue.push_back(edge.peer);
+            }
+        }
+    }
+    return reached;
+}
+
+/// All endpoints reach each other if core 0 reaches them all, with the direction and against it.
+void require_one_way_reach(const Topology& topology, Direction direction) {
+    const RouterId first = topology.router_of(CoreId{0});
+    for (const bool minus : {false, true}) {
+        const std::vector<bool> reached = reached_one_way(topology, first, minus);
+        const bool outward = minus == (direction == Direction::minus);
+        for (std::uint32_t endpoint = 0; endpoint < topology.endpoints(); ++endpoint) {
+            if (const RouterId other = topology.router_of(CoreId{endpoint});
+                !reached[index(other)]) {
+                refuse(
+                    "router.direction is one way; on the {}, no path in that direction leads from "
+                    "router {} to router {}",
+                    topology.graph().description, topology.name(outward ? first : other),
+                    topology.name(outward ? other : first));
+            }
+        }
+    }
+}
+
 }  // namespace
 
 std::unique_ptr<Routing> detour_table(const Topology& topology, const RoutingOptions& options) {
@@ -75,10 +112,18 @@ std::unique_ptr<Routing> detour_table(const Topology& topology, const RoutingOpt
         }
     }
     if (course.direction != Direction::shortest) {
+        require_one_way_reach(topology, course.direction);
         refuse(
             "router.direction is one way; with router.vcs={} no such routes lead round the holes "
             "of the {}. They can use up to {} VCs",
             options.vcs, topology.graph().description, kMaxDetourClasses);
+    }
+    if (!course.order.empty()) {
+        refuse(
+            "router.dimension_order is set; with router.vcs={} the routes round the holes of the "
+            "{} "
+            "climb and descend, and follow no dimension order",
+            options.vcs, topology.graph().description);
     }
     return up_down_table(topology, options.vcs);
 }

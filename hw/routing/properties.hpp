@@ -83,4 +83,9 @@ public:
 /// The defaults, unless `routing` is a DeclaredRouting.
 RoutingProperties properties_of(const Routing& routing);
 
+/// That of `design.routing`; see `routed_as` for a virtual network's own.
+inline Direction direction_of(const Design& design) {
+    return properties_of(*design.routing).course.direction;
+}
+
 }  // namespace cubenoc

@@ -14,7 +14,10 @@ constexpr std::uint64_t kLinkFaultStream = std::uint64_t{0xfa02} << 32U;
 
 class FaultMaker {
 public:
-    explicit FaultMaker(Graph& graph) : graph_(graph), visited_(graph.routers.size()) {}
+    FaultMaker(Graph& graph, bool one_way)
+        : graph_(graph),
+          one_way_(one_way && graph.cube && graph.cube->wraps && !graph.cube->hypercube),
+          visited_(graph.routers.size()) {}
 
     void disable_listed(const Faults& faults) {
         for (const RouterPair& link : faults.links) {
@@ -81,8 +84,8 @@ private:
         constexpr std::string_view kKey = "topology.disabled_links";
         const std::set<RouterId> peers = neighbours(existing(kKey, link.first));
         if (!peers.contains(existing(kKey, link.second))) {
-            refuse("{} is wrong; the {} has no link between routers {} and {}", kKey,
-                   graph_.description, link.first, link.second);
+            refuse("{} is wrong; the {} has no link between routers {} and {}, counted from 0",
+                   kKey, graph_.description, link.first, link.second);
         }
     }
 
@@ -127,8 +130,21 @@ private:
     }
 
     /// Whether `routers` reach each other without `router` or, if there is a `peer`, without the
-    /// links between those two. They are close together, so the search rarely goes far.
-    bool stay_joined(std::set<RouterId> routers, RouterId router, std::optional<RouterId> peer) {
+    /// links between those two.
+    bool stay_joined(const std::set<RouterId>& routers, RouterId router,
+                     std::optional<RouterId> peer) {
+        const auto lost = [&](RouterId from, RouterId to) {
+            return peer ? std::minmax(from, to) == std::minmax(router, *peer) : to == router;
+        };
+        const auto reaches_all = [&](RouterId start) { return reaches(start, routers, lost); };
+        return one_way_ ? std::ranges::all_of(routers, reaches_all)
+                        : routers.empty() || reaches_all(*routers.begin());
+    }
+
+    /// The routers are close together, so the search rarely goes far. What holds for the edges in
+    /// the + direction, which have even numbers, holds for the others too.
+    template <class Lost>
+    bool reaches(RouterId start, std::set<RouterId> routers, const Lost& lost) {
         ++search_;
         std::vector<RouterId> queue;
         const auto reach = [&](RouterId reached) {
@@ -137,14 +153,13 @@ private:
                 queue.push_back(reached);
             }
         };
-        if (!routers.empty()) {
-            reach(peer.value_or(*routers.begin()));
-        }
+        reach(start);
         for (std::size_t next = 0; next < queue.size() && !routers.empty(); ++next) {
             const RouterId from = queue[next];
-            for (const Edge& edge : at(from).edges) {
-                if (edge.connected && (edge.peer != router || from != peer.value_or(from))) {
-                    reach(edge.peer);
+            const std::vector<Edge>& edges = at(from).edges;
+            for (std::size_t number = 0; number < edges.size(); number += one_way_ ? 2 : 1) {
+                if (edges[number].connected && !lost(from, edges[number].peer)) {
+                    reach(edges[number].peer);
                 }
             }
         }
@@ -169,13 +184,16 @@ private:
         };
         while (left > 0) {
             if (std::erase_if(candidates, take) == 0) {
-                refuse("{} is {}; the {} can lose only {} and still connect its cores", key, count,
-                       graph_.description, count - left);
+                refuse(
+                    "{} is {}; the {} can lose only {} beside its other disabled parts, and still "
+                    "connect its cores",
+                    key, count, graph_.description, count - left);
             }
         }
     }
 
     Graph& graph_;
+    bool one_way_;
     /// By router: the last search that has reached it.
     std::vector<std::uint32_t> visited_;
     std::uint32_t search_ = 0;
@@ -201,7 +219,7 @@ std::string fault_words(const Faults& faults) {
 }  // namespace
 
 void disable(Graph& graph, const Faults& faults) {
-    FaultMaker maker(graph);
+    FaultMaker maker(graph, faults.one_way);
     maker.disable_listed(faults);
     if (faults.random_routers > 0) {
         maker.draw_routers(faults.random_routers, Random(faults.seed, kRouterFaultStream));

@@ -24,8 +24,9 @@ public:
             heading.push_back(shown("description"));
         }
         if (const Json& vnets = fields_.at("vnets"); vnets != Json{0} && !vnets.empty()) {
-            heading.push_back(fmt::format("on vnet{} {}", vnets.size() > 1 ? "s" : "",
-                                          fmt::join(vnets.get<std::vector<int>>(), " and ")));
+            heading.push_back(fmt::format(
+                "on vnet{} {}", vnets.size() > 1 ? "s" : "",
+                fmt::join(vnets.get<std::vector<int>>(), vnets.size() > 2 ? ", " : " and ")));
         }
         if (!heading.empty()) {
             line(fmt::to_string(fmt::join(heading, ", ")));

@@ -8,9 +8,14 @@
 
 #include "testbench/design/files.hpp"
 #include "testbench/design/memories.hpp"
+#include "testbench/design/routing_keys.hpp"
 
 namespace cubenoc {
 namespace {
+
+bool has_dies(const Config& config) {
+    return std::ranges::max(config.integers<unsigned>("topology.dies")) > 1;
+}
 
 Shape shape_from(const Config& config) {
     const auto radix = [&config] {
@@ -39,7 +44,8 @@ Shape shape_from(const Config& config) {
         const auto cycles =
             config.integer<unsigned>(same ? "link.latency_cycles" : "link.wrap_latency_cycles");
         config.resolve("link.wrap_latency_cycles", std::to_string(cycles));
-        return cycles == config.integer("link.latency_cycles") ? 0 : cycles;
+        // A link between dies would replace the 0 by its own latency, even by a shorter one.
+        return cycles == config.integer("link.latency_cycles") && !has_dies(config) ? 0 : cycles;
     };
     return {.k = radix,
             .n = dimensions,
@@ -65,15 +71,15 @@ Graph intact_graph(const Config& config) {
 }
 
 void add_dies(const Config& config, Graph& graph) {
-    const std::vector<unsigned> dies = config.integers<unsigned>("topology.dies");
-    if (std::ranges::max(dies) == 1) {
+    if (!has_dies(config)) {
         return;
     }
     const bool same = config.is("die_link.latency_cycles", "auto");
     const auto latency =
         config.integer<unsigned>(same ? "link.latency_cycles" : "die_link.latency_cycles");
     config.resolve("die_link.latency_cycles", std::to_string(latency));
-    cut_into_dies(graph, dies, latency, config.integer<unsigned>("die_link.cycles_per_flit"));
+    cut_into_dies(graph, config.integers<unsigned>("topology.dies"), latency,
+                  config.integer<unsigned>("die_link.cycles_per_flit"));
 }
 
 Faults faults_from(const Config& config) {
@@ -87,6 +93,7 @@ Faults faults_from(const Config& config) {
     }
     if (faults.random_routers + faults.random_links > 0) {
         faults.seed = config.integer("seed");
+        faults.one_way = asks_for_one_way(config);
     }
     return faults;
 }

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "hw/topology/faults.hpp"
+#include "testbench/config/tables.hpp"
 #include "testbench/design/files.hpp"
 
 namespace cubenoc {
@@ -119,6 +120,18 @@ private:
 };
 
 }  // namespace
+
+bool asks_for_one_way(const Config& config) {
+    const Config copy = config;
+    const auto one_way = [&](const std::string& table) {
+        const std::string key = table + ".direction";
+        return copy.is_set(key) && !copy.is(key, "shortest");
+    };
+    return one_way("router") ||
+           std::ranges::any_of(table_names(copy, "vnet"), [&](const std::string& number) {
+               return one_way("vnet." + number);
+           });
+}
 
 void add_routing(const Config& config, Design& design) {
     std::vector<std::pair<RoutingKeys, std::shared_ptr<const Routing>>> built;

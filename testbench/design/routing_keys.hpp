@@ -10,4 +10,7 @@ namespace cubenoc {
 /// the same function.
 void add_routing(const Config& config, Design& design);
 
+/// Whether any virtual network is to have one direction. Asking has no effect on the configuration.
+bool asks_for_one_way(const Config& config);
+
 }  // namespace cubenoc

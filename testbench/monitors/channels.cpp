@@ -86,8 +86,10 @@ ChannelUse ChannelMonitor::use(PortId output) const {
     const auto cycles = static_cast<double>(std::max(end, begin_ + 1) - begin_);
     ChannelUse use;
     use.flits = fabric_.counters(output).flits_out;
-    use.utilisation = static_cast<double>(measured(output).flits_out) *
-                      rate_at(*fabric_.design().topology, output).cycles_per_flit() / cycles;
+    // The count includes the flits that still wait in the queues of a link between dies.
+    use.utilisation =
+        std::min(1.0, static_cast<double>(measured(output).flits_out) *
+                          rate_at(*fabric_.design().topology, output).cycles_per_flit() / cycles);
     use.buffers = measured(fabric_.design().topology->peer(output).value_or(output));
     use.mean_buffered_flits = static_cast<double>(use.buffers.buffered_flit_cycles) / cycles;
     return use;

@@ -49,8 +49,7 @@ void require_duato_assumptions(const Config& config, const Design& design,
                std::ranges::min(cube->radix) == std::ranges::max(cube->radix),
            "a torus with the same radix, of 3 or more, in every dimension");
     assume(!has_faults(topology) && !has_die_links(topology.graph()) &&
-               core_port_rate(topology).full() &&
-               properties_of(*design.routing).course.direction == Direction::shortest,
+               core_port_rate(topology).full() && direction_of(design) == Direction::shortest,
            "a two-way torus on one die, with nothing disabled and ports of the full rate");
     assume(pattern.uniform_share() == 1, "traffic.pattern=uniform");
     assume(topology.link().lanes == 1 && topology.link().duplex == Duplex::full,
@@ -148,7 +147,7 @@ Prediction::Prediction(const Config& config) : model_(config.text("predict.model
     } else if (joint_needs(design).adaptive) {
         config.refuse("predict.model",
                       "that model assumes fixed routes, and this routing is adaptive; for uniform "
-                      "traffic on a torus, set predict.model=duato");
+                      "traffic on an intact two-way torus, set predict.model=duato");
     } else {
         require_deadlock_free(config, design, demand);
         latency_ = channel_model(design, demand);

@@ -117,7 +117,10 @@ std::string sweep_table(const Json& sweep, std::size_t rows) {
     }
     const std::string ranked = sweep["rank_by"]["field"];
     const Json& best = *groups.front();
-    std::string text = fmt::format("No point has a value for {}.\n\n", ranked);
+    std::string text =
+        best["points"].size() > 1
+            ? fmt::format("No setting has a value for {} with every seed.\n\n", ranked)
+            : fmt::format("No point has a value for {}.\n\n", ranked);
     if (!best["rank"].is_null()) {
         text = fmt::format(
             "{} {} is {}{}.\n\n", sweep["rank_by"]["maximise"] == true ? "Highest" : "Lowest",

@@ -94,7 +94,8 @@ const Keys kWorkloadKeys{
          .high = kMaxCores,
          .words = {"auto"},
          .help = "Ranks in all. auto: as many as traffic.mapping lists, else one on every core.",
-         .applies = "to collectives, traffic.file, traffic.flows and traffic.memory"},
+         .applies =
+             "to collectives, traffic.flows, traffic.memory and any traffic.file but a NoC trace"},
         {.name = "traffic.groups",
          .fallback = "1",
          .low = 1,
@@ -114,7 +115,8 @@ const Keys kWorkloadKeys{
          .words = {"auto", "linear", "snake", "random"},
          .help = "The core of each rank. auto: snake for ring, what a schedule file records, else "
                  "linear.",
-         .applies = "to collectives, traffic.file, traffic.flows and traffic.memory"},
+         .applies =
+             "to collectives, traffic.flows, traffic.memory and any traffic.file but a NoC trace"},
         {.name = "traffic.sync",
          .type = KeyType::kChoice,
          .fallback = "auto",
@@ -123,7 +125,7 @@ const Keys kWorkloadKeys{
              "dataflow: a transfer starts when its dependencies are met. barrier: a step starts "
              "when the last has ended everywhere. auto: barrier for gossip and min_steps, what a "
              "schedule file records, else dataflow.",
-         .applies = "to collectives and to traffic.file"},
+         .applies = "to collectives and to any traffic.file but a NoC trace"},
         {.name = "traffic.effort",
          .type = KeyType::kReal,
          .fallback = "1",

@@ -61,5 +61,56 @@ TEST_F(Chips, ArePredictedWithTheRatesOfTheirLinksAndPorts) {
     }
 }
 
+// Each message of these algorithms has its links to itself, so a rank's port sets the time.
+TEST_F(Chips, RunTheirRingsTheWayThatAOneWayTorusGoes) {
+    for (const std::string direction : {"plus", "minus"}) {
+        for (const std::string keys : {"ring", "ring traffic.over=x", "bucket"}) {
+            const Json run = result(fmt::format(
+                "run topology.k=4x4 traffic.bytes=64KiB router.direction={} traffic.algorithm={}",
+                direction, keys));
+            EXPECT_LT(run["cycles"], 1.1 * run["collective"]["bound_cycles"].get<double>())
+                << direction << ' ' << keys;
+        }
+        for (const std::string algorithm : {"swing", "hips", "halving_doubling"}) {
+            result(fmt::format("run traffic.bytes=1KiB router.direction={} traffic.algorithm={}",
+                               direction, algorithm));
+        }
+    }
+    EXPECT_THAT(
+        cubenoc("run router.direction=plus traffic.collective=allgather traffic.algorithm=gossip")
+            .err,
+        HasSubstr("this torus is one way"));
+}
+
+TEST_F(Chips, StayConnectedInTheDirectionOfAOneWayTorus) {
+    for (int seed = 1; seed <= 20; ++seed) {
+        result(fmt::format(
+            "check vnet.1.direction=minus router.vcs=8 topology.random_disabled_routers=2 "
+            "topology.random_disabled_links=2 seed={}",
+            seed));
+    }
+    EXPECT_THAT(cubenoc("check router.direction=plus topology.disabled_routers=1,4").err,
+                HasSubstr("no path in that direction leads from router 0 (0,0) to router 2 (2,0)"));
+}
+
+TEST_F(Chips, RefuseADimensionOrderThatTheirRoutesCannotFollow) {
+    EXPECT_THAT(cubenoc("check topology.kind=mesh topology.disabled_routers=5 router.vcs=1 "
+                        "router.dimension_order=y,x")
+                    .err,
+                HasSubstr("follow no dimension order"));
+}
+
+TEST_F(Chips, KeepALongWrapLinkAndNoLinkIsBusierThanAlways) {
+    const std::string ring =
+        "run topology.k=4 topology.n=1 topology.dies=2 die_link.latency_cycles=2 ";
+    const std::string flit =
+        ring +
+        "link.latency_cycles=6 traffic.collective=broadcast traffic.bytes=4 traffic.mapping=[0,3]";
+    EXPECT_EQ(result(flit)["cycles"], 3 + 3 * 2 + 6);
+    EXPECT_EQ(result(ring + "die_link.cycles_per_flit=16 traffic.load=0.5 run.warmup_cycles=100 "
+                            "run.measure_cycles=500")["links"]["busiest"]["utilisation"],
+              1);
+}
+
 }  // namespace
 }  // namespace cubenoc::test

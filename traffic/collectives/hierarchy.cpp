@@ -10,17 +10,19 @@ namespace cubenoc {
 /// The way of one part of the data of the cores in one slot.
 class Hierarchy::Course {
 public:
-    Course(const Hierarchy& hierarchy, unsigned part, std::uint32_t slot)
+    Course(const Hierarchy& hierarchy, unsigned part, std::uint32_t slot, bool backwards)
         : hierarchy_(hierarchy), part_(part), slot_(slot) {
         const std::vector<std::uint32_t>& radix = hierarchy.grid_.radix;
         const unsigned number = slot * hierarchy.parts_ + part;
         const unsigned directions = hierarchy.directions_;
+        const bool mirrored = hierarchy.one_way_ == Direction::shortest
+                                  ? number % directions == 1
+                                  : (hierarchy.one_way_ == Direction::minus) != backwards;
         std::uint32_t stride = 1;
         for (std::size_t dimension = 0; dimension < radix.size(); ++dimension) {
-            axes_.push_back(
-                {.line = &hierarchy.lines_[dimension * directions + number % directions],
-                 .size = radix[dimension],
-                 .stride = stride});
+            axes_.push_back({.line = &hierarchy.lines_.at(mirrored ? 1 : 0)[dimension],
+                             .size = radix[dimension],
+                             .stride = stride});
             stride *= radix[dimension];
         }
         if (!axes_.empty()) {
@@ -113,7 +115,8 @@ Hierarchy::Hierarchy(const Request& request, Grid grid, const Scheme& scheme, un
       grid_(std::move(grid)),
       alternates_(scheme.alternates),
       parts_(parts),
-      directions_(directions) {
+      directions_(directions),
+      one_way_(direction_of(request.design)) {
     const double senders = static_cast<double>(passes(request)) * parts * request.ranks();
     require_room(0, senders * (request.ranks() - 1));
     std::vector<LineRule> rules;
@@ -123,8 +126,13 @@ Hierarchy::Hierarchy(const Request& request, Grid grid, const Scheme& scheme, un
     }
     require_room(senders * rounds, 0);
     for (std::size_t dimension = 0; dimension < rules.size(); ++dimension) {
-        for (unsigned direction = 0; direction < directions; ++direction) {
-            lines_.emplace_back(grid_.radix[dimension], rules[dimension], direction == 1);
+        if (one_way_ != Direction::shortest) {
+            // The two phases of an all-reduce mirror each other, and must agree on the layout.
+            rules[dimension].positions.clear();
+        }
+        lines_[0].emplace_back(grid_.radix[dimension], rules[dimension], false);
+        if (directions == 2 || one_way_ != Direction::shortest) {
+            lines_[1].emplace_back(grid_.radix[dimension], rules[dimension], true);
         }
     }
 }
@@ -154,11 +162,11 @@ void Hierarchy::reduce_inside_nodes(Builder& builder, unsigned part) const {
     }
 }
 
-void Hierarchy::reduce_scatter(Builder& builder) const {
+void Hierarchy::reduce_scatter(Builder& builder, bool backwards) const {
     for (unsigned part = 0; part < parts_; ++part) {
         reduce_inside_nodes(builder, part);
         for (std::uint32_t slot = 0; slot < grid_.slots; ++slot) {
-            Course(*this, part, slot).add_to(builder, grid_.slots - 1);
+            Course(*this, part, slot, backwards).add_to(builder, grid_.slots - 1);
         }
     }
 }
@@ -169,7 +177,7 @@ void Hierarchy::add_phases(Builder& builder) const {
         builder.end_phase(Op::reduce);
     }
     if (kind_ != CollectiveKind::reducescatter) {
-        reduce_scatter(builder);
+        reduce_scatter(builder, true);
         builder.end_phase_backwards(Op::copy);
     }
 }
@@ -183,7 +191,7 @@ unsigned useful_directions(const Design& design, const Grid& grid) {
     const Topology& topology = *design.topology;
     const std::optional<Cube>& cube = topology.graph().cube;
     const bool rings = cube ? cube->wraps && !cube->hypercube : grid.radix.size() == 1;
-    const bool two_way = properties_of(*design.routing).course.direction == Direction::shortest;
+    const bool two_way = direction_of(design) == Direction::shortest;
     return rings && two_way && topology.link().duplex == Duplex::full ? 2 : 1;
 }
 

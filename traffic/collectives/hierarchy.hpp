@@ -24,8 +24,9 @@ public:
               unsigned directions = 1);
 
     std::uint32_t chunks() const { return parts_ * grid_.slots * grid_.nodes(); }
-    /// Adds the transfers of one phase. Run backwards, it is the all-gather.
-    void reduce_scatter(Builder& builder) const;
+    /// Adds the transfers of one phase. Run backwards, it is the all-gather. On a one-way torus, a
+    /// phase that will be run `backwards` goes against the direction.
+    void reduce_scatter(Builder& builder, bool backwards = false) const;
     /// Adds and ends the phases of a reduce-scatter, an all-gather or an all-reduce.
     void add_phases(Builder& builder) const;
 
@@ -41,8 +42,9 @@ private:
     bool alternates_;
     unsigned parts_;
     unsigned directions_;
-    /// For each dimension, one for each direction.
-    std::vector<Line> lines_;
+    Direction one_way_;
+    /// For each dimension. The second list has the mirrored lines, if any course needs them.
+    std::array<std::vector<Line>, 2> lines_;
 };
 
 /// `scheme` as an algorithm for all-reduce, reduce-scatter and all-gather on the network's own

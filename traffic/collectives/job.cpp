@@ -2,6 +2,7 @@
 
 #include "hw/base/arithmetic.hpp"
 #include "hw/base/require.hpp"
+#include "hw/routing/properties.hpp"
 #include "traffic/collectives/builder.hpp"
 
 #include <fmt/format.h>
@@ -94,7 +95,7 @@ Mapping job_mapping(const CollectiveJob& job, const Algorithm& algorithm) {
         return job.listed;
     }
     return place_ranks(job.request.topology(), job.placement.value_or(algorithm.placement),
-                       job.groups, job.request.seed);
+                       job.groups, job.request.seed, direction_of(job.request.design));
 }
 
 Request group_request(const CollectiveJob& job, const Mapping& mapping, std::uint32_t group) {

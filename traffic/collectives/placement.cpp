@@ -83,6 +83,14 @@ Mapping snake_mapping(const Topology& topology, const Groups& groups) {
     });
 }
 
+Mapping one_way_mapping(const Groups& groups, Direction direction) {
+    return reorder_groups(groups, [&](Mapping& cores) {
+        if (direction == Direction::minus) {
+            std::reverse(cores.begin() + 1, cores.end());
+        }
+    });
+}
+
 Mapping random_mapping(const Topology& topology, const Groups& groups, std::uint64_t seed) {
     constexpr std::uint64_t kMappingStream = 0x6d6170;
     Random random(seed, kMappingStream);
@@ -98,10 +106,11 @@ Mapping random_mapping(const Topology& topology, const Groups& groups, std::uint
 }  // namespace
 
 Mapping place_ranks(const Topology& topology, Placement placement, const Groups& groups,
-                    std::uint64_t seed) {
+                    std::uint64_t seed, Direction direction) {
     switch (placement) {
         case Placement::snake:
-            return snake_mapping(topology, groups);
+            return direction == Direction::shortest ? snake_mapping(topology, groups)
+                                                    : one_way_mapping(groups, direction);
         case Placement::random:
             return random_mapping(topology, groups, seed);
         default:

@@ -156,6 +156,12 @@ private:
                           "src_device_id differs from that of earlier events; a trace must be "
                           "that of one chip");
         }
+        if (device != nullptr && has(fields, "dst_device_id") &&
+            *fields.find("dst_device_id") != *device) {
+            fields.refuse(
+                "dst_device_id",
+                "dst_device_id differs from src_device_id; a trace must be that of one chip");
+        }
     }
 
     Known& processor_of(const JsonFields& fields) {
@@ -176,6 +182,7 @@ private:
         }
         event.noc = fields.choice("noc", {"noc_0", "noc_1"}, 0U);
         if (type.action != Action::read && type.action != Action::write) {
+            event.both_nocs = fields.find("noc") == nullptr;
             return;
         }
         fields.require("noc");

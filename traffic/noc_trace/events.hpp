@@ -33,6 +33,8 @@ struct Event {
     /// From the trace's first event.
     Cycle cycle = 0;
     unsigned noc = 0;
+    /// A barrier that names no NoC waits on both.
+    bool both_nocs = false;
     /// The corners of the rectangle that it addresses, which is one tile unless it is a multicast.
     Tile first;
     Tile last;

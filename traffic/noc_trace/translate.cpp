@@ -132,11 +132,14 @@ private:
             awaited.insert(awaited.end(), replies.begin(), replies.end());
             replies.clear();
         };
-        if (event.action != Action::wait_for_writes) {
-            await(progress.reads.at(event.noc));
-        }
-        if (event.action != Action::wait_for_reads) {
-            await(progress.writes.at(event.noc));
+        for (unsigned noc = 0; noc < progress.reads.size(); ++noc) {
+            const bool named = event.both_nocs || noc == event.noc;
+            if (named && event.action != Action::wait_for_writes) {
+                await(progress.reads.at(noc));
+            }
+            if (named && event.action != Action::wait_for_reads) {
+                await(progress.writes.at(noc));
+            }
         }
         const Rank own = schedule_.transfers[reached].src;
         progress.barrier = {append({.src = own, .dst = own, .op = Op::send}, awaited)};

@@ -1,5 +1,6 @@
 // `traffic.algorithm=gossip` and `min_steps`, and what they tell the user about their result.
 #include "hw/base/require.hpp"
+#include "hw/routing/properties.hpp"
 #include "traffic/steps/solver.hpp"
 
 #include <cubenoc/algorithm.hpp>
@@ -29,6 +30,9 @@ Problem problem_of(const Request& request) {
     if (request.topology().routers() > kMostRouters) {
         refuse("it takes up to {} routers, and this network has {}", kMostRouters,
                request.topology().routers());
+    }
+    if (direction_of(request.design) != Direction::shortest) {
+        refuse("its routes use both directions of a link, and this torus is one way");
     }
     const std::uint32_t most = most_ranks(request.kind);
     if (request.ranks() > most) {

@@ -91,6 +91,8 @@ struct Faults {
     unsigned random_routers = 0;
     unsigned random_links = 0;
     std::uint64_t seed = 1;
+    /// On a torus, the rest must then be connected by the links of one direction alone.
+    bool one_way = false;
 };
 
 /// Throws InvalidInput for a part that the graph lacks, or if too few parts can be drawn.

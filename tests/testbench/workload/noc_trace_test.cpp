@@ -81,6 +81,10 @@ TEST_F(NocTraces, LetWhatFollowsABarrierWaitForTheSimulatedReplies) {
     EXPECT_EQ(cycles(event("WRITE_", 0, kToNeighbour) + event("FULL_BARRIER", 5) +
                      event("READ", 6, kToNeighbour)),
               2 * kRoundTrip);
+    const std::string no_noc =
+        R"(,{"proc":"BRISC","sx":1,"sy":1,"type":"FULL_BARRIER","timestamp":1005})";
+    EXPECT_EQ(cycles(event("READ", 0, kToNeighbour, 1) + no_noc + event("READ", 6, kToNeighbour)),
+              2 * kRoundTrip);
 }
 
 TEST_F(NocTraces, TakeTheDestinationAndTheSizeFromAStateThatWasSet) {
@@ -121,6 +125,8 @@ TEST_F(NocTraces, RefuseWhatTheyCannotPlace) {
     EXPECT_THAT(with(event("READ", 0, kToNeighbour + R"(,"src_device_id":0)") +
                      event("READ", 1, kToNeighbour + R"(,"src_device_id":1)")),
                 Refuses("one chip"));
+    EXPECT_THAT(with(event("READ", 0, kToNeighbour + R"(,"src_device_id":0,"dst_device_id":1)")),
+                Refuses("dst_device_id", "one chip"));
 }
 
 class MeasuredNocTraces : public NocTraces {
