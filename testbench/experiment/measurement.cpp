@@ -6,7 +6,7 @@ namespace cubenoc {
 namespace {
 
 /// The backlog must rise in each of this many parts of the measurement.
-constexpr unsigned kParts = 4;
+constexpr unsigned kBacklogParts = 4;
 
 }  // namespace
 
@@ -63,8 +63,8 @@ void Measurement::sample(Cycle now) {
     }
     if (beside_finite_) {
         deadline_ = kNever;
-    } else if (++samples_ <= kParts) {
-        deadline_ = measured_.begin + (measured_.end - measured_.begin) * samples_ / kParts;
+    } else if (++samples_ <= kBacklogParts) {
+        deadline_ = measured_.begin + (measured_.end - measured_.begin) * samples_ / kBacklogParts;
     } else {
         end_measurement(now);
     }
