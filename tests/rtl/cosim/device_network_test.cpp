@@ -3,11 +3,14 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include "hw/topology/floorplan.hpp"
 #include "rtl/cosim/protocol_checker.hpp"
 #include "tests/rtl/cosim/random_load.hpp"
 
 namespace cubenoc::test {
 namespace {
+
+constexpr unsigned kMostDieLatency = 40;
 
 Design arbitrary_design() {
     const auto pick = [](unsigned low, unsigned high) {
@@ -23,7 +26,7 @@ Design arbitrary_design() {
     const std::vector<unsigned> radix{pick(2, 3), pick(1, 3)};
     Graph graph = pick(0, 1) == 0 ? mesh(radix) : torus(radix);
     if (pick(0, 1) == 0) {
-        cut_into_dies(graph, {radix[0]}, pick(1, 40), pick(1, 3));
+        cut_into_dies(graph, {radix[0]}, pick(1, kMostDieLatency), pick(1, 3));
     }
     graph.memories.assign(pick(0, 2), RouterId{1});
     RouterParameters router{
@@ -55,7 +58,13 @@ RC_GTEST_PROP(DeviceNetwork, OfModelDevicesIsTheModel, ()) {
     wire_from_model_devices(wired);
     const LoadOutcome expected = RandomLoad::run(model);
     RC_ASSERT(model.idle());
-    RC_ASSERT(RandomLoad::run(wired) == expected);
+    LoadOutcome outcome = RandomLoad::run(wired);
+    // No pin shows the credits within a link between dies, so devices wait for the latest that
+    // could be under way before they call themselves idle.
+    const Cycle settling = has_die_links(design.topology->graph()) ? kMostDieLatency + 1 : 0;
+    RC_ASSERT(outcome.cycles >= expected.cycles && outcome.cycles <= expected.cycles + settling);
+    outcome.cycles = expected.cycles;
+    RC_ASSERT(outcome == expected);
     RC_ASSERT(wired.credits_out() == 0U);
     for (std::uint32_t channel = 0; channel < design.topology->channels(); ++channel) {
         const PortId port = design.topology->port_of(channel);

@@ -12,7 +12,7 @@ struct LoadOutcome {
     std::uint64_t digest = 0;
     Cycle cycles = 0;
     std::uint64_t switched = 0;
-    /// Summed over the cycles.
+    /// Summed over the cycles with messages under way.
     double mobility = 0;
     friend bool operator==(const LoadOutcome&, const LoadOutcome&) = default;
 };
@@ -39,7 +39,7 @@ public:
     }
 
     Cycle on_cycle(Cycle now) override {
-        outcome_.mobility += fabric_.mobility();
+        outcome_.mobility += fabric_.messages_in_flight() > 0 ? fabric_.mobility() : 0;
         if (now >= kSendingCycles) {
             return kNever;
         }

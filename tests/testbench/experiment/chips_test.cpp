@@ -145,8 +145,8 @@ TEST(VnetRouting, GivesEachWorkloadItsOwnWayAndBound) {
     EXPECT_DOUBLE_EQ(number(neighbours("traffic.vnet=1"), "throughput.bound"), 1.0 / 7);
     EXPECT_DOUBLE_EQ(number(neighbours(""), "throughput.bound"), 2.0 / 7);
     for (const auto& [vnet, links] : {std::pair(0, 1), {1, 7}}) {
-        const Json result =
-            run(fmt::format("{}traffic.algorithm=ring traffic.vnet={}", ring, vnet));
+        const Json result = run(fmt::format(
+            "{}traffic.algorithm=ring traffic.mapping=linear traffic.vnet={}", ring, vnet));
         EXPECT_EQ(number(result, "flits.hops"), links * number(result, "flits.delivered"));
     }
 }
