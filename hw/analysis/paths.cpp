@@ -114,7 +114,9 @@ ChannelLoads routed_loads(const Design& design, const Demand& demand) {
 
 }  // namespace
 
-Draws draw_for(const RoutingNeeds& needs, const Topology& topology, Random random) {
+Draws draw_for(const Design& design, unsigned vnet, Random random) {
+    const Topology& topology = *design.topology;
+    const RoutingNeeds needs = routing_of(design, vnet)->needs();
     Draws draws;
     if (needs.random_ties) {
         const std::optional<Cube>& cube = topology.graph().cube;

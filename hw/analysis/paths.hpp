@@ -17,8 +17,8 @@ struct Draws {
     RouterId intermediate{};
 };
 
-/// Draws those that the function needs.
-Draws draw_for(const RoutingNeeds& needs, const Topology& topology, Random random);
+/// Draws those that the virtual network's routing function needs.
+Draws draw_for(const Design& design, unsigned vnet, Random random);
 
 /// The link ports by which a lone packet leaves each router on its way. Where a router may choose,
 /// this is the lowest port; under adaptive routing it is the escape path, which is as long as any.

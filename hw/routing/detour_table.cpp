@@ -13,8 +13,9 @@ constexpr std::uint64_t kMaxDetourEntries = std::uint64_t{1} << 28U;
 
 class DetourTable final : public DeclaredRouting {
 public:
-    DetourTable(const Topology& topology, DetourPlan plan)
+    DetourTable(const Topology& topology, Course course, DetourPlan plan)
         : topology_(topology),
+          course_(std::move(course)),
           plan_(std::move(plan)),
           classes_(plan_.legs.back().vc_class + 1),
           leg_of_input_(std::size_t{kMaxPorts} * classes_,
@@ -36,6 +37,7 @@ public:
         return {.reads = {.source = false, .core = false},
                 .deadlock_proof =
                     "within a class, every route goes in dimension order and crosses no dateline",
+                .course = course_,
                 .table = true};
     }
 
@@ -52,6 +54,7 @@ public:
 
 private:
     const Topology& topology_;
+    Course course_;
     DetourPlan plan_;
     unsigned classes_;
     /// By input port and class, as DetourPlan::next counts legs.
@@ -108,7 +111,7 @@ std::unique_ptr<Routing> detour_table(const Topology& topology, const RoutingOpt
             break;
         }
         if (std::optional<DetourPlan> plan = plan_detours(topology, std::move(legs))) {
-            return std::make_unique<DetourTable>(topology, std::move(*plan));
+            return std::make_unique<DetourTable>(topology, course, std::move(*plan));
         }
     }
     if (course.direction != Direction::shortest) {

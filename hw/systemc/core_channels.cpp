@@ -66,8 +66,7 @@ Cycle CoreChannels::on_cycle(Cycle now) {
 void CoreChannels::launch(CoreMessage message, Cycle now) {
     const Design& design = fabric_.design();
     const std::uint32_t id = launched_[index(message.source)]++;
-    const Draws draws =
-        draw_for(design.routing->needs(), *design.topology, Random(index(message.source), id));
+    const Draws draws = draw_for(design, message.vnet, Random(index(message.source), id));
     std::vector<std::byte> sent = std::exchange(message.data, std::vector<std::byte>());
     const MessageSlot slot =
         fabric_.send_as(*this, {.id = id,

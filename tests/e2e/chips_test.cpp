@@ -82,6 +82,23 @@ TEST_F(Chips, RunTheirRingsTheWayThatAOneWayTorusGoes) {
         HasSubstr("this torus is one way"));
 }
 
+// In the rows without the hole, each message of a ring crosses one link.
+TEST_F(Chips, KeepTheirDirectionRoundAHole) {
+    const auto chip = [](const std::string& direction) {
+        return "run topology.disabled_routers=15 router.vcs=8 traffic.bytes=4KiB "
+               "router.direction=" +
+               direction;
+    };
+    for (const std::string direction : {"plus", "minus"}) {
+        const Json flits = result(
+            chip(direction) + " traffic.over=x traffic.ranks=12 traffic.algorithm=ring")["flits"];
+        EXPECT_EQ(flits["hops"], flits["delivered"]) << direction;
+        EXPECT_THAT(
+            cubenoc(chip(direction) + " traffic.collective=allgather traffic.algorithm=gossip").err,
+            HasSubstr("this torus is one way"));
+    }
+}
+
 TEST_F(Chips, StayConnectedInTheDirectionOfAOneWayTorus) {
     for (int seed = 1; seed <= 20; ++seed) {
         result(fmt::format(

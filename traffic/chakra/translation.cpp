@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hw/routing/properties.hpp"
 #include "traffic/chakra/call_builder.hpp"
 #include "traffic/chakra/schedule_writer.hpp"
 #include "traffic/chakra/start_order.hpp"
@@ -41,7 +42,7 @@ void settle_mapping(const Program& program, Settings& settings) {
     }
     job.placement = job.placement.value_or(Placement::linear);
     job.listed = place_ranks(job.request.topology(), *job.placement, {.size = program.set.ranks()},
-                             job.request.seed);
+                             job.request.seed, direction_of(job.request.design));
 }
 
 class Translator {

@@ -209,8 +209,7 @@ Draws routing_draws(const Plan& plan, TransferId transfer, std::uint64_t seed) {
     }
     // Far from the streams that traffic sources number by core.
     constexpr std::uint64_t kFirstStream = std::uint64_t{0xd7a3} << 32U;
-    const Draws drawn = draw_for(routing_of(plan.design(), of.vnet)->needs(), topology,
-                                 Random(seed, kFirstStream + transfer));
+    const Draws drawn = draw_for(plan.design(), of.vnet, Random(seed, kFirstStream + transfer));
     const RoutingDraws given = schedule.draws.empty() ? RoutingDraws{} : schedule.draws[transfer];
     return {given.ties.value_or(drawn.ties), given.intermediate.value_or(drawn.intermediate)};
 }

@@ -111,8 +111,7 @@ MessageSlot Sources::send(std::uint64_t number) {
     }
     if (needs_.random_ties || needs_.intermediate) {
         const std::uint64_t packet = std::uint64_t{index(packet_.source)} << 32U | packet_.id;
-        const Draws draws = draw_for(routing_of(fabric_.design(), packet_.vnet)->needs(),
-                                     *fabric_.design().topology,
+        const Draws draws = draw_for(fabric_.design(), packet_.vnet,
                                      random_stream(traffic_.seed, Stream::kRouting, packet));
         packet_.ties = draws.ties;
         packet_.intermediate = draws.intermediate;

@@ -1,5 +1,7 @@
 #include <cubenoc/network.hpp>
 
+#include <set>
+
 #include "tests/hw/network/bench.hpp"
 #include "tests/hw/network/clocked.hpp"
 #include "tests/support/refusal.hpp"
@@ -124,6 +126,29 @@ TEST_P(CorePorts, KeepEachSendersOrderThroughQueuesOfOneAlthoughPacketsOvertake)
     EXPECT_EQ(received[CoreId{0}], kMessages);
     EXPECT_EQ(received[CoreId{7}], kMessages);
     EXPECT_TRUE(overtaking.seen);
+}
+
+TEST_P(CorePorts, DrawForTheRoutingOfTheirOwnVirtualNetwork) {
+    build(with_routing(design_of(mesh({3, 3}), {.vnets = 2}), 1, "valiant"));
+    struct Intermediates final : Observer {
+        void on_sent(const Message& message, MessageSlot /*slot*/, Cycle /*now*/) override {
+            seen.insert(message.intermediate);
+        }
+        std::set<RouterId> seen;
+    } intermediates;
+    fabric().attach(intermediates);
+    const Core producer("producer", core(0), [](CorePort& port) {
+        for (unsigned number = 0; number < 100; ++number) {
+            port->send({.destination = CoreId{8}, .data = bytes_of(number), .vnet = 1});
+        }
+    });
+    const Core consumer("consumer", core(8), [](CorePort& port) {
+        for (unsigned count = 0; count < 100; ++count) {
+            port->receive(1);
+        }
+    });
+    simulate_ns(5000);
+    EXPECT_EQ(intermediates.seen.size(), 9);
 }
 
 TEST_P(CorePorts, BlockAProducerOnceTheBuffersOnTheWayToAStalledConsumerAreFull) {

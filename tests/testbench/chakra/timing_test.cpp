@@ -41,6 +41,13 @@ TEST_F(ChakraTiming, ACollectiveRunsAsTheSameOneThatKeysGive) {
     }
 }
 
+TEST_F(ChakraTiming, ARingFollowsAOneWayTorusAsTheOneThatKeysGive) {
+    const std::string ring =
+        " topology.kind=torus topology.k=[4] router.direction=minus traffic.algorithm=ring";
+    EXPECT_EQ(run(on_all({collective(0, kAllReduce, 1024)}) + ring)["digest"],
+              run("traffic.bytes=1024" + ring)["digest"]);
+}
+
 TEST_F(ChakraTiming, ACollectiveWithoutATypeIsAnAllReduce) {
     const TraceNode node = collective(0, kBroadcast, 1024);
     EXPECT_EQ(run(on_all({node.without("comm_type")}))["collective"]["name"], "allreduce");
