@@ -4,6 +4,8 @@
 
 #include <cubenoc/topology.hpp>
 
+#include "hw/base/arithmetic.hpp"
+
 namespace cubenoc {
 
 /// Cycles from spending a credit to spending it again, over a link without queues or, with 0, at a
@@ -28,7 +30,7 @@ constexpr unsigned credit_loop_over(const RouterParameters& router, const LinkPa
 
 /// The depth of each queue at the far end of such a link, with which one VC keeps the link's rate.
 constexpr unsigned far_queue_flits(const LinkParameters& link) {
-    return (2 * link.latency_cycles + 2 * link.cycles_per_flit - 1) / link.cycles_per_flit;
+    return ceil_div(2 * link.latency_cycles, link.cycles_per_flit) + 1;
 }
 
 /// The ports of `router` whose links have queues.

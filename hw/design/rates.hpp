@@ -7,6 +7,8 @@
 #include <cubenoc/topology.hpp>
 #include <numeric>
 
+#include "hw/base/arithmetic.hpp"
+
 namespace cubenoc {
 
 /// So many flits in so many cycles, and at most one in each.
@@ -17,7 +19,7 @@ struct Rate {
     bool full() const { return flits == cycles; }
     double cycles_per_flit() const { return static_cast<double>(cycles) / flits; }
     /// The time in which `count` flits pass.
-    Cycle cycles_for(std::uint64_t count) const { return (count * cycles + flits - 1) / flits; }
+    Cycle cycles_for(std::uint64_t count) const { return ceil_div(count * cycles, flits); }
 };
 
 inline Rate link_rate(const LinkParameters& link) {

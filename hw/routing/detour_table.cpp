@@ -124,8 +124,7 @@ std::unique_ptr<Routing> detour_table(const Topology& topology, const RoutingOpt
     if (!course.order.empty()) {
         refuse(
             "router.dimension_order is set; with router.vcs={} the routes round the holes of the "
-            "{} "
-            "climb and descend, and follow no dimension order",
+            "{} climb and descend, and follow no dimension order",
             options.vcs, topology.graph().description);
     }
     return up_down_table(topology, options.vcs);

@@ -16,7 +16,7 @@ class FaultMaker {
 public:
     FaultMaker(Graph& graph, bool one_way)
         : graph_(graph),
-          one_way_(one_way && graph.cube && graph.cube->wraps && !graph.cube->hypercube),
+          one_way_(one_way && graph.cube && graph.cube->wraps),
           visited_(graph.routers.size()) {}
 
     void disable_listed(const Faults& faults) {

@@ -118,9 +118,9 @@ private:
             }
         }
         connect(graph_, router, peer, cycles_or_none(row, "latency_cycles", kMaxLatencyCycles));
+        const unsigned cycles_per_flit = cycles_or_none(row, "cycles_per_flit", kMaxCyclesPerFlit);
         for (const RouterId end : {router, peer}) {
-            graph_.routers[index(end)].edges.back().cycles_per_flit =
-                cycles_or_none(row, "cycles_per_flit", kMaxCyclesPerFlit);
+            graph_.routers[index(end)].edges.back().cycles_per_flit = cycles_per_flit;
         }
     }
 

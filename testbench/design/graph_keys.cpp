@@ -17,6 +17,14 @@ bool has_dies(const Config& config) {
     return std::ranges::max(config.integers<unsigned>("topology.dies")) > 1;
 }
 
+/// Of a key whose `auto` is `link.latency_cycles`.
+unsigned latency_from(const Config& config, const char* key) {
+    const auto cycles =
+        config.integer<unsigned>(config.is(key, "auto") ? "link.latency_cycles" : key);
+    config.resolve(key, std::to_string(cycles));
+    return cycles;
+}
+
 Shape shape_from(const Config& config) {
     const auto radix = [&config] {
         std::vector<unsigned> k = config.integers<unsigned>("topology.k");
@@ -40,10 +48,7 @@ Shape shape_from(const Config& config) {
                       : config.integer<unsigned>("topology.n");
     };
     const auto wrap_latency = [&config] {
-        const bool same = config.is("link.wrap_latency_cycles", "auto");
-        const auto cycles =
-            config.integer<unsigned>(same ? "link.latency_cycles" : "link.wrap_latency_cycles");
-        config.resolve("link.wrap_latency_cycles", std::to_string(cycles));
+        const unsigned cycles = latency_from(config, "link.wrap_latency_cycles");
         // A link between dies would replace the 0 by its own latency, even by a shorter one.
         return cycles == config.integer("link.latency_cycles") && !has_dies(config) ? 0 : cycles;
     };
@@ -74,10 +79,7 @@ void add_dies(const Config& config, Graph& graph) {
     if (!has_dies(config)) {
         return;
     }
-    const bool same = config.is("die_link.latency_cycles", "auto");
-    const auto latency =
-        config.integer<unsigned>(same ? "link.latency_cycles" : "die_link.latency_cycles");
-    config.resolve("die_link.latency_cycles", std::to_string(latency));
+    const unsigned latency = latency_from(config, "die_link.latency_cycles");
     cut_into_dies(graph, config.integers<unsigned>("topology.dies"), latency,
                   config.integer<unsigned>("die_link.cycles_per_flit"));
 }

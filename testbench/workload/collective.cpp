@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "hw/routing/vnets.hpp"
 #include "io/words.hpp"
 #include "testbench/cli/progress.hpp"
 #include "testbench/design/files.hpp"
@@ -142,8 +143,9 @@ BuiltCollective build_as_configured(const Config& config, const CollectiveJob& j
 
 }  // namespace
 
-FiniteWorkload collective_workload(const Config& config, const Design& design, WorkloadUse use) {
-    CollectiveJob job = job_from(config, design);
+FiniteWorkload collective_workload(const Config& config, const Design& design, WorkloadUse use,
+                                   unsigned vnet) {
+    CollectiveJob job = job_from(config, routed_as(design, vnet));
     std::optional<TrainingStep> training;
     if (config.is_set("traffic.layers")) {
         training = training_from(config, job.request.kind);

@@ -6,7 +6,9 @@
 namespace cubenoc {
 
 /// A generated collective, or a training step.
-FiniteWorkload collective_workload(const Config& config, const Design& design, WorkloadUse use);
+/// It is built for the routing function of `vnet`, but its transfers are not moved there.
+FiniteWorkload collective_workload(const Config& config, const Design& design, WorkloadUse use,
+                                   unsigned vnet);
 
 FiniteWorkload file_workload(const Config& config, const Design& design, WorkloadUse use);
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "hw/routing/vnets.hpp"
 #include "io/words.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/experiment/synthetic_keys.hpp"
@@ -30,7 +29,7 @@ FiniteWorkload unbounded_workload(const Config& config, const Design& design, Wo
                                   const TrafficSetting& setting) {
     switch (traffic_kind(config)) {
         case TrafficKind::collective:
-            return collective_workload(config, routed_as(design, setting.vnet.value_or(0)), use);
+            return collective_workload(config, design, use, setting.vnet.value_or(0));
         case TrafficKind::file:
             return file_workload(config, design, use);
         case TrafficKind::burst:
@@ -48,22 +47,16 @@ FiniteWorkload unbounded_workload(const Config& config, const Design& design, Wo
         "burst with traffic.packets");
 }
 
-/// A collective was built as if all virtual networks routed alike, so the plan also gets the
-/// routing functions of `design`.
-Plan on_vnet(const Plan& plan, std::uint8_t vnet, const Design& design) {
-    Design routed = plan.design();
-    routed.routing = design.routing;
-    routed.vnet_routing = design.vnet_routing;
+Plan on_vnet(const Plan& plan, std::uint8_t vnet) {
     const auto is_on = [vnet](const Transfer& transfer) { return transfer.vnet == vnet; };
-    if (std::ranges::all_of(plan.schedule().transfers, is_on) &&
-        plan.design().vnet_routing == design.vnet_routing) {
+    if (std::ranges::all_of(plan.schedule().transfers, is_on)) {
         return plan;
     }
     Schedule schedule = plan.schedule();
     for (Transfer& transfer : schedule.transfers) {
         transfer.vnet = vnet;
     }
-    return {std::move(schedule), std::move(routed), plan.mapping()};
+    return {std::move(schedule), plan.design(), plan.mapping()};
 }
 
 /// Whether the collectives that share a rank all begin with the same rank and have as many members.
@@ -167,11 +160,9 @@ FiniteWorkload finite_workload(const Config& config, const Design& design, Workl
                                const TrafficSetting& setting) {
     FiniteWorkload workload = unbounded_workload(config, design, use, setting);
     // A file keeps its own virtual networks unless the key is set.
-    const TrafficKind kind = traffic_kind(config);
-    const bool rerouted = workload.plan.design().vnet_routing != design.vnet_routing;
-    if (rerouted ||
-        (setting.vnet && (kind != TrafficKind::file || config.is_set("traffic.vnet")))) {
-        workload.plan = on_vnet(workload.plan, setting.vnet.value_or(0), design);
+    if (setting.vnet &&
+        (traffic_kind(config) != TrafficKind::file || config.is_set("traffic.vnet"))) {
+        workload.plan = on_vnet(workload.plan, *setting.vnet);
     }
     Bound bound = lower_bound(workload.plan);
     if (workload.training) {

@@ -150,14 +150,15 @@ private:
 
     void require_one_device(const JsonFields& fields) {
         const JsonStream::Item* const device = fields.find("src_device_id");
-        if (device != nullptr &&
-            std::exchange(device_, device->dump()).value_or(device->dump()) != device->dump()) {
+        if (device == nullptr) {
+            return;
+        }
+        if (std::exchange(device_, *device).value_or(*device) != *device) {
             fields.refuse("src_device_id",
                           "src_device_id differs from that of earlier events; a trace must be "
                           "that of one chip");
         }
-        if (device != nullptr && has(fields, "dst_device_id") &&
-            *fields.find("dst_device_id") != *device) {
+        if (has(fields, "dst_device_id") && *fields.find("dst_device_id") != *device) {
             fields.refuse(
                 "dst_device_id",
                 "dst_device_id differs from src_device_id; a trace must be that of one chip");
@@ -215,7 +216,7 @@ private:
     Trace trace_;
     /// By tile and name.
     std::map<std::tuple<unsigned, unsigned, std::string>, Known> known_;
-    std::optional<std::string> device_;
+    std::optional<JsonStream::Item> device_;
     std::uint32_t line_ = 0;
     /// The timestamps of all events but the ends of barriers.
     Cycle first_ = kNever;

@@ -15,7 +15,6 @@ namespace cubenoc::noc_trace {
 struct Tile {
     unsigned x = 0;
     unsigned y = 0;
-    friend bool operator==(const Tile&, const Tile&) = default;
 };
 
 enum class Action : std::uint8_t {
