@@ -5,6 +5,7 @@
 #include <cubenoc/types.hpp>
 
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,8 +17,16 @@ template <class Entry>
 class Registry {
 public:
     static void add(const std::string& name, Entry entry) {
-        if (!entries().emplace(name, std::move(entry)).second) {
+        if (defaults().erase(name) == 0 && entries().contains(name)) {
             throw std::logic_error("'" + name + "' is registered twice");
+        }
+        entries().insert_or_assign(name, std::move(entry));
+    }
+
+    /// For a stock entry that is newer than 0.1.0. A program's own entry of that name wins.
+    static void add_default(const std::string& name, Entry entry) {
+        if (entries().emplace(name, std::move(entry)).second) {
+            defaults().insert(name);
         }
     }
 
@@ -47,6 +56,11 @@ private:
         static std::map<std::string, Entry> all;
         return all;
     }
+
+    static std::set<std::string>& defaults() {
+        static std::set<std::string> names;
+        return names;
+    }
 };
 
 /// Define one at namespace scope to register an entry before `main` starts.
@@ -54,6 +68,14 @@ template <class Entry>
 struct Registration {
     Registration(const std::string& name, Entry entry) {
         Registry<Entry>::add(name, std::move(entry));
+    }
+};
+
+/// The same for Registry::add_default.
+template <class Entry>
+struct DefaultRegistration {
+    DefaultRegistration(const std::string& name, Entry entry) {
+        Registry<Entry>::add_default(name, std::move(entry));
     }
 };
 
