@@ -50,7 +50,7 @@ struct SourceRoute {
     std::uint32_t group = 0;
 };
 
-/// Sets the classes of the hops, rising along each route, so that no group has a cycle. Returns the
+/// Sets the classes of the hops so that no group has a cycle. Returns the
 /// number of classes used. If it finds no way within `max_classes`, it uses that many, and
 /// `check_deadlock` shows a cycle that remains.
 unsigned assign_classes(const Topology& topology, std::span<const SourceRoute> routes,

@@ -137,6 +137,46 @@ std::vector<std::uint32_t> Dependencies::find_cycle() const {
     return {};
 }
 
+// Tarjan's search, in which a node's number is at first the lowest that it is known to reach.
+std::vector<std::uint32_t> Dependencies::components() const {
+    struct Visit {
+        std::uint32_t at = 0;
+        std::uint32_t number = 0;
+        std::size_t followed = 0;
+    };
+    constexpr std::uint32_t kClosed = ~std::uint32_t{0};
+    Nodes lowest(nodes_.size());
+    Nodes components(index_.size());
+    Nodes open;
+    std::vector<Visit> stack;
+    std::uint32_t visited = 0;
+    const auto enter = [&](std::uint32_t at) {
+        stack.push_back({at, lowest[at] = ++visited});
+        open.push_back(at);
+    };
+    for (std::uint32_t root = 0; root < nodes_.size(); ++root) {
+        if (lowest[root] == 0) {
+            enter(root);
+        }
+        while (!stack.empty()) {
+            auto& [at, number, followed] = stack.back();
+            if (followed == nodes_[at].next.size()) {
+                for (; lowest[at] == number; open.pop_back()) {
+                    components[nodes_[open.back()].name] = number;
+                    lowest[open.back()] = kClosed;
+                }
+                stack.pop_back();
+            } else if (const std::uint32_t next = nodes_[at].next[followed]; lowest[next] == 0) {
+                enter(next);
+            } else {
+                lowest[at] = std::min(lowest[at], lowest[next]);
+                ++followed;
+            }
+        }
+    }
+    return components;
+}
+
 std::vector<std::uint32_t> Dependencies::shortest_cycle(std::uint32_t start) const {
     constexpr std::uint32_t kUnseen = ~std::uint32_t{0};
     Nodes parent(nodes_.size(), kUnseen);

@@ -19,6 +19,8 @@ public:
 
     /// The shortest cycle through some node, from its lowest node on; empty if there is none.
     std::vector<std::uint32_t> find_cycle() const;
+    /// By node: a number that it shares with just the nodes with which it lies on some cycle.
+    std::vector<std::uint32_t> components() const;
     std::uint64_t arcs() const { return arcs_; }
 
 private:

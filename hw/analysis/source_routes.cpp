@@ -38,35 +38,63 @@ PortMask hop_ports(const Topology& topology, const Hop& hop) {
                         : bit<PortMask>(hop.port);
 }
 
-/// Two ways to give one group its classes. Each returns the number that it needs, and writes none
+/// Three ways to give one group its classes. Each returns the number that it needs, and writes none
 /// above `last_class`.
 class ClassAssigner {
 public:
     ClassAssigner(const Topology& topology, unsigned last_class)
         : topology_(topology), last_class_(last_class), rank_(up_down_ranks(topology)) {}
 
+    /// By the way that needs the fewest classes. Only a group with a cycle needs more than one.
+    unsigned assign(const RouteGroup& group) {
+        const unsigned legs = by_legs(group);
+        if (legs == 1) {
+            return 1;
+        }
+        const unsigned greedy = greedily(group);
+        const unsigned fewest = std::min(legs, greedy);
+        if (fewest <= 2 && greedy == fewest) {
+            return greedy;
+        }
+        if (const unsigned split = fewest > 2 ? by_components(group) : fewest; split < fewest) {
+            return split;
+        }
+        return legs < greedy ? by_legs(group) : greedily(group);
+    }
+
+private:
     /// Fills one class after another: a route stays in a class until its next turn would close a
     /// cycle there.
-    unsigned greedily(const RouteGroup& group) {
-        std::vector<SourceRoute> left;
-        whole_edges_ = false;
-        for (const SourceRoute* route : group) {
-            left.push_back(*route);
-            whole_edges_ = whole_edges_ || std::ranges::any_of(route->hops, &Hop::any_lane);
-        }
-        unsigned classes = 0;
-        for (; !left.empty(); ++classes) {
-            graph_.clear();
-            for (SourceRoute& route : left) {
-                advance(route, classes);
+    unsigned greedily(const RouteGroup& group) { return fill_classes(copy_of(group)); }
+
+    /// The same, but a route starts again in class 0 wherever it leaves the channels that could
+    /// lead back to it. Routes in dimension order thus get a dateline in each ring of a torus.
+    unsigned by_components(const RouteGroup& group) {
+        std::vector<SourceRoute> routes = copy_of(group);
+        graph_.clear();
+        for (SourceRoute route : routes) {
+            for (std::uint32_t held = take_hop(route); !route.hops.empty();) {
+                const std::uint32_t wanted = take_hop(route);
+                graph_.add(std::exchange(held, wanted), wanted);
             }
-            std::erase_if(left, [](const SourceRoute& route) { return route.hops.empty(); });
         }
-        return classes;
+        const std::vector<std::uint32_t> components = graph_.components();
+        std::vector<SourceRoute> pieces;
+        for (SourceRoute& route : routes) {
+            while (!route.hops.empty()) {
+                SourceRoute& piece = pieces.emplace_back(route);
+                const std::uint32_t component = components[take_hop(route)];
+                while (!route.hops.empty() && components[node(route)] == component) {
+                    take_hop(route);
+                }
+                piece.hops = piece.hops.first(piece.hops.size() - route.hops.size());
+            }
+        }
+        return fill_classes(std::move(pieces));
     }
 
     /// A class for each climb, as in a generated table: at most one for every two links.
-    unsigned by_legs(const RouteGroup& group) const {
+    unsigned by_legs(const RouteGroup& group) {
         unsigned classes = 1;
         for (const SourceRoute* route : group) {
             RouterId router = route->from;
@@ -82,7 +110,36 @@ public:
         return classes;
     }
 
-private:
+    std::vector<SourceRoute> copy_of(const RouteGroup& group) {
+        std::vector<SourceRoute> routes;
+        whole_edges_ = false;
+        for (const SourceRoute* route : group) {
+            routes.push_back(*route);
+            whole_edges_ = whole_edges_ || std::ranges::any_of(route->hops, &Hop::any_lane);
+        }
+        return routes;
+    }
+
+    unsigned fill_classes(std::vector<SourceRoute> left) {
+        unsigned classes = 0;
+        for (; !left.empty(); ++classes) {
+            graph_.clear();
+            for (SourceRoute& route : left) {
+                advance(route, classes);
+            }
+            std::erase_if(left, [](const SourceRoute& route) { return route.hops.empty(); });
+        }
+        return classes;
+    }
+
+    /// Takes the first hop off `route`, and returns its node.
+    std::uint32_t take_hop(SourceRoute& route) const {
+        const std::uint32_t taken = node(route);
+        route.from = router_after(topology_, route.from, route.hops.front());
+        route.hops = route.hops.subspan(1);
+        return taken;
+    }
+
     std::uint32_t node(const SourceRoute& route) const {
         const unsigned port = route.hops.front().port;
         return topology_.channel(
@@ -93,11 +150,9 @@ private:
     void advance(SourceRoute& route, unsigned vc_class) {
         std::uint32_t held = 0;
         do {
-            held = node(route);
             route.hops.front().vc_class =
                 static_cast<std::uint8_t>(std::min(vc_class, last_class_));
-            route.from = router_after(topology_, route.from, route.hops.front());
-            route.hops = route.hops.subspan(1);
+            held = take_hop(route);
         } while (!route.hops.empty() && graph_.add_if_acyclic(held, node(route)));
     }
 
@@ -138,14 +193,7 @@ unsigned assign_classes(const Topology& topology, std::span<const SourceRoute> r
     ClassAssigner assigner(topology, max_classes - 1);
     unsigned classes = 1;
     for (const RouteGroup& group : route_groups(routes)) {
-        const unsigned by_legs = assigner.by_legs(group);
-        const bool legs_win = by_legs == 1 || by_legs < assigner.greedily(group);
-        if (legs_win) {
-            assigner.by_legs(group);
-        }
-        for (const SourceRoute* route : group) {
-            classes = std::max(classes, route->hops.back().vc_class + 1U);
-        }
+        classes = std::max(classes, std::min(assigner.assign(group), max_classes));
     }
     return classes;
 }

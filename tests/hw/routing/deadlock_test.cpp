@@ -173,7 +173,25 @@ TEST(SourceRoutes, NamedLanesBreakACycleAndOpenLanesDoNot) {
     }
 }
 
-RC_GTEST_PROP(SourceRoutes, GetRisingClassesWithoutACycle, ()) {
+TEST(SourceRoutes, InDimensionOrderNeedOnlyTheTwoClassesOfADateline) {
+    Design design = design_of(torus({8, 8, 4}), "dor");
+    const std::uint32_t cores = design.topology->cores();
+    Routes routes;
+    for (std::uint32_t pair = 0; pair < cores * cores; ++pair) {
+        std::vector<Hop> hops;
+        for (const PortId port : path(design, CoreId{pair / cores}, CoreId{pair % cores})) {
+            hops.push_back({static_cast<std::uint8_t>(port.port)});
+        }
+        if (!hops.empty()) {
+            routes.add(pair / cores, std::move(hops));
+        }
+    }
+    design.router.route_classes = assign_classes(*design.topology, routes.all());
+    EXPECT_EQ(design.router.route_classes, 2);
+    EXPECT_TRUE(check_deadlock(design, routes.all()).deadlock_free);
+}
+
+RC_GTEST_PROP(SourceRoutes, GetClassesWithoutACycle, ()) {
     Design design = make_design(Topology(torus({4, 3}), {}, {.lanes = 2}), "dor", {.vcs = 8});
     Random random(draw(0, 1000));
     Routes routes;
@@ -188,7 +206,8 @@ RC_GTEST_PROP(SourceRoutes, GetRisingClassesWithoutACycle, ()) {
     RC_ASSERT(design.router.route_classes <= 4U);
     RC_ASSERT(check_deadlock(design, routes.all()).deadlock_free);
     for (const SourceRoute& route : routes.all()) {
-        RC_ASSERT(std::ranges::is_sorted(route.hops, {}, &Hop::vc_class));
+        RC_ASSERT(std::ranges::max(route.hops, {}, &Hop::vc_class).vc_class <
+                  design.router.route_classes);
     }
 }
 
