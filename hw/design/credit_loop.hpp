@@ -2,7 +2,9 @@
 // which a link between dies covers that time itself.
 #pragma once
 
-#include <cubenoc/topology.hpp>
+#include <cubenoc/routing.hpp>
+
+#include "hw/design/rates.hpp"
 
 #include "hw/base/arithmetic.hpp"
 
@@ -26,6 +28,13 @@ constexpr bool has_queues(const LinkParameters& link, const RouterParameters& ro
 constexpr unsigned credit_loop_over(const RouterParameters& router, const LinkParameters& link) {
     return has_queues(link, router) ? (router.stages == 1 ? 2 : 4)
                                     : credit_loop(router, link.latency_cycles);
+}
+
+/// For a long message alone on one lane, whose packets use the VCs of one class side by side.
+inline double sustained_cycles_per_flit(const Design& design, const LinkParameters& link) {
+    const double vcs = std::max(1U, design.router.vcs / design.routing->needs().classes);
+    return std::max(link_rate(link).cycles_per_flit(),
+                    credit_loop_over(design.router, link) / (vcs * design.router.buffer_flits));
 }
 
 /// The depth of each queue at the far end of such a link, with which one VC keeps the link's rate.

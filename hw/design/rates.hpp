@@ -49,6 +49,13 @@ inline Rate rate_at(const Topology& topology, PortId port) {
     return memory ? Rate{} : core_port_rate(topology);
 }
 
+/// The channel of a link's port. On a half-duplex link, the lower of both directions' channels.
+inline std::uint32_t shared_channel(const Topology& topology, PortId port) {
+    const PortId other =
+        topology.link(port).duplex == Duplex::half ? topology.peer(port).value_or(port) : port;
+    return std::min(topology.channel(port), topology.channel(other));
+}
+
 /// From one end of an idle link to the other. The latency begins when the flit has been sent whole.
 constexpr unsigned crossing_cycles(unsigned latency_cycles, unsigned cycles_per_flit) {
     return latency_cycles + std::max(cycles_per_flit, 1U) - 1;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "hw/base/require.hpp"
+#include "hw/topology/faults.hpp"
 
 namespace cubenoc {
 namespace {
@@ -59,6 +60,10 @@ bool has_die_links(const Graph& graph) {
             return edge.connected && edge.cycles_per_flit > 0;
         });
     });
+}
+
+bool is_regular_cube(const Graph& graph) {
+    return graph.cube && !has_holes(graph) && !has_die_links(graph);
 }
 
 void cut_into_dies(Graph& graph, std::vector<unsigned> dies, unsigned latency_cycles,

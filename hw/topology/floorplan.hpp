@@ -14,4 +14,7 @@ unsigned length_tiles(const Topology& topology, PortId link_port);
 /// Whether some link lies between dies.
 bool has_die_links(const Graph& graph);
 
+/// A cube on one die, without holes.
+bool is_regular_cube(const Graph& graph);
+
 }  // namespace cubenoc

@@ -13,6 +13,7 @@
 #include "testbench/design/design.hpp"
 #include "testbench/workload/chakra_words.hpp"
 #include "testbench/workload/settings.hpp"
+#include "traffic/collectives/searches.hpp"
 #include "traffic/schedule/plan_checks.hpp"
 
 namespace cubenoc {
@@ -202,7 +203,9 @@ chakra::Settings settings_from(const Config& config, const Design& design, Mappi
         .seed = config.integer("seed"),
         .servers = []() -> std::uint32_t { refuse("every rank has data, so none can only serve"); },
         .effort = [&config] { return config.real("traffic.effort"); },
-        .progress = [](auto done, auto total) { show_progress("Planning", done, total); }};
+        .progress = [](auto done, auto total) { show_progress("Planning", done, total); },
+        .source_routes = [] { return false; },
+        .searches = std::make_shared<Request::Searches>()};
     return {.job = {.request = std::move(request),
                     .listed = std::move(listed),
                     .placement = placement_from(config),

@@ -9,10 +9,12 @@
 #include "testbench/design/files.hpp"
 #include "testbench/workload/group_keys.hpp"
 #include "testbench/workload/layers_file.hpp"
+#include "testbench/workload/needs.hpp"
 #include "testbench/workload/settings.hpp"
 #include "testbench/workload/size_keys.hpp"
 #include "testbench/workload/sources.hpp"
 #include "traffic/collectives/choose.hpp"
+#include "traffic/collectives/searches.hpp"
 #include "traffic/schedule/plan_checks.hpp"
 
 namespace cubenoc {
@@ -38,6 +40,16 @@ std::uint32_t servers_from(const Config& config, std::uint32_t members) {
     return servers;
 }
 
+/// The classes of source routes keep only one group's packets from waiting in a circle. A user's
+/// router may not follow source routes, so it gets them only with an algorithm that the user names.
+bool source_routes_from(const Config& config, bool one_group) {
+    if (!config.is("traffic.source_routes", "auto")) {
+        return config.boolean("traffic.source_routes");
+    }
+    return one_group && workload_tables(config).size() == 1 &&
+           !(config.is_set("cosim.sources") && config.is("traffic.algorithm", "auto"));
+}
+
 /// All but `request.bytes`. The configuration outlives it.
 CollectiveJob job_from(const Config& config, const Design& design) {
     const Topology& topology = *design.topology;
@@ -58,7 +70,10 @@ CollectiveJob job_from(const Config& config, const Design& design) {
                 .servers = [&config, fewest] { return servers_from(config, fewest); },
                 .effort = [&config] { return config.real("traffic.effort"); },
                 .progress = [](std::uint64_t done,
-                               std::uint64_t total) { show_progress("Planning", done, total); }},
+                               std::uint64_t total) { show_progress("Planning", done, total); },
+                .source_routes = [&config, alone = groups.count() ==
+                                                   1] { return source_routes_from(config, alone); },
+                .searches = std::make_shared<Request::Searches>()},
             .groups = groups,
             .listed = std::move(listed),
             .placement = placement_from(config),
@@ -116,7 +131,7 @@ void require_room_for_data(const Config& config, const CollectiveJob& job,
     }
 }
 
-BuiltCollective build_as_configured(const Config& config, const CollectiveJob& job,
+BuiltCollective build_as_configured(const Config& config, CollectiveJob job,
                                     std::optional<TrainingStep>& training) {
     Choice choice{config.text("traffic.algorithm")};
     BuiltCollective built;
@@ -124,6 +139,10 @@ BuiltCollective build_as_configured(const Config& config, const CollectiveJob& j
         if (choice.algorithm == "auto") {
             choice = choose_algorithm(job);
         }
+        job.request.source_routes = [&config, allowed = job.request.source_routes] {
+            config.resolve("traffic.source_routes", allowed() ? "true" : "false");
+            return allowed();
+        };
         built = training ? build_training_step(job, choice.algorithm, *training)
                          : build_collective(job, choice.algorithm);
     } catch (const InvalidInput& refusal) {

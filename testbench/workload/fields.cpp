@@ -96,11 +96,16 @@ void add_timing_fields(Json& result, const FiniteWorkload& workload, const Playe
     const Collective* const common = common_collective(schedule);
     result["collective"]["algorithm_bandwidth"] = nullptr;
     result["collective"]["bus_bandwidth"] = nullptr;
+    result["collective"]["bound_ratio"] = nullptr;
     result["training"] = nullptr;
     if (!player.finished()) {
         return;
     }
     Cycle cycles = player.cycles();
+    if (workload.bound_cycles > 0) {
+        result["collective"]["bound_ratio"] =
+            static_cast<double>(cycles) / static_cast<double>(workload.bound_cycles);
+    }
     if (workload.training) {
         result["training"] = training_fields(*workload.training, player);
         cycles = result["training"]["gst_cycles"];

@@ -130,8 +130,16 @@ const Keys kWorkloadKeys{
          .type = KeyType::kReal,
          .fallback = "1",
          .high = 1000,
-         .help = "A factor on the work that a search for the fewest steps may do.",
-         .applies = "where gossip or min_steps has to search"},
+         .help = "A factor on the work that a search for trees or for the fewest steps may do.",
+         .applies = "where packed_trees, phases, gossip or min_steps has to search"},
+        {.name = "traffic.source_routes",
+         .type = KeyType::kBoolean,
+         .fallback = "auto",
+         .words = {"auto"},
+         .help = "Whether phases may give its messages paths of their own. auto: yes for one group "
+                 "and one workload, unless traffic.algorithm=auto picks for a router of your own.",
+         .applies = "where phases is built for a collective on a two-way network, but not in a "
+                    "Chakra set"},
         {.name = "traffic.reduce_bytes_per_cycle",
          .fallback = "0",
          .high = 1U << 30U,

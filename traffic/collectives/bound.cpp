@@ -1,6 +1,7 @@
 #include "traffic/collectives/bound.hpp"
 
 #include "hw/design/rates.hpp"
+#include "hw/topology/floorplan.hpp"
 #include "traffic/collectives/builder.hpp"
 #include "traffic/collectives/cuts.hpp"
 #include "traffic/collectives/distances.hpp"
@@ -56,6 +57,38 @@ Bound allreduce_bound(const Topology& topology, const Mapping& mapping,
     const double ports =
         senders(mapping) * topology.node().ports / core_port_rate(topology).cycles_per_flit();
     return {whole_cycles(bytes / (ports * topology.link().flit_bytes)), "all injection ports"};
+}
+
+/// Each byte of an all-to-all crosses at least the links of a shortest path. On a regular cube the
+/// bisection says as much.
+Bound distance_bound(const Topology& topology, const Mapping& mapping,
+                     std::span<const Collective> collectives) {
+    constexpr std::uint64_t kMostSearchedChannels = 1U << 25U;
+    if (is_regular_cube(topology.graph())) {
+        return {};
+    }
+    Cut links = around_routers(topology);
+    std::uint64_t searched = 0;
+    for (const Collective& collective : collectives) {
+        if (collective.kind != CollectiveKind::alltoall) {
+            continue;
+        }
+        const Mapping cores = worker_cores(collective, mapping);
+        const auto members = static_cast<std::uint32_t>(cores.size());
+        // Of equal messages, none is smaller than this.
+        const std::uint64_t equal = collective.bytes / kElementBytes / members * kElementBytes;
+        for (std::size_t src = 0; src < members && searched < kMostSearchedChannels; ++src) {
+            searched += topology.channels();
+            const auto hops = topology.distances(topology.router_of(cores[src]));
+            for (std::size_t dst = 0; dst < members; ++dst) {
+                const std::uint64_t bytes =
+                    collective.sizes.empty() ? equal : collective.sizes[src * members + dst];
+                links.crossing_bytes +=
+                    static_cast<double>(bytes) * hops[index(topology.router_of(cores[dst]))];
+            }
+        }
+    }
+    return links.bound(topology.link().flit_bytes);
 }
 
 struct FarPair {
@@ -130,13 +163,28 @@ Cycle whole_cycles(double cycles) { return static_cast<Cycle>(std::ceil(cycles *
 Bound volume_bound(const Topology& topology, const Mapping& mapping,
                    std::span<const Collective> collectives) {
     Bound bound = allreduce_bound(topology, mapping, collectives);
-    for (Cut& cut : cuts_of(topology)) {
+    for (Cut& cut : cuts_of(topology, mapping)) {
         for (const Collective& collective : collectives) {
             cut.add_collective(collective, mapping);
         }
         bound.raise(cut.bound(topology.link().flit_bytes));
     }
+    bound.raise(distance_bound(topology, mapping, collectives));
     return bound;
+}
+
+double least_cycles_of_any(const Request& request) {
+    const bool shares = request.kind != CollectiveKind::broadcast &&
+                        request.kind != CollectiveKind::reduce &&
+                        request.kind != CollectiveKind::allreduce;
+    const std::uint64_t flit_each =
+        std::uint64_t{shares ? request.ranks() : 1} * request.topology().link().flit_bytes;
+    const Collective collective{
+        .kind = request.kind, .bytes = std::max(request.bytes, flit_each), .root = request.root};
+    LoneFlitTimes times(request.design);
+    return static_cast<double>(
+        std::max(volume_bound(request.topology(), request.mapping, {&collective, 1}).cycles,
+                 farthest_from(times, request.mapping[request.root], request.mapping).cycles));
 }
 
 bool has_work_beside_collectives(const Schedule& schedule) {

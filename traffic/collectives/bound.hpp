@@ -1,6 +1,7 @@
 // Lower bounds on the time of finite workloads. docs/collectives.md lists their terms.
 #pragma once
 
+#include <cubenoc/algorithm.hpp>
 #include <cubenoc/player.hpp>
 
 #include <span>
@@ -29,6 +30,9 @@ Cycle whole_cycles(double cycles);
 /// From the data that any schedule of these collectives must move, all of them together.
 Bound volume_bound(const Topology& topology, const Mapping& mapping,
                    std::span<const Collective> collectives);
+
+/// For Algorithm::least_cycles, where each rank's share of the data travels in messages of its own.
+double least_cycles_of_any(const Request& request);
 
 /// Whether some transfer is a plain message, or pure compute.
 bool has_work_beside_collectives(const Schedule& schedule);

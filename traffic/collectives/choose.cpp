@@ -6,7 +6,10 @@
 #include <cubenoc/player.hpp>
 
 #include "hw/base/require.hpp"
+#include "traffic/collectives/bound.hpp"
 #include "traffic/collectives/estimate.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -15,6 +18,8 @@ namespace {
 
 /// What one trial may cost, in flits through routers.
 constexpr double kTrialCrossings = 1.5e6;
+/// A search has cost more than that already, and its schedule suffers more from short messages.
+constexpr double kTrialOfASearch = 3;
 /// A trial this cheap is always made: short messages can beat their estimate, by filling each
 /// other's gaps.
 constexpr double kCheapCrossings = 3e5;
@@ -22,16 +27,29 @@ constexpr double kCheapCrossings = 3e5;
 constexpr double kWorstStretch = 3;
 /// And by about this much as a rule, where all of them compete.
 constexpr double kUsualStretch = 1.5;
+/// The same for the estimate of a search, which has seen to it that messages seldom compete.
+constexpr double kStretchOfASearch = 1.1;
 /// A rival that can gain no more than this is not worth a closer look.
 constexpr double kNearTie = 1.02;
 
-enum class Known : std::uint8_t { formula, estimate, trial };
+/// A search is made only if it may gain this much.
+constexpr double kGainOfASearch = 1.04;
+
+/// `scaled_estimate` is of a schedule with too many messages for any trial.
+enum class Known : std::uint8_t { formula, estimate, scaled_estimate, small_trial, trial };
 
 struct Candidate {
     std::string algorithm;
     double cycles = 0;
+    bool searches = false;
     Known known = Known::formula;
     Estimate estimate;
+
+    /// By which the candidates are ranked.
+    double score() const {
+        return cycles * (searches && known == Known::formula ? kGainOfASearch : 1);
+    }
+    bool settled() const { return known > Known::estimate; }
 };
 
 std::vector<Candidate> candidates_for(const CollectiveJob& job) {
@@ -43,7 +61,8 @@ std::vector<Candidate> candidates_for(const CollectiveJob& job) {
         }
         const Request request =
             group_request(job, job_mapping(job, algorithm), job.groups.largest());
-        candidates.push_back({name, algorithm.least_cycles ? algorithm.least_cycles(request) : 0});
+        candidates.push_back({name, algorithm.least_cycles ? algorithm.least_cycles(request) : 0,
+                              algorithm.searches});
     }
     return candidates;
 }
@@ -74,34 +93,44 @@ void shrink(CollectiveJob& job, double scale) {
     }
 }
 
-/// By how much the real time exceeds the estimate. A large collective is tried with less data; one
-/// with too many messages even for that is not tried.
-double stretch(CollectiveJob job, const Candidate& candidate) {
-    const double usual = 1 + (kUsualStretch - 1) * candidate.estimate.contended;
+Estimate estimate_of(const BuiltCollective& built, const Design& design) {
+    Estimate found = estimate(built.generated.schedule, design, built.mapping);
+    found.cycles = built.generated.estimated_cycles.value_or(found.cycles);
+    return found;
+}
+
+/// Scales the estimate by how much the real time exceeds it. A large collective is tried with less
+/// data; one with too many messages even for that is not tried.
+void settle(CollectiveJob job, Candidate& candidate) {
     if (candidate.estimate.least_crossings > kTrialCrossings / 2) {
-        return usual;
+        candidate.cycles *= candidate.searches
+                                ? kStretchOfASearch
+                                : 1 + (kUsualStretch - 1) * candidate.estimate.contended;
+        candidate.known = Known::scaled_estimate;
+        return;
     }
-    const double scale = std::min(1.0, kTrialCrossings / candidate.estimate.crossings);
+    const double affordable = kTrialCrossings * (candidate.searches ? kTrialOfASearch : 1);
+    const double scale = std::min(1.0, affordable / candidate.estimate.crossings);
     shrink(job, scale);
     BuiltCollective built = build_collective(job, candidate.algorithm);
     const Design& design = job.request.design;
-    const double expected = estimate(built.generated.schedule, design, built.mapping).cycles;
+    const double expected = estimate_of(built, design).cycles;
     const Plan plan(std::move(built.generated.schedule), design, built.mapping);
     const double cycles = simulate_until(plan, job.request.seed, 4 * kWorstStretch * expected);
-    return expected == 0 ? 1 : cycles / expected;
+    candidate.cycles *= expected == 0 ? 1 : cycles / expected;
+    candidate.known = scale < 1 ? Known::small_trial : Known::trial;
 }
 
 void look_closer(const CollectiveJob& job, Candidate& candidate) {
     const bool estimated = candidate.known == Known::estimate;
     if (!estimated) {
-        const BuiltCollective built = build_collective(job, candidate.algorithm);
-        candidate.estimate = estimate(built.generated.schedule, job.request.design, built.mapping);
+        candidate.estimate =
+            estimate_of(build_collective(job, candidate.algorithm), job.request.design);
         candidate.cycles = candidate.estimate.cycles;
         candidate.known = Known::estimate;
     }
     if (estimated || candidate.estimate.crossings <= kCheapCrossings) {
-        candidate.cycles *= stretch(job, candidate);
-        candidate.known = Known::trial;
+        settle(job, candidate);
     }
 }
 
@@ -109,8 +138,8 @@ void look_closer(const CollectiveJob& job, Candidate& candidate) {
 /// that is the first.
 Candidate* in_doubt(std::vector<Candidate>& candidates) {
     Candidate& leader = candidates.front();
-    const auto tried = std::ranges::find(candidates, Known::trial, &Candidate::known);
-    if (tried != candidates.end() && tried->cycles <= leader.cycles * kNearTie) {
+    const auto tried = std::ranges::find_if(candidates, &Candidate::settled);
+    if (tried != candidates.end() && tried->cycles <= leader.score() * kNearTie) {
         std::rotate(candidates.begin(), tried, tried + 1);
         return nullptr;
     }
@@ -119,17 +148,29 @@ Candidate* in_doubt(std::vector<Candidate>& candidates) {
     return leader.known == Known::estimate && unrivalled ? nullptr : &leader;
 }
 
-/// The estimates only rank the candidates. They can be far from the real times, so none is quoted.
+std::string figure_of(const Candidate& candidate) {
+    const auto cycles = fmt::group_digits(whole_cycles(candidate.cycles));
+    switch (candidate.known) {
+        case Known::formula:
+            return fmt::format("at least {} cycles by a formula", cycles);
+        case Known::trial:
+            return fmt::format("{} cycles in a trial", cycles);
+        case Known::small_trial:
+            return fmt::format("about {} cycles, scaled up from a trial with less data", cycles);
+        default:
+            return fmt::format("roughly {} cycles by an estimate", cycles);
+    }
+}
+
 std::string choice_note(const std::vector<Candidate>& candidates) {
     const std::string& best = candidates[0].algorithm;
     if (candidates.size() == 1) {
         return fmt::format("auto picked {}, the only algorithm that fits.", best);
     }
     return fmt::format(
-        "auto picked {0} by rough estimates; next is {1}{2}. `sweep --vary "
-        "traffic.algorithm={0},{1}` measures both.",
-        best, candidates[1].algorithm,
-        candidates[1].cycles < candidates[0].cycles ? ", in a near tie" : "");
+        "auto picked {0} ({1}); next is {2} ({3}). `sweep --vary traffic.algorithm={0},{2}` "
+        "measures both.",
+        best, figure_of(candidates[0]), candidates[1].algorithm, figure_of(candidates[1]));
 }
 
 }  // namespace
@@ -140,7 +181,7 @@ Choice choose_algorithm(const CollectiveJob& job) {
     std::string refusals;
     for (std::size_t looks = 0; !candidates.empty(); ++looks) {
         job.request.progress(looks, most_looks);
-        std::ranges::stable_sort(candidates, {}, &Candidate::cycles);
+        std::ranges::stable_sort(candidates, {}, &Candidate::score);
         Candidate* const candidate = in_doubt(candidates);
         if (candidate == nullptr) {
             return {candidates.front().algorithm, choice_note(candidates)};

@@ -11,6 +11,8 @@
 #include "hw/topology/connectivity.hpp"
 #include "hw/topology/endpoints.hpp"
 #include "hw/topology/floorplan.hpp"
+#include "io/words.hpp"
+#include "traffic/collectives/narrow_cuts.hpp"
 #include "traffic/collectives/sizes.hpp"
 
 namespace cubenoc {
@@ -91,7 +93,7 @@ Cut shared_ports(const Topology& topology) {
 
 /// Regions of routers, whose capacities are those of the links between them.
 Cut of_routers(const Topology& topology, std::vector<std::uint32_t> region_of_router,
-               std::function<std::string(std::uint32_t)> name) {
+               std::function<std::string(std::uint32_t)> name, std::string name_of_all = {}) {
     std::vector<Cut::Region> regions(std::ranges::max(region_of_router) + 1);
     const unsigned lanes = topology.link().lanes;
     for (std::uint32_t router = 0; router < topology.routers(); ++router) {
@@ -110,15 +112,8 @@ Cut of_routers(const Topology& topology, std::vector<std::uint32_t> region_of_ro
     return {.region_of = [&topology, of = std::move(region_of_router)](
                              CoreId core) { return of[index(topology.router_of(core))]; },
             .name = std::move(name),
-            .regions = std::move(regions)};
-}
-
-Cut around_routers(const Topology& topology) {
-    std::vector<std::uint32_t> own(topology.routers());
-    std::iota(own.begin(), own.end(), 0);
-    return of_routers(topology, std::move(own), [&topology](std::uint32_t router) {
-        return "the links of router " + topology.name(RouterId{router});
-    });
+            .regions = std::move(regions),
+            .name_of_all = std::move(name_of_all)};
 }
 
 /// Between the tiles of a cube below `tile` along a dimension, and the others.
@@ -156,10 +151,25 @@ Cut around_dies(const Topology& topology) {
         }
         first_router.push_back(die.front());
     }
-    return of_routers(topology, std::move(die_of), [&topology, first_router](std::uint32_t die) {
-        return die == 0 ? "the links of the dies without cores"
-                        : "the links of the die with router " + topology.name(first_router[die]);
-    });
+    return of_routers(
+        topology, std::move(die_of),
+        [&topology, first_router](std::uint32_t die) {
+            return die == 0
+                       ? "the links of the dies without cores"
+                       : "the links of the die with router " + topology.name(first_router[die]);
+        },
+        "all links between dies");
+}
+
+Cut between_sides(const Topology& topology, std::vector<std::uint32_t> side) {
+    const auto ones = static_cast<std::uint32_t>(std::ranges::count(side, 1));
+    const std::uint32_t smaller = 2 * ones <= side.size() ? 1 : 0;
+    std::string name = fmt::format("the links round router {} and {} beside it",
+                                   topology.name(RouterId{static_cast<std::uint32_t>(
+                                       std::ranges::find(side, smaller) - side.begin())}),
+                                   counted(std::ranges::count(side, smaller) - 1, "other"));
+    return of_routers(topology, std::move(side),
+                      [name = std::move(name)](std::uint32_t /*side*/) { return name; });
 }
 
 }  // namespace
@@ -170,6 +180,7 @@ void Cut::add_flow(CoreId from, CoreId to, double bytes) {
     if (source != destination) {
         regions[source].out_bytes += bytes;
         regions[destination].in_bytes += bytes;
+        crossing_bytes += bytes;
     }
 }
 
@@ -194,21 +205,32 @@ void Cut::add_collective(const Collective& collective, const Mapping& mapping) {
         inside.share += static_cast<double>(chunk_bytes(shares, members, member));
         inside.root = inside.root || member == collective.root;
     }
+    double all_out = 0;
+    double all_in = 0;
     for (const auto& [region, inside] : insides) {
         const auto [out, in] = must_cross(collective, members - collective.servers, inside);
         regions[region].out_bytes += out;
         regions[region].in_bytes += in;
+        all_out += out;
+        all_in += in;
     }
+    // Each element of an all-reduce crosses K - 1 times before one of K regions has its sum, and
+    // K - 1 times after.
+    crossing_bytes += collective.kind == CollectiveKind::allreduce
+                          ? 2 * static_cast<double>((insides.size() - 1) * collective.bytes)
+                          : std::max(all_out, all_in);
 }
 
 Bound Cut::bound(unsigned flit_bytes) const {
     double most = 0;
     std::uint32_t narrowest = 0;
+    double all_capacity = 0;
     for (std::uint32_t number = 0; number < regions.size(); ++number) {
         const Region& region = regions[number];
         if (region.out_capacity == 0) {
             continue;
         }
+        all_capacity += region.out_capacity - region.shared_capacity / 2;
         const double both = region.out_capacity + region.in_capacity - region.shared_capacity;
         const double cycles =
             std::max({region.out_bytes / (region.out_capacity * flit_bytes),
@@ -219,10 +241,25 @@ Bound Cut::bound(unsigned flit_bytes) const {
             narrowest = number;
         }
     }
-    return {whole_cycles(most), name(narrowest)};
+    Bound bound{whole_cycles(most), name(narrowest)};
+    if (!name_of_all.empty() && all_capacity > 0) {
+        bound.raise({whole_cycles(crossing_bytes / (all_capacity * flit_bytes)), name_of_all});
+    }
+    return bound;
 }
 
-std::vector<Cut> cuts_of(const Topology& topology) {
+Cut around_routers(const Topology& topology) {
+    std::vector<std::uint32_t> own(topology.routers());
+    std::iota(own.begin(), own.end(), 0);
+    return of_routers(
+        topology, std::move(own),
+        [&topology](std::uint32_t router) {
+            return "the links of router " + topology.name(RouterId{router});
+        },
+        "all links together");
+}
+
+std::vector<Cut> cuts_of(const Topology& topology, const Mapping& mapping) {
     std::vector<Cut> cuts{core_ports(topology)};
     if (topology.node().shared) {
         cuts.push_back(shared_ports(topology));
@@ -234,6 +271,11 @@ std::vector<Cut> cuts_of(const Topology& topology) {
     }
     if (has_die_links(topology.graph())) {
         cuts.push_back(around_dies(topology));
+    }
+    if (!is_regular_cube(topology.graph())) {
+        for (std::vector<std::uint32_t>& side : narrow_cuts(topology, mapping)) {
+            cuts.push_back(between_sides(topology, std::move(side)));
+        }
     }
     return cuts;
 }

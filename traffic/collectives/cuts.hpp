@@ -29,6 +29,10 @@ public:
     std::function<std::uint32_t(CoreId)> region_of;
     std::function<std::string(std::uint32_t region)> name;
     std::vector<Region> regions;
+    /// For people: all borders together. Empty where their sum says nothing new.
+    std::string name_of_all;
+    /// The least that crosses all borders together.
+    double crossing_bytes = 0;
 
     void add_flow(CoreId from, CoreId to, double bytes);
     /// Adds the least that any schedule of the collective sends across.
@@ -36,7 +40,11 @@ public:
     Bound bound(unsigned flit_bytes) const;
 };
 
-/// The topology outlives the result.
-std::vector<Cut> cuts_of(const Topology& topology);
+/// Each router by itself.
+Cut around_routers(const Topology& topology);
+
+/// `mapping` guides the search on a network without a regular shape. The topology outlives the
+/// result.
+std::vector<Cut> cuts_of(const Topology& topology, const Mapping& mapping);
 
 }  // namespace cubenoc

@@ -5,7 +5,6 @@
 
 #include "hw/design/rates.hpp"
 #include "hw/topology/endpoints.hpp"
-#include "hw/topology/faults.hpp"
 #include "hw/topology/floorplan.hpp"
 
 namespace cubenoc {
@@ -24,8 +23,7 @@ bool wraps_round(const Graph& graph, RouterId router, unsigned edge) {
 LoneFlitTimes::LoneFlitTimes(const Design& design)
     : topology_(*design.topology),
       stages_(design.router.stages),
-      regular_(topology_.graph().cube && !has_holes(topology_.graph()) &&
-               !has_die_links(topology_.graph())),
+      regular_(is_regular_cube(topology_.graph())),
       searched_(topology_.routers()) {
     for (std::uint32_t router = 0; router < topology_.routers(); ++router) {
         const std::vector<Edge>& edges = topology_.edges(RouterId{router});

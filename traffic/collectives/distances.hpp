@@ -24,7 +24,6 @@ private:
 
     const Topology& topology_;
     unsigned stages_;
-    /// A cube on one die, without holes.
     bool regular_;
     /// Of the fastest link that does not wrap round a torus, and of the fastest that does.
     Cycle hop_cycles_ = kMaxLatencyCycles;

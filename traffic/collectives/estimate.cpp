@@ -147,18 +147,13 @@ private:
         return server.free;
     }
 
-    /// Buffers that do not cover a credit loop slow a message down.
-    double cycles_a_flit(double loop_cycles, double vcs) const {
-        return std::max(1.0, loop_cycles / (vcs * design_.router.buffer_flits));
-    }
-
     /// An interface sends one packet at a time. With another VC for the next, it need not wait for
     /// the credits of a packet's last flits.
     double injection_cycles_a_flit() const {
         const RouterParameters& router = design_.router;
         const double loop_cycles = credit_loop(router, 0);
         const unsigned waits = (design_.packet_flits - 1) / router.buffer_flits;
-        return std::max({cycles_a_flit(loop_cycles, router.vcs),
+        return std::max({loop_cycles / (router.vcs * router.buffer_flits),
                          waits * loop_cycles / design_.packet_flits, port_cycles_a_flit_});
     }
 
@@ -199,14 +194,8 @@ private:
 
     double cross(PortId link, const Transfer& transfer, double head, double flits) {
         const LinkParameters parameters = topology_.link(link);
-        std::uint32_t channel = topology_.channel(link);
-        if (parameters.duplex == Duplex::half) {
-            channel = std::min(channel, topology_.channel(topology_.peer(link).value_or(link)));
-        }
-        const double each =
-            std::max(cycles_a_flit(credit_loop_over(design_.router, parameters), vcs_),
-                     link_rate(parameters).cycles_per_flit());
-        return serve(channels_[channel], transfer, head, flits * each, parameters.lanes);
+        return serve(channels_[shared_channel(topology_, link)], transfer, head,
+                     flits * sustained_cycles_per_flit(design_, parameters), parameters.lanes);
     }
 
     /// Most schedules use a few pairs again and again.
@@ -227,8 +216,6 @@ private:
     const Design& design_;
     const Topology& topology_;
     const Mapping& mapping_;
-    /// Those that one message's packets can use side by side.
-    const double vcs_ = std::max(1U, design_.router.vcs / design_.routing->needs().classes);
     const double port_cycles_a_flit_ = core_port_rate(topology_).cycles_per_flit();
     ChunkTimes chunks_;
     std::vector<Server> channels_;

@@ -74,6 +74,7 @@ Generated build_groups(const CollectiveJob& job, const Algorithm& algorithm,
             all.bound_steps_by = one.bound_steps_by;
         }
         all.formula_cycles = std::max(all.formula_cycles, one.formula_cycles);
+        all.estimated_cycles = std::max(all.estimated_cycles, one.estimated_cycles);
         append_schedule(all.schedule, one.schedule, 0, groups.listed[group]);
     }
     return all;

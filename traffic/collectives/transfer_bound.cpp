@@ -110,7 +110,7 @@ Bound transfer_bound(const Plan& plan) {
         design, plan.source_routed() ? source_route_loads(plan) : fixed_route_loads(design, flows));
     const Cycle of_busiest = whole_cycles(busiest.load);
     Bound bound{of_busiest, busiest.name};
-    for (Cut& cut : cuts_of(*design.topology)) {
+    for (Cut& cut : cuts_of(*design.topology, plan.mapping())) {
         for (const CoreFlow& flow : flows) {
             cut.add_flow(flow.source, flow.destination, flow.weight);
         }

@@ -1,6 +1,7 @@
 // `traffic.algorithm=gossip` and `min_steps`, and what they tell the user about their result.
 #include "hw/base/require.hpp"
 #include "hw/routing/properties.hpp"
+#include "traffic/steps/request_problem.hpp"
 #include "traffic/steps/solver.hpp"
 
 #include <cubenoc/algorithm.hpp>
@@ -14,33 +15,11 @@ constexpr double kMinStepsWork = 6e9;
 constexpr double kGossipWork = 2e9;
 constexpr double kMostWork = 1e18;
 
-/// Without a root, a schedule grows with the square of the ranks.
-std::uint32_t most_ranks(CollectiveKind kind) {
-    switch (kind) {
-        case CollectiveKind::alltoall:
-            return 1024;
-        case CollectiveKind::allgather:
-            return 2304;
-        default:
-            return 4096;
-    }
-}
-
-Problem problem_of(const Request& request) {
-    if (request.topology().routers() > kMostRouters) {
-        refuse("it takes up to {} routers, and this network has {}", kMostRouters,
-               request.topology().routers());
-    }
+Problem two_way_problem(const Request& request) {
     if (direction_of(request.design) != Direction::shortest) {
         refuse("its routes use both directions of a link, and this torus is one way");
     }
-    const std::uint32_t most = most_ranks(request.kind);
-    if (request.ranks() > most) {
-        refuse("it builds {} for up to {} ranks, not {}", name(request.kind), most,
-               request.ranks());
-    }
-    require_range("traffic.root", request.root, 0, request.ranks() - 1);
-    return make_problem(request.topology(), request.mapping, request.kind, request.root);
+    return problem_of(request);
 }
 
 std::string verdict(const Problem& problem, const Solution& solution) {
@@ -102,7 +81,7 @@ std::optional<std::string> port_shortage(Problem problem, const Schedule& schedu
 }
 
 Generated build_gossip(const Request& request) {
-    Problem problem = problem_of(request);
+    Problem problem = two_way_problem(request);
     problem.neighbours_only = true;
     Generated generated = generate(request, problem, kGossipWork);
     if (auto note = port_shortage(std::move(problem), generated.schedule)) {
@@ -111,22 +90,11 @@ Generated build_gossip(const Request& request) {
     return generated;
 }
 
-void require_short_paths(const Problem& problem) {
-    const auto hosts = nodes(problem);
-    for (const std::uint32_t from : hosts) {
-        const auto distance = distances(problem, from);
-        for (const std::uint32_t to : hosts) {
-            if (distance[to] > kMaxRouteHops) {
-                refuse("routers {} and {} are {} links apart, and a source route holds up to {}",
-                       from, to, distance[to], kMaxRouteHops);
-            }
-        }
-    }
-}
-
 Generated build_min_steps(const Request& request) {
-    const Problem problem = problem_of(request);
-    require_short_paths(problem);
+    const Problem problem = two_way_problem(request);
+    if (const std::optional<std::string> reason = path_past_a_source_route(problem)) {
+        throw InvalidInput(*reason);
+    }
     return generate(request, problem, kMinStepsWork);
 }
 

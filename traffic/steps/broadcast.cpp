@@ -70,7 +70,8 @@ Choices halving_broadcast(FoldedProblem& folded, Effort& effort) {
     return choices;
 }
 
-Choices spreading_broadcast(FoldedProblem& folded, Random& random, Effort& effort) {
+Choices spreading_broadcast(FoldedProblem& folded, Random& random, Effort& effort,
+                            std::uint32_t far_links) {
     const Problem& problem = folded.problem();
     Timetable timetable(folded, effort);
     Choices choices(folded.needs());
@@ -88,7 +89,7 @@ Choices spreading_broadcast(FoldedProblem& folded, Random& random, Effort& effor
         random.shuffle(waiting);
         while (!waiting.empty()) {
             const auto farthest = std::ranges::max_element(
-                waiting, {}, [&](std::uint32_t rank) { return gap[rank]; });
+                waiting, {}, [&](std::uint32_t rank) { return std::min(gap[rank], far_links); });
             const std::uint32_t rank = *farthest;
             waiting.erase(farthest);
             effort.spend(8 * (waiting.size() + senders.size()));

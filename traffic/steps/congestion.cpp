@@ -1,6 +1,7 @@
 #include "traffic/steps/congestion.hpp"
 
 #include "hw/base/arithmetic.hpp"
+#include "traffic/steps/paths.hpp"
 
 #include <numeric>
 
@@ -12,6 +13,11 @@ namespace {
 constexpr std::uint64_t kHighestToll = 1U << 24U;
 constexpr std::uint64_t kMostTollRounds = 2000;
 constexpr std::uint64_t kWorkPerArc = 16;
+
+/// The arc that keeps a link's toll and load.
+std::uint32_t link_of(const Problem& problem, const Arc& arc) {
+    return std::min(problem.number(arc), problem.half_duplex ? arc.back : kNone);
+}
 
 class Tolls {
 public:
@@ -41,7 +47,7 @@ public:
         for (const Arc& arc : problem_.arcs) {
             const std::uint32_t own = problem_.number(arc);
             paid += toll_[own] * load_[own];
-            a_step += link(arc) == own ? toll_[own] * arc.lanes : 0;
+            a_step += link_of(problem_, arc) == own ? toll_[own] * arc.lanes : 0;
         }
         return ceil_div(paid, a_step);
     }
@@ -73,11 +79,6 @@ private:
         std::uint64_t senders = 1;
     };
 
-    /// The arc that keeps a link's toll and load.
-    std::uint32_t link(const Arc& arc) const {
-        return std::min(problem_.number(arc), problem_.half_duplex ? arc.back : kNone);
-    }
-
     void send_from(const Source& source) {
         std::vector<std::uint64_t> fare(problem_.routers(), ~std::uint64_t{0});
         std::vector<const Arc*> last_arc(problem_.routers());
@@ -85,8 +86,8 @@ private:
         for (const std::uint32_t router : source.outward) {
             for (const Arc& arc : problem_.arcs_from(router)) {
                 if (source.distance[arc.to] > source.distance[router] &&
-                    fare[router] + toll_[link(arc)] < fare[arc.to]) {
-                    fare[arc.to] = fare[router] + toll_[link(arc)];
+                    fare[router] + toll_[link_of(problem_, arc)] < fare[arc.to]) {
+                    fare[arc.to] = fare[router] + toll_[link_of(problem_, arc)];
                     last_arc[arc.to] = &arc;
                 }
             }
@@ -96,7 +97,7 @@ private:
             const Arc& arc = *last_arc[source.outward[position]];
             passing[arc.to] += source.senders * problem_.ranks_at[arc.to].size();
             passing[arc.from] += passing[arc.to];
-            load_[link(arc)] += passing[arc.to];
+            load_[link_of(problem_, arc)] += passing[arc.to];
         }
     }
 
@@ -106,12 +107,37 @@ private:
     std::vector<std::uint64_t> load_;
 };
 
+/// Where each message has only one path.
+std::uint32_t steps_of_the_busiest_link(const Problem& problem) {
+    const std::vector<std::uint32_t> hosts = nodes(problem);
+    const std::vector<std::uint32_t> root{problem.router_of[problem.root]};
+    const auto ranks = [&](std::uint32_t router, CollectiveKind if_root) {
+        return problem.kind == if_root ? 1 : problem.ranks_at[router].size();
+    };
+    std::vector<std::uint64_t> loads(problem.arcs.size());
+    std::uint64_t steps = 0;
+    for (const std::uint32_t from : problem.kind == CollectiveKind::scatter ? root : hosts) {
+        for (const std::uint32_t to : problem.kind == CollectiveKind::gather ? root : hosts) {
+            for (const std::uint32_t number : only_arcs(problem, from, to)) {
+                const Arc& arc = problem.arcs[number];
+                std::uint64_t& load = loads[link_of(problem, arc)];
+                load += ranks(from, CollectiveKind::scatter) * ranks(to, CollectiveKind::gather);
+                steps = std::max(steps, ceil_div(load, arc.lanes));
+            }
+        }
+    }
+    return static_cast<std::uint32_t>(steps);
+}
+
 }  // namespace
 
 std::uint32_t congestion_bound(const Problem& problem, std::uint32_t enough, std::uint64_t work,
                                Effort& effort) {
     if (problem.forwards() || problem.arcs.empty()) {
         return 0;
+    }
+    if (problem.only_path) {
+        return steps_of_the_busiest_link(problem);
     }
     const std::uint64_t deadline = effort.deadline(work);
     const std::uint64_t sources = problem.rooted() ? 1 : nodes(problem).size();

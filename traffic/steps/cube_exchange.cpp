@@ -110,7 +110,9 @@ std::optional<Choices> cube_alltoall(FoldedProblem& folded) {
     if (longest % 2 == 1 || longest < (problem.cube->wraps ? 8 : 4)) {
         return std::nullopt;
     }
-    return CubeExchange(folded).build();
+    Choices choices = CubeExchange(folded).build();
+    const bool allowed = std::ranges::count(choices, kNone, &Choice::route) == 0;
+    return allowed ? std::optional(std::move(choices)) : std::nullopt;
 }
 
 }  // namespace cubenoc::steps

@@ -31,6 +31,7 @@ public:
         cut_.routers = has(router) ? cut_.routers - 1 : cut_.routers + 1;
         inside_[router] ^= 1U;
         cut_.has_root = has(problem_.router_of[problem_.root]);
+        cut_.inside = inside_;
         return cut_;
     }
 

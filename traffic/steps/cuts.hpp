@@ -14,6 +14,8 @@ struct Cut {
     /// The lanes that leave it.
     std::uint32_t lanes = 0;
     bool has_root = false;
+    /// 1 for each router of the side, and else 0. It lasts only for the visit.
+    std::span<const std::uint8_t> inside;
 };
 
 /// Visits every split of a network of up to 20 routers. Of a larger one it visits those along a

@@ -156,12 +156,29 @@ Slice FoldedProblem::routes(std::uint32_t sender, std::uint32_t rank) {
         for (const Path& path : found.paths) {
             route_along(from, path);
         }
+        if (routes_.size() == first && symmetry_.size() == 1 && !found.paths.empty()) {
+            add_route(from, found.paths.front());
+        }
         entry->second = {first, static_cast<std::uint32_t>(routes_.size()) - first};
     }
     return entry->second;
 }
 
 std::uint32_t FoldedProblem::route_along(std::uint32_t from_router, const Path& path) {
+    std::vector<std::uint32_t> image;
+    const auto preferred = [&](const Permutation& element) {
+        image.assign(1, element[from_router]);
+        for (const std::uint32_t arc : path) {
+            image.push_back(element[problem_.arcs[arc].to]);
+        }
+        return problem_.prefers(image);
+    };
+    return !problem_.prefers || std::ranges::all_of(symmetry_, preferred)
+               ? add_route(from_router, path)
+               : kNone;
+}
+
+std::uint32_t FoldedProblem::add_route(std::uint32_t from_router, const Path& path) {
     std::vector<Use> taken;
     if (problem_.shared && !path.empty()) {
         const std::uint32_t to = problem_.arcs[path.back()].to;

@@ -58,7 +58,8 @@ public:
     const std::vector<std::uint32_t>& relays(std::uint32_t rank);
     /// Numbers of the routes to a receiver. None if each would clash with its own images.
     Slice routes(std::uint32_t sender, std::uint32_t rank);
-    /// A number for a path of the caller's own; kNone if it would clash with its images.
+    /// A number for a path of the caller's own; kNone if it would clash with its images, or if the
+    /// problem does not prefer them all.
     std::uint32_t route_along(std::uint32_t from_router, const Path& path);
     /// Whether the relays and routes handed out so far were all that there are.
     bool exhaustive() const { return exhaustive_; }
@@ -92,6 +93,7 @@ private:
 
     void fold_ranks();
     void fold_links();
+    std::uint32_t add_route(std::uint32_t from_router, const Path& path);
 
     const Problem& problem_;
     Paths& paths_;

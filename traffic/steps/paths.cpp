@@ -78,6 +78,15 @@ private:
 
 }  // namespace
 
+Path only_arcs(const Problem& problem, std::uint32_t from, std::uint32_t to) {
+    const std::vector<std::uint32_t> routers = problem.only_path(from, to);
+    Path path;
+    for (std::size_t hop = 0; hop + 1 < routers.size(); ++hop) {
+        path.push_back(arc_between(problem, routers[hop], routers[hop + 1]));
+    }
+    return path;
+}
+
 const std::vector<std::uint32_t>& Paths::distances_to(std::uint32_t to) {
     if (rows_[to].empty()) {
         rows_[to] =
@@ -87,6 +96,9 @@ const std::vector<std::uint32_t>& Paths::distances_to(std::uint32_t to) {
 }
 
 PathSet Paths::between(std::uint32_t from, std::uint32_t to, std::uint32_t limit) {
+    if (problem_.only_path) {
+        return {{only_arcs(problem_, from, to)}};
+    }
     const auto& distance = distances_to(to);
     PathSet found;
     if (distance[from] == kNone) {

@@ -14,6 +14,9 @@ struct PathSet {
     bool complete = true;
 };
 
+/// Problem::only_path, which must be set.
+Path only_arcs(const Problem& problem, std::uint32_t from, std::uint32_t to);
+
 class Paths {
 public:
     explicit Paths(const Problem& problem) : problem_(problem), rows_(problem.routers()) {}

@@ -4,6 +4,7 @@
 
 #include <cubenoc/schedule.hpp>
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -32,6 +33,10 @@ struct Problem {
     /// Gossip: a message passes no router that has a rank.
     bool neighbours_only = false;
     std::optional<Cube> cube;
+    /// If set, it gives the routers on the one path that a message between two routers may take.
+    std::function<std::vector<std::uint32_t>(std::uint32_t from, std::uint32_t to)> only_path;
+    /// If set, a message takes a path that it rejects only for want of any other.
+    std::function<bool(std::span<const std::uint32_t> routers)> prefers;
 
     std::vector<std::uint32_t> router_of;
     std::vector<std::vector<std::uint32_t>> ranks_at;

@@ -21,6 +21,7 @@ constexpr std::uint64_t kFirstTurn = 1U << 21U;
 constexpr std::uint64_t kTurnPerNeed = 1U << 13U;
 constexpr std::uint64_t kBoundWork = 1U << 27U;
 constexpr std::size_t kFinalists = 3;
+constexpr std::uint64_t kShareOfFreshStarts = 8;
 
 /// The search under one symmetry.
 struct Attempt {
@@ -64,6 +65,9 @@ public:
             for (Attempt& attempt : attempts_) {
                 decide(attempt, turn);
             }
+        }
+        if (problem_.kind == CollectiveKind::broadcast) {
+            start_afresh(effort_.spent() / kShareOfFreshStarts);
         }
     }
 
@@ -167,6 +171,20 @@ private:
                 return;
             } else {
                 attempt.stride = ceil_div(attempt.stride, 4);
+            }
+        }
+    }
+
+    /// Local search seldom changes the ranks that a broadcast reaches first, since all others
+    /// depend on them. So a last share of work goes into many short searches from other starts.
+    void start_afresh(std::uint64_t work) {
+        Effort extra(work, [](auto /*done*/, auto /*total*/) {});
+        while (steps_ > floor_ && extra.left() > 0) {
+            Choices choices =
+                spreading_broadcast(*plain_, random_, extra, 1 + random_.below(steps_));
+            if (repair(*plain_, choices, steps_ - 1, 8 * plain_->needs() * kTurnPerNeed, random_,
+                       extra) == 0) {
+                offer(plain_, choices, "local search");
             }
         }
     }

@@ -47,6 +47,35 @@ TEST(Bound, AllToAllIsLimitedByTheNarrowestBisection) {
                 IsBound(320, "dimension 1"));
 }
 
+TEST(Bound, AllReduceIsLimitedByAllLinksOrAllLinksBetweenDies) {
+    // A 4x4 mesh has 48 directed links. 16 of them join its quarters.
+    EXPECT_THAT(bound_on(design_on(mesh({4, 4}), {.ports = 4}), allreduce, 4800),
+                IsBound(2 * 15 * 4800 / 48, "all links together"));
+    EXPECT_THAT(
+        bound_on(design_on(in_dies(mesh({4, 4}), {2, 2}, 8), {.ports = 4}), allreduce, 4800),
+        IsBound(2 * 3 * 4800 * 8 / 16, "all links between dies"));
+}
+
+TEST(Bound, FindsTheNarrowestCutOfAGraphWithoutCoordinates) {
+    EXPECT_THAT(bound_on(design_on(without_coordinates(mesh({4, 8}))), alltoall, 320),
+                IsBound(640, "the links round router"));
+    // Two rings of 12, with one link between them.
+    Graph rings{.kind = "file", .host_radix = {24}};
+    rings.routers.resize(24);
+    for (std::uint32_t router = 0; router < 24; ++router) {
+        connect(rings, RouterId{router}, RouterId{router / 12 * 12 + (router + 1) % 12});
+    }
+    connect(rings, RouterId{3}, RouterId{20});
+    EXPECT_THAT(bound_on(design_on(rings, {.ports = 2}), broadcast, 2400),
+                IsBound(2400, "11 others"));
+}
+
+TEST(Bound, AllToAllIsLimitedByTheLinksThatItsMessagesCross) {
+    // From a router of this K-ring, 4 others are one link away, and 8 are two.
+    EXPECT_THAT(bound_on(design_on(kring(13, {1, 5}), {.ports = 4}), alltoall, 1300),
+                IsBound((4 + 2 * 8) * 100 / 4, "all links together"));
+}
+
 TEST(Bound, ABarrierIsLimitedByTheLongestLoneFlit) {
     const auto lone = [](Cycle links) { return 3 + 3 * (links + 1) + links; };
     EXPECT_THAT(bound_on(design_on(torus({4, 6})), barrier, 0), IsBound(lone(5), "latency"));

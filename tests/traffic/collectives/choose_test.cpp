@@ -1,5 +1,7 @@
 #include "traffic/collectives/choose.hpp"
 
+#include <fmt/core.h>
+
 #include "tests/support/refusal.hpp"
 #include "tests/traffic/collectives/rig.hpp"
 #include "traffic/collectives/estimate.hpp"
@@ -39,6 +41,18 @@ TEST(Auto, IsWithinATenthOfTheBestNamedAlgorithm) {
         EXPECT_LE(cycles_of(job, choice.algorithm) * 10, best_named(job) * 11) << choice.note;
         EXPECT_THAT(choice.note, testing::HasSubstr("auto picked " + choice.algorithm));
     }
+}
+
+TEST(Auto, SaysHowItKnowsEachFigure) {
+    const CollectiveJob small = job_on(design_on(torus({4, 4})), 256, CollectiveKind::broadcast);
+    const Choice tried = choose_algorithm(small);
+    EXPECT_THAT(tried.note, testing::HasSubstr(fmt::format("({} cycles in a trial)",
+                                                           cycles_of(small, tried.algorithm))));
+    const Choice large = choose_algorithm(job_on(design_on(torus({4, 4})), 1U << 24U));
+    EXPECT_THAT(large.note, testing::HasSubstr("scaled up from a trial with less data"));
+    EXPECT_THAT(large.note, testing::HasSubstr("by a formula"));
+    EXPECT_THAT(choose_algorithm(job_on(design_on(torus({96, 96})), 65536)).note,
+                testing::HasSubstr("the only algorithm that fits"));
 }
 
 TEST(Auto, TakesFewerStepsWhenAMessageIsDearToStart) {

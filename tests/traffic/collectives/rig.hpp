@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cubenoc/player.hpp>
+#include <cubenoc/random.hpp>
 
 #include <gtest/gtest.h>
 
@@ -14,6 +15,30 @@ inline Design design_on(Graph graph, NodeParameters node = {}, LinkParameters li
                         RouterParameters router = {}) {
     const bool cube = graph.cube.has_value();
     return make_design(Topology(std::move(graph), node, link), cube ? "dor" : "table", router);
+}
+
+inline Graph without_routers(Graph graph, std::vector<RouterId> routers) {
+    disable(graph, {.routers = std::move(routers)});
+    return graph;
+}
+
+inline Graph in_dies(Graph graph, std::vector<unsigned> dies, unsigned cycles_per_flit) {
+    cut_into_dies(graph, std::move(dies), 4, cycles_per_flit);
+    return graph;
+}
+
+/// The same routers and links, as a graph file would give them.
+inline Graph without_coordinates(const Graph& cube) {
+    Graph graph{.kind = "file", .host_radix = {static_cast<unsigned>(cube.routers.size())}};
+    graph.routers.resize(cube.routers.size());
+    for (std::uint32_t router = 0; router < cube.routers.size(); ++router) {
+        for (const Edge& edge : cube.routers[router].edges) {
+            if (edge.connected && index(edge.peer) > router) {
+                connect(graph, RouterId{router}, edge.peer);
+            }
+        }
+    }
+    return graph;
 }
 
 /// With a rank on every core.
@@ -48,6 +73,13 @@ inline Played play(const Plan& plan, SinkStall stall = {}) {
     const bool conserved =
         fabric.flits().injected == fabric.flits().delivered && fabric.credits_out() == 0;
     return {player.cycles(), player.verified() && conserved, player.times()};
+}
+
+/// Each core refuses its flits in so many of 100 cycles.
+inline SinkStall stalling(unsigned percent) {
+    return [percent](CoreId core, unsigned /*vnet*/, Cycle now) {
+        return mix(now * 64 + index(core)) % 100 < percent;
+    };
 }
 
 /// Fails the test unless the run is sound and respects its bound.

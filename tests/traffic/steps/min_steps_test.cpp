@@ -106,6 +106,13 @@ TEST(MinSteps, ReachesEveryKnownOptimumAndRunsWithoutWaits) {
     }
 }
 
+/// A holder reaches at most 4 more ranks in a step, so one step is too few for 16.
+TEST(MinSteps, BroadcastsFromTheRimOfAMeshInTwoSteps) {
+    const Request request =
+        request_for(mesh({4, 4}), CollectiveKind::broadcast, {.ports = 4}, {}, 1);
+    EXPECT_EQ(step_count(checked("min_steps", request).schedule), 2);
+}
+
 TEST(MinSteps, StepsThatOverlapDoWait) {
     const Request request = request_for(torus({4, 4}), CollectiveKind::alltoall, {.ports = 4});
     EXPECT_GT(play(Plan(checked("min_steps", request).schedule, request.design)), 0);

@@ -38,6 +38,12 @@ struct Request {
     /// As in Collective. Only an algorithm with `takes_sizes` is given any.
     std::vector<std::uint64_t> sizes;
 
+    /// `traffic.source_routes`: whether an algorithm that can do without paths may give some.
+    std::function<bool()> source_routes = [] { return true; };
+    /// What searches have found for other sizes on the same design. Not an installed class.
+    class Searches;
+    std::shared_ptr<Searches> searches;
+
     const Topology& topology() const { return *design.topology; }
     std::uint32_t ranks() const { return static_cast<std::uint32_t>(mapping.size()); }
 };
@@ -53,6 +59,8 @@ struct Generated {
     std::optional<bool> optimal;
     /// What the scheme's bandwidth formula gives, if it has one.
     std::optional<double> formula_cycles;
+    /// Its own estimate of the whole time, which `auto` then takes in place of the general one.
+    std::optional<double> estimated_cycles;
 };
 
 /// An order of cores. Along a snake, each rank's router is its predecessor's or a neighbour of it.
@@ -73,6 +81,9 @@ struct Algorithm {
     std::function<double(const Request&)> least_cycles;
     /// Whether its alltoall honours Request::sizes, and so `traffic.skew` and `traffic.sizes`.
     bool takes_sizes = false;
+    /// Building it takes a search, so `auto` does that only if the others are far from
+    /// `least_cycles`.
+    bool searches = false;
 };
 
 }  // namespace cubenoc

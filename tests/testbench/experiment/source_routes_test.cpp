@@ -1,0 +1,45 @@
+// When a collective gets source routes, and what its result says of its bound.
+#include "tests/testbench/experiment/runs.hpp"
+
+namespace cubenoc::test {
+namespace {
+
+/// Its root's links are used evenly only by source routes.
+const std::string kScatter = "collective=scatter root=12 bytes=25KiB";
+const std::string kMesh = "topology.kind=mesh topology.k=5 node.ports=4 ";
+
+bool has_source_routes(const Json& collective) {
+    return collective.at("notes").dump().find("follow source routes") != std::string::npos;
+}
+
+bool routes_at_source(const std::string& keys) {
+    return has_source_routes(run(kMesh + in_table("traffic", kScatter) + keys).at("collective"));
+}
+
+TEST(SourceRouteKey, IsOffForARouterOfYourOwnUnlessYouAsk) {
+    const std::string own =
+        "cosim.rtl=none cosim.sources=" CUBENOC_SOURCE_DIR "/rtl/sv/cubenoc_router.sv ";
+    EXPECT_TRUE(routes_at_source(""));
+    EXPECT_FALSE(routes_at_source("traffic.source_routes=false"));
+    EXPECT_FALSE(routes_at_source(own));
+    EXPECT_TRUE(routes_at_source(own + "traffic.source_routes=true"));
+    EXPECT_TRUE(routes_at_source(own + "traffic.algorithm=phases"));
+}
+
+TEST(SourceRouteKey, IsOffBesideAnotherWorkloadUnlessYouAsk) {
+    const std::string both =
+        kMesh + workload("a", kScatter + " algorithm=phases") + workload("b", "load=0.01 vnet=1");
+    EXPECT_FALSE(has_source_routes(run(both)["workloads"]["a"]["collective"]));
+    EXPECT_TRUE(has_source_routes(
+        run(both + "workload.a.source_routes=true")["workloads"]["a"]["collective"]));
+}
+
+TEST(BoundRatio, IsTheCyclesOverTheBound) {
+    const Json result = run("traffic.collective=gather traffic.bytes=16KiB");
+    EXPECT_DOUBLE_EQ(number(result, "collective.bound_ratio"),
+                     number(result, "cycles") / (15 * 64));
+    EXPECT_TRUE(run("traffic.ranks=1")["collective"]["bound_ratio"].is_null());
+}
+
+}  // namespace
+}  // namespace cubenoc::test

@@ -1,0 +1,152 @@
+// phases: a scatter, gather or all-to-all in as few conflict-free steps as a short search finds,
+// with the steps overlapped.
+#include <cubenoc/player.hpp>
+
+#include "hw/analysis/paths.hpp"
+#include "hw/routing/properties.hpp"
+#include "hw/routing/up_down.hpp"
+#include "hw/topology/faults.hpp"
+#include "traffic/collectives/bound.hpp"
+#include "traffic/collectives/builder.hpp"
+#include "traffic/collectives/searches.hpp"
+#include "traffic/steps/overlap.hpp"
+#include "traffic/steps/request_problem.hpp"
+#include "traffic/steps/solver.hpp"
+
+namespace cubenoc::steps {
+namespace {
+
+/// The work allowed at `traffic.effort=1`.
+constexpr double kWorkPerMessage = 1e5;
+constexpr double kMostPhaseWork = 3e8;
+
+using Routers = std::span<const std::uint32_t>;
+
+bool in_dimension_order(const Cube& cube, Routers way) {
+    unsigned dimension = 0;
+    for (std::size_t hop = 0; hop + 1 < way.size(); ++hop) {
+        while (dimension < cube.radix.size() &&
+               coordinate(cube, RouterId{way[hop]}, dimension) ==
+                   coordinate(cube, RouterId{way[hop + 1]}, dimension)) {
+            ++dimension;
+        }
+    }
+    return dimension < cube.radix.size();
+}
+
+bool climbs_at_most_twice(const std::vector<std::uint32_t>& ranks, Routers way) {
+    unsigned leg = 0;
+    for (std::size_t hop = 0; hop + 1 < way.size(); ++hop) {
+        leg = leg_after(leg, ranks[way[hop + 1]] > ranks[way[hop]]);
+    }
+    return leg < 4;
+}
+
+/// Each further class leaves a message fewer VCs, and on one VC it loses a cycle for each packet.
+/// The paths from one root, or to it, need only one class anyway.
+void prefer_two_classes(Problem& problem, const Topology& topology) {
+    if (problem.rooted()) {
+        return;
+    }
+    if (problem.cube && problem.cube->wraps) {
+        problem.prefers = std::bind_front(in_dimension_order, *problem.cube);
+    } else {
+        problem.prefers = std::bind_front(climbs_at_most_twice, up_down_ranks(topology));
+    }
+}
+
+std::vector<std::uint32_t> routed_way(const Design& design, CoreId from, CoreId to) {
+    const RouterId last = design.topology->router_of(to);
+    std::vector<std::uint32_t> way;
+    for (const PortId port : path(design, from, to, {.intermediate = last})) {
+        way.push_back(index(port.router));
+    }
+    way.push_back(index(last));
+    return way;
+}
+
+/// A router's first rank stands for the others.
+void keep_to_the_routing_function(Problem& problem, const Request& request) {
+    problem.only_path = [&](std::uint32_t from, std::uint32_t to) {
+        return routed_way(request.design, request.mapping[problem.ranks_at[from].front()],
+                          request.mapping[problem.ranks_at[to].front()]);
+    };
+    problem.prefers = [&](Routers way) {
+        return std::ranges::equal(way, problem.only_path(way.front(), way.back()));
+    };
+}
+
+bool follows_the_routing_function(const Schedule& schedule, const Request& request) {
+    const auto routed = [&](const Transfer& transfer) {
+        return std::ranges::equal(routed_way(request.design, request.mapping[index(transfer.src)],
+                                             request.mapping[index(transfer.dst)]),
+                                  path(schedule, transfer), {}, {},
+                                  [](const Waypoint& point) { return index(point.router); });
+    };
+    return properties_of(*request.design.routing).oblivious &&
+           std::ranges::all_of(schedule.transfers, routed);
+}
+
+struct Phases {
+    Solution solution;
+    bool source_routed = false;
+};
+
+Solution solve_briefly(const Problem& problem, const Request& request) {
+    const double messages = (request.ranks() - 1.0) * (problem.rooted() ? 1 : request.ranks());
+    Effort effort(static_cast<std::uint64_t>(request.effort() *
+                                             std::min(kWorkPerMessage * messages, kMostPhaseWork)),
+                  request.progress);
+    return solve(problem, request.seed, effort);
+}
+
+/// Nothing if the routers have too few VCs for them.
+std::optional<Phases> on_any_paths(Problem problem, const Request& request) {
+    prefer_two_classes(problem, request.topology());
+    Phases phases{solve_briefly(problem, request)};
+    const Schedule& schedule = phases.solution.schedule;
+    phases.source_routed = !follows_the_routing_function(schedule, request);
+    if (phases.source_routed &&
+        Plan(schedule, request.design, request.mapping).vcs_needed() > request.design.router.vcs) {
+        return std::nullopt;
+    }
+    return phases;
+}
+
+Phases find_phases(const Request& request, bool may_source_route) {
+    Problem problem = problem_of(request);
+    if (may_source_route && !path_past_a_source_route(problem)) {
+        if (std::optional<Phases> phases = on_any_paths(problem, request)) {
+            return std::move(*phases);
+        }
+    }
+    keep_to_the_routing_function(problem, request);
+    return {solve_briefly(problem, request)};
+}
+
+Generated build_phases(const Request& request) {
+    const bool may_source_route =
+        direction_of(request.design) == Direction::shortest && request.source_routes();
+    const auto phases = Request::Searches::remembered(
+        request, "phases", [&] { return find_phases(request, may_source_route); });
+    Generated generated = overlap(phases->solution.schedule, request, phases->source_routed);
+    generated.schedule.bound_steps = phases->solution.bound.steps;
+    generated.bound_steps_by = phases->solution.bound.by;
+    if (phases->source_routed) {
+        generated.notes.emplace_back(
+            "The messages follow source routes. traffic.source_routes=false keeps them to the "
+            "routing function.");
+    }
+    return generated;
+}
+
+const DefaultRegistration<Algorithm> kPhases{
+    "phases",
+    {.collectives = {CollectiveKind::scatter, CollectiveKind::gather, CollectiveKind::alltoall},
+     .build = build_phases,
+     .automatic = true,
+     .least_cycles = least_cycles_of_any,
+     .searches = true}};
+
+}  // namespace
+}  // namespace cubenoc::steps
