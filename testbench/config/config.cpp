@@ -282,6 +282,12 @@ void Config::resolve(std::string_view key, std::string_view value) const {
     state_->used.insert(declared.name);
 }
 
+void forget_default(const Config& config, std::string_view key) {
+    if (!config.is_set(key)) {
+        config.state().used.erase(config.state().declared(key).name);
+    }
+}
+
 void Config::refuse(std::string_view key, std::string_view why) const {
     const Key& declared = state_->declared(key);
     const KeySetting* const setting = state_->setting(key);

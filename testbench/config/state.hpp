@@ -73,6 +73,8 @@ private:
 
 /// Refuses an unknown name, with the nearest known ones.
 const Key& require_key(std::string_view name);
+/// Unless the user has set the key, it counts as not read so far.
+void forget_default(const Config& config, std::string_view key);
 /// "PLACE: MESSAGE", or the message alone.
 std::string at_place(std::string_view place, std::string_view message);
 

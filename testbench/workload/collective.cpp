@@ -6,10 +6,10 @@
 #include "hw/routing/vnets.hpp"
 #include "io/words.hpp"
 #include "testbench/cli/progress.hpp"
+#include "testbench/config/state.hpp"
 #include "testbench/design/files.hpp"
 #include "testbench/workload/group_keys.hpp"
 #include "testbench/workload/layers_file.hpp"
-#include "testbench/workload/needs.hpp"
 #include "testbench/workload/settings.hpp"
 #include "testbench/workload/size_keys.hpp"
 #include "testbench/workload/sources.hpp"
@@ -42,16 +42,15 @@ std::uint32_t servers_from(const Config& config, std::uint32_t members) {
 
 /// The classes of source routes keep only one group's packets from waiting in a circle. A user's
 /// router may not follow source routes, so it gets them only with an algorithm that the user names.
-bool source_routes_from(const Config& config, bool one_group) {
+bool source_routes_from(const Config& config, bool alone) {
     if (!config.is("traffic.source_routes", "auto")) {
         return config.boolean("traffic.source_routes");
     }
-    return one_group && workload_tables(config).size() == 1 &&
-           !(config.is_set("cosim.sources") && config.is("traffic.algorithm", "auto"));
+    return alone && !(config.is_set("cosim.sources") && config.is("traffic.algorithm", "auto"));
 }
 
 /// All but `request.bytes`. The configuration outlives it.
-CollectiveJob job_from(const Config& config, const Design& design) {
+CollectiveJob job_from(const Config& config, const Design& design, bool alone) {
     const Topology& topology = *design.topology;
     const CollectiveKind kind = collective_from(config);
     Mapping listed = listed_mapping(config, topology);
@@ -61,24 +60,24 @@ CollectiveJob job_from(const Config& config, const Design& design) {
     const std::uint32_t fewest = groups.members(groups.smallest());
     // Not within the braces: GCC 12 destroys a nested aggregate twice if a later field throws.
     MessageSizes sizes = sizes_from(config, kind, groups);
-    return {.request = {
-                .design = design,
-                .kind = kind,
-                .root = is_rooted(kind) ? root_from(config, groups) : 0,
-                .costs = costs_from(config, reduces(kind)),
-                .seed = config.integer("seed"),
-                .servers = [&config, fewest] { return servers_from(config, fewest); },
-                .effort = [&config] { return config.real("traffic.effort"); },
-                .progress = [](std::uint64_t done,
-                               std::uint64_t total) { show_progress("Planning", done, total); },
-                .source_routes = [&config, alone = groups.count() ==
-                                                   1] { return source_routes_from(config, alone); },
-                .searches = std::make_shared<Request::Searches>()},
-            .groups = groups,
-            .listed = std::move(listed),
-            .placement = placement_from(config),
-            .sync = sync_from(config),
-            .sizes = std::move(sizes)};
+    return {
+        .request = {.design = design,
+                    .kind = kind,
+                    .root = is_rooted(kind) ? root_from(config, groups) : 0,
+                    .costs = costs_from(config, reduces(kind)),
+                    .seed = config.integer("seed"),
+                    .servers = [&config, fewest] { return servers_from(config, fewest); },
+                    .effort = [&config] { return config.real("traffic.effort"); },
+                    .progress = [](std::uint64_t done,
+                                   std::uint64_t total) { show_progress("Planning", done, total); },
+                    .source_routes = std::bind_front(source_routes_from, std::cref(config),
+                                                     alone && groups.count() == 1),
+                    .searches = std::make_shared<Request::Searches>()},
+        .groups = groups,
+        .listed = std::move(listed),
+        .placement = placement_from(config),
+        .sync = sync_from(config),
+        .sizes = std::move(sizes)};
 }
 
 TrainingStep training_from(const Config& config, CollectiveKind kind) {
@@ -138,6 +137,9 @@ BuiltCollective build_as_configured(const Config& config, CollectiveJob job,
     try {
         if (choice.algorithm == "auto") {
             choice = choose_algorithm(job);
+            // The stored configuration names the winner, which may not read these.
+            forget_default(config, "traffic.effort");
+            forget_default(config, "traffic.source_routes");
         }
         job.request.source_routes = [&config, allowed = job.request.source_routes] {
             config.resolve("traffic.source_routes", allowed() ? "true" : "false");
@@ -163,8 +165,9 @@ BuiltCollective build_as_configured(const Config& config, CollectiveJob job,
 }  // namespace
 
 FiniteWorkload collective_workload(const Config& config, const Design& design, WorkloadUse use,
-                                   unsigned vnet) {
-    CollectiveJob job = job_from(config, routed_as(design, vnet));
+                                   const TrafficSetting& setting) {
+    CollectiveJob job =
+        job_from(config, routed_as(design, setting.vnet.value_or(0)), setting.alone);
     std::optional<TrainingStep> training;
     if (config.is_set("traffic.layers")) {
         training = training_from(config, job.request.kind);

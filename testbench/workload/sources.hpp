@@ -6,9 +6,10 @@
 namespace cubenoc {
 
 /// A generated collective, or a training step.
-/// It is built for the routing function of `vnet`, but its transfers are not moved there.
+/// It is built for the routing function of the setting's virtual network, but its transfers are not
+/// moved there.
 FiniteWorkload collective_workload(const Config& config, const Design& design, WorkloadUse use,
-                                   unsigned vnet);
+                                   const TrafficSetting& setting);
 
 FiniteWorkload file_workload(const Config& config, const Design& design, WorkloadUse use);
 

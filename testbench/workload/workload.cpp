@@ -29,7 +29,7 @@ FiniteWorkload unbounded_workload(const Config& config, const Design& design, Wo
                                   const TrafficSetting& setting) {
     switch (traffic_kind(config)) {
         case TrafficKind::collective:
-            return collective_workload(config, design, use, setting.vnet.value_or(0));
+            return collective_workload(config, design, use, setting);
         case TrafficKind::file:
             return file_workload(config, design, use);
         case TrafficKind::burst:

@@ -55,6 +55,8 @@ struct TrafficSetting {
     /// Unset, synthetic traffic and bursts use all virtual networks in turn.
     std::optional<std::uint8_t> vnet;
     std::uint16_t stream = 0;
+    /// No other workload shares the network.
+    bool alone = true;
 };
 
 /// That of a workload that is alone.

@@ -101,7 +101,8 @@ private:
         const std::optional<std::uint8_t> vnet = vnet_from(config_);
         return {.seed = config_.integer("seed") + kSeedStride * of_kind_[kind]++,
                 .vnet = tables_.size() > 1 ? vnet.value_or(0) : vnet,
-                .stream = static_cast<std::uint16_t>(stream)};
+                .stream = static_cast<std::uint16_t>(stream),
+                .alone = tables_.size() == 1};
     }
 
     decltype(Workload::traffic) traffic_from(TrafficKind kind, const Design& design,

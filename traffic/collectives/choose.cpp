@@ -93,9 +93,13 @@ void shrink(CollectiveJob& job, double scale) {
     }
 }
 
+/// An algorithm's own estimate is for one group, and knows nothing of links that groups share.
 Estimate estimate_of(const BuiltCollective& built, const Design& design) {
-    Estimate found = estimate(built.generated.schedule, design, built.mapping);
-    found.cycles = built.generated.estimated_cycles.value_or(found.cycles);
+    const Schedule& schedule = built.generated.schedule;
+    Estimate found = estimate(schedule, design, built.mapping);
+    if (const std::optional<double> own = built.generated.estimated_cycles) {
+        found.cycles = std::max(*own, schedule.collectives.size() > 1 ? found.busiest_cycles : 0);
+    }
     return found;
 }
 

@@ -64,6 +64,7 @@ private:
 /// A port or link that serves one message at a time.
 struct Server {
     double free = 0;
+    double busy_cycles = 0;
     /// Its latest message.
     std::uint32_t step = kMaxSteps;
     std::uint32_t users = 0;
@@ -144,6 +145,8 @@ private:
         server.step = transfer.step;
         met_another_ = met_another_ || server.users > lanes;
         server.free = std::max(server.free, head) + cycles / lanes;
+        server.busy_cycles += cycles / lanes;
+        total_.busiest_cycles = std::max(total_.busiest_cycles, server.busy_cycles);
         return server.free;
     }
 

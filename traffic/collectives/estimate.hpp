@@ -16,6 +16,8 @@ struct Estimate {
     /// The share of the flits that meet another source's, on a link or at their destination, in
     /// the same step.
     double contended = 0;
+    /// For which the busiest port or link is in use.
+    double busiest_cycles = 0;
 };
 
 /// For a schedule ordered by steps whose transfers carry chunks to the same places.

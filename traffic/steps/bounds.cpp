@@ -97,7 +97,7 @@ void bound_by_cuts(const Problem& problem, StepBound& bound) {
     for (const std::uint32_t router : nodes(problem)) {
         const Cut node{1, static_cast<std::uint32_t>(problem.ranks_at[router].size()),
                        lanes_at(problem, router), router == problem.router_of[problem.root]};
-        const std::uint32_t ports = problem.shared ? 1 : node.ranks * problem.ports;
+        const std::uint32_t ports = (problem.shared ? 1 : node.ranks) * problem.ports;
         const Crossing load = crossing(problem, node, ports, false);
         raise(bound, load.steps, "a port: {} messages pass the ports of router {}, {} a step",
               load.messages, router, ports);

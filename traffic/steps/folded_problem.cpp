@@ -63,8 +63,7 @@ void FoldedProblem::fold_ranks() {
             receivers_.push_back(rank);
         }
     }
-    capacity_.assign(2 * receivers_.size(), problem_.ports);
-    capacity_.resize(capacity_.size() * (problem_.shared ? 2 : 1), 1);
+    capacity_.assign((problem_.shared ? 4 : 2) * receivers_.size(), problem_.ports);
 }
 
 void FoldedProblem::fold_links() {

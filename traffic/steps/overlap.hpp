@@ -4,10 +4,21 @@
 
 #include <cubenoc/algorithm.hpp>
 
+#include "traffic/steps/solver.hpp"
+
 namespace cubenoc::steps {
 
-/// `phases` is a conflict-free scatter, gather or all-to-all, listed by step. The result has the
-/// request's size and, if `source_routed`, the paths.
-Generated overlap(const Schedule& phases, const Request& request, bool source_routed);
+/// A scatter, gather or all-to-all in steps.
+struct Phases {
+    /// Its transfers are listed by step.
+    Solution solution;
+    bool source_routed = false;
+    /// The pace of each message. Faster ports and links serve several messages in a step.
+    double cycles_per_flit = 1;
+    bool shares_ports = false;
+};
+
+/// The result has the request's size and, if the phases are source-routed, their paths.
+Generated overlap(const Phases& phases, const Request& request);
 
 }  // namespace cubenoc::steps

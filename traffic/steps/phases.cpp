@@ -3,6 +3,7 @@
 #include <cubenoc/player.hpp>
 
 #include "hw/analysis/paths.hpp"
+#include "hw/design/credit_loop.hpp"
 #include "hw/routing/properties.hpp"
 #include "hw/routing/up_down.hpp"
 #include "hw/topology/faults.hpp"
@@ -11,14 +12,13 @@
 #include "traffic/collectives/searches.hpp"
 #include "traffic/steps/overlap.hpp"
 #include "traffic/steps/request_problem.hpp"
-#include "traffic/steps/solver.hpp"
 
 namespace cubenoc::steps {
 namespace {
 
 /// The work allowed at `traffic.effort=1`.
-constexpr double kWorkPerMessage = 1e5;
-constexpr double kMostPhaseWork = 3e8;
+constexpr double kWorkPerMessage = 2e6;
+constexpr double kMostPhaseWork = 1.2e9;
 
 using Routers = std::span<const std::uint32_t>;
 
@@ -87,10 +87,28 @@ bool follows_the_routing_function(const Schedule& schedule, const Request& reque
            std::ranges::all_of(schedule.transfers, routed);
 }
 
-struct Phases {
-    Solution solution;
-    bool source_routed = false;
-};
+/// A step lasts as long as a message needs on the slowest port or link, and a faster one has room
+/// for more messages in that time. These take turns at a port part by part, which does not pay if
+/// each part has a cost. Returns the cycles for a flit.
+double share_out_by_rate(Problem& problem, const Request& request) {
+    const Topology& topology = request.topology();
+    const auto cycles_on = [&](const Arc& arc) {
+        return sustained_cycles_per_flit(
+            request.design, topology.link({RouterId{arc.from}, arc.edge * topology.link().lanes}));
+    };
+    const double at_ports = core_port_rate(topology).cycles_per_flit();
+    double slowest = at_ports;
+    for (const Arc& arc : problem.arcs) {
+        slowest = std::max(slowest, cycles_on(arc));
+    }
+    for (Arc& arc : problem.arcs) {
+        arc.lanes *= static_cast<std::uint32_t>(slowest / cycles_on(arc));
+    }
+    if (request.costs.start_cycles == 0) {
+        problem.ports *= static_cast<std::uint32_t>(slowest / at_ports);
+    }
+    return slowest;
+}
 
 Solution solve_briefly(const Problem& problem, const Request& request) {
     const double messages = (request.ranks() - 1.0) * (problem.rooted() ? 1 : request.ranks());
@@ -100,28 +118,31 @@ Solution solve_briefly(const Problem& problem, const Request& request) {
     return solve(problem, request.seed, effort);
 }
 
-/// Nothing if the routers have too few VCs for them.
-std::optional<Phases> on_any_paths(Problem problem, const Request& request) {
+/// False if the routers have too few VCs for them.
+bool solve_on_any_paths(Phases& phases, Problem problem, const Request& request) {
     prefer_two_classes(problem, request.topology());
-    Phases phases{solve_briefly(problem, request)};
-    const Schedule& schedule = phases.solution.schedule;
-    phases.source_routed = !follows_the_routing_function(schedule, request);
-    if (phases.source_routed &&
-        Plan(schedule, request.design, request.mapping).vcs_needed() > request.design.router.vcs) {
-        return std::nullopt;
+    phases.solution = solve_briefly(problem, request);
+    phases.source_routed = !follows_the_routing_function(phases.solution.schedule, request);
+    if (!phases.source_routed) {
+        return true;
     }
-    return phases;
+    Request least = request;
+    least.bytes = 0;
+    return Plan(overlap(phases, least).schedule, request.design, request.mapping).vcs_needed() <=
+           request.design.router.vcs;
 }
 
 Phases find_phases(const Request& request, bool may_source_route) {
     Problem problem = problem_of(request);
-    if (may_source_route && !path_past_a_source_route(problem)) {
-        if (std::optional<Phases> phases = on_any_paths(problem, request)) {
-            return std::move(*phases);
-        }
+    Phases phases{.cycles_per_flit = share_out_by_rate(problem, request)};
+    phases.shares_ports = problem.ports > request.topology().node().ports;
+    if (!may_source_route || path_past_a_source_route(problem) ||
+        !solve_on_any_paths(phases, problem, request)) {
+        keep_to_the_routing_function(problem, request);
+        phases.solution = solve_briefly(problem, request);
+        phases.source_routed = false;
     }
-    keep_to_the_routing_function(problem, request);
-    return {solve_briefly(problem, request)};
+    return phases;
 }
 
 Generated build_phases(const Request& request) {
@@ -129,9 +150,11 @@ Generated build_phases(const Request& request) {
         direction_of(request.design) == Direction::shortest && request.source_routes();
     const auto phases = Request::Searches::remembered(
         request, "phases", [&] { return find_phases(request, may_source_route); });
-    Generated generated = overlap(phases->solution.schedule, request, phases->source_routed);
-    generated.schedule.bound_steps = phases->solution.bound.steps;
-    generated.bound_steps_by = phases->solution.bound.by;
+    Generated generated = overlap(*phases, request);
+    if (phases->cycles_per_flit == 1) {
+        generated.schedule.bound_steps = phases->solution.bound.steps;
+        generated.bound_steps_by = phases->solution.bound.by;
+    }
     if (phases->source_routed) {
         generated.notes.emplace_back(
             "The messages follow source routes. traffic.source_routes=false keeps them to the "

@@ -91,7 +91,7 @@ std::uint32_t lanes_at(const Problem& problem, std::uint32_t router) {
 
 std::uint32_t node_capacity(const Problem& problem, std::uint32_t router) {
     const auto ranks = static_cast<std::uint32_t>(problem.ranks_at[router].size());
-    return std::min(lanes_at(problem, router), problem.shared ? 1 : ranks * problem.ports);
+    return std::min(lanes_at(problem, router), (problem.shared ? 1 : ranks) * problem.ports);
 }
 
 std::vector<std::uint32_t> nodes(const Problem& problem) {

@@ -50,9 +50,10 @@ TEST(Auto, SaysHowItKnowsEachFigure) {
                                                            cycles_of(small, tried.algorithm))));
     const Choice large = choose_algorithm(job_on(design_on(torus({4, 4})), 1U << 24U));
     EXPECT_THAT(large.note, testing::HasSubstr("scaled up from a trial with less data"));
-    EXPECT_THAT(large.note, testing::HasSubstr("by a formula"));
-    EXPECT_THAT(choose_algorithm(job_on(design_on(torus({96, 96})), 65536)).note,
-                testing::HasSubstr("the only algorithm that fits"));
+    // Nothing beats sending each share straight from the root's one port.
+    const Choice plain =
+        choose_algorithm(job_on(design_on(torus({4, 4})), 1U << 24U, CollectiveKind::scatter));
+    EXPECT_THAT(plain.note, testing::ContainsRegex("at least [0-9,]+ cycles by a formula"));
 }
 
 TEST(Auto, TakesFewerStepsWhenAMessageIsDearToStart) {
