@@ -13,7 +13,6 @@
 #include "testbench/design/design.hpp"
 #include "testbench/workload/chakra_words.hpp"
 #include "testbench/workload/settings.hpp"
-#include "traffic/collectives/searches.hpp"
 #include "traffic/schedule/plan_checks.hpp"
 
 namespace cubenoc {
@@ -204,8 +203,7 @@ chakra::Settings settings_from(const Config& config, const Design& design, Mappi
         .servers = []() -> std::uint32_t { refuse("every rank has data, so none can only serve"); },
         .effort = [&config] { return config.real("traffic.effort"); },
         .progress = [](auto done, auto total) { show_progress("Planning", done, total); },
-        .source_routes = [] { return false; },
-        .searches = std::make_shared<Request::Searches>()};
+        .source_routes = [] { return false; }};
     return {.job = {.request = std::move(request),
                     .listed = std::move(listed),
                     .placement = placement_from(config),

@@ -71,8 +71,7 @@ CollectiveJob job_from(const Config& config, const Design& design, bool alone) {
                     .progress = [](std::uint64_t done,
                                    std::uint64_t total) { show_progress("Planning", done, total); },
                     .source_routes = std::bind_front(source_routes_from, std::cref(config),
-                                                     alone && groups.count() == 1),
-                    .searches = std::make_shared<Request::Searches>()},
+                                                     alone && groups.count() == 1)},
         .groups = groups,
         .listed = std::move(listed),
         .placement = placement_from(config),
@@ -180,6 +179,8 @@ FiniteWorkload collective_workload(const Config& config, const Design& design, W
     if (use == WorkloadUse::run) {
         require_room_for_data(config, job, training);
     }
+    job.request.searches = std::make_shared<Request::Searches>(
+        job.groups.count(), job.groups.count() * (training ? training->buckets.size() : 1));
     auto [generated, mapping] = build_as_configured(config, job, training);
     const Schedule& schedule = generated.schedule;
     const std::string shape = shape_suffix(config, *design.topology, mapping, job.groups);

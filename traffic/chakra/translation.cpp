@@ -7,6 +7,7 @@
 #include "traffic/chakra/schedule_writer.hpp"
 #include "traffic/chakra/start_order.hpp"
 #include "traffic/collectives/choose.hpp"
+#include "traffic/collectives/searches.hpp"
 #include "traffic/schedule/structure.hpp"
 
 namespace cubenoc::chakra {
@@ -179,6 +180,8 @@ private:
 Translation translate(const Program& program, Settings settings) {
     const Lists followers = wait_graph(program);
     require_amounts_fit(program, settings.rates, settings.job.request.topology().link().flit_bytes);
+    settings.job.request.searches =
+        std::make_shared<Request::Searches>(program.groups.size(), program.calls.size());
     settle_mapping(program, settings);
     return Translator(program, settings).run(followers);
 }

@@ -1,9 +1,10 @@
-// What the searches of a job have found. A search's result does not depend on the size of the
-// data, so it serves the trials of `auto` and every bucket of a training step.
+// What the searches of a workload share: their results and their budgets. A result does not depend
+// on the size of the data, so it serves the trials of `auto` and every bucket of a training step.
 #pragma once
 
 #include <cubenoc/algorithm.hpp>
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
@@ -11,6 +12,21 @@ namespace cubenoc {
 
 class Request::Searches {
 public:
+    /// Each group needs searches of its own, and each collective of each group a schedule.
+    Searches(std::size_t groups, std::size_t schedules)
+        : work_share_(kFullShares / std::max(kFullShares, static_cast<double>(groups))),
+          transfer_share_(kFullShares / std::max(kFullShares, static_cast<double>(schedules))) {}
+
+    /// A factor on the most work that one search may do.
+    static double work_share(const Request& request) {
+        return request.searches ? request.searches->work_share_ : 1;
+    }
+
+    /// Messages are cut into smaller ones only while the schedule stays below so many transfers.
+    static double most_transfers(const Request& request) {
+        return kMostTransfers * (request.searches ? request.searches->transfer_share_ : 1);
+    }
+
     /// Calls `search`, unless the request's job has had `what` for the same collective and ranks.
     template <class Search>
     static auto remembered(const Request& request, std::string what, const Search& search) {
@@ -28,6 +44,12 @@ public:
     }
 
 private:
+    static constexpr double kMostTransfers = 1U << 20U;
+    /// More groups or schedules than this divide the budgets among them.
+    static constexpr double kFullShares = 2;
+
+    double work_share_;
+    double transfer_share_;
     std::map<std::tuple<std::string, CollectiveKind, std::uint32_t, Mapping>,
              std::shared_ptr<const void>>
         found_;

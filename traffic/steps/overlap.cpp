@@ -16,6 +16,7 @@
 #include "hw/design/rates.hpp"
 #include "hw/topology/endpoints.hpp"
 #include "traffic/collectives/builder.hpp"
+#include "traffic/collectives/searches.hpp"
 #include "traffic/schedule/placement.hpp"
 
 namespace cubenoc::steps {
@@ -23,9 +24,6 @@ namespace {
 
 /// A message is cut at the end of one of its parts, which are chunks of the collective.
 constexpr double kMostParts = 32;
-constexpr double kMostChunks = 1U << 20U;
-/// Where each part is a transfer.
-constexpr double kMostTransfers = 1U << 17U;
 /// A message has so many more parts under way than its latency needs, for its waits at the ports.
 constexpr double kSpareParts = 1.5;
 
@@ -84,9 +82,9 @@ private:
 
     /// With a cost for each message, a tail would cost about as much as it gains.
     std::uint32_t parts_of_a_message() const {
-        const double wanted = phases_.shares_ports ? kMostTransfers / usual_chunks() : kMostParts;
-        const double most =
-            std::min({wanted, kMostChunks / usual_chunks(), flits_ / request_.design.packet_flits});
+        const double room = Request::Searches::most_transfers(request_) / usual_chunks();
+        const double most = std::min({phases_.shares_ports ? room : kMostParts, room,
+                                      flits_ / request_.design.packet_flits});
         return request_.costs.start_cycles > 0 ? 1
                                                : static_cast<std::uint32_t>(std::max(1.0, most));
     }

@@ -112,36 +112,38 @@ double share_out_by_rate(Problem& problem, const Request& request) {
 
 Solution solve_briefly(const Problem& problem, const Request& request) {
     const double messages = (request.ranks() - 1.0) * (problem.rooted() ? 1 : request.ranks());
-    Effort effort(static_cast<std::uint64_t>(request.effort() *
-                                             std::min(kWorkPerMessage * messages, kMostPhaseWork)),
-                  request.progress);
+    const double most = kMostPhaseWork * Request::Searches::work_share(request);
+    Effort effort(
+        static_cast<std::uint64_t>(request.effort() * std::min(kWorkPerMessage * messages, most)),
+        request.progress);
     return solve(problem, request.seed, effort);
 }
 
-/// False if the routers have too few VCs for them.
-bool solve_on_any_paths(Phases& phases, Problem problem, const Request& request) {
-    prefer_two_classes(problem, request.topology());
-    phases.solution = solve_briefly(problem, request);
-    phases.source_routed = !follows_the_routing_function(phases.solution.schedule, request);
-    if (!phases.source_routed) {
-        return true;
+unsigned classes_needed(Schedule steps, const Request& request) {
+    steps.conflict_free = false;
+    for (Transfer& message : steps.transfers) {
+        message.src_port = message.dst_port = kAny;
     }
-    Request least = request;
-    least.bytes = 0;
-    return Plan(overlap(phases, least).schedule, request.design, request.mapping).vcs_needed() <=
-           request.design.router.vcs;
+    return Plan(std::move(steps), request.design, request.mapping).vcs_needed();
 }
 
 Phases find_phases(const Request& request, bool may_source_route) {
     Problem problem = problem_of(request);
     Phases phases{.cycles_per_flit = share_out_by_rate(problem, request)};
     phases.shares_ports = problem.ports > request.topology().node().ports;
-    if (!may_source_route || path_past_a_source_route(problem) ||
-        !solve_on_any_paths(phases, problem, request)) {
-        keep_to_the_routing_function(problem, request);
+    if (may_source_route && !path_past_a_source_route(problem)) {
+        prefer_two_classes(problem, request.topology());
         phases.solution = solve_briefly(problem, request);
-        phases.source_routed = false;
+        if (follows_the_routing_function(phases.solution.schedule, request)) {
+            return phases;
+        }
+        if (classes_needed(phases.solution.schedule, request) <= request.design.router.vcs) {
+            phases.source_routed = true;
+            return phases;
+        }
     }
+    keep_to_the_routing_function(problem, request);
+    phases.solution = solve_briefly(problem, request);
     return phases;
 }
 

@@ -18,8 +18,6 @@ constexpr std::uint32_t kMostRanks = 4096;
 /// Where each rank needs trees of its own.
 constexpr std::uint32_t kMostRanksWithShares = 1024;
 constexpr std::uint32_t kMostRouters = 4096;
-/// Segments are made longer to stay below this.
-constexpr double kMostTransfers = 1U << 20U;
 
 /// For the whole buffer, and for each rank's share of it.
 constexpr std::uint32_t kMostTrees = 64;
@@ -33,6 +31,8 @@ constexpr double kFillShare = 0.015;
 // The moves of a search at `traffic.effort=1`.
 constexpr double kMovesPerEdge = 1000;
 constexpr double kMostMoves = 2e6;
+/// On a large network, in place of kMostMoves.
+constexpr double kMostMovesPerRank = 8e3;
 constexpr double kLeastMovesPerEdge = 4;
 
 /// One way to run the collective, and its time by the formula.
@@ -49,7 +49,8 @@ public:
           overlay_(Request::Searches::remembered(request, "overlay",
                                                  [&] { return overlay_of(request); })),
           least_cycles_per_flit_(least_cycles_per_flit(request)),
-          slowest_(slowest_needed(*overlay_)) {}
+          slowest_(slowest_needed(*overlay_)),
+          most_transfers_(Request::Searches::most_transfers(request)) {}
 
     Generated generate() const {
         const Layout best = best_layout();
@@ -112,7 +113,7 @@ private:
     std::vector<std::uint32_t> tree_counts() const {
         constexpr double kPriceOfATree = 0.001;
         const double most_portions =
-            std::min(buffer_flits(request_), kMostTransfers / passes(request_) / request_.ranks());
+            std::min(buffer_flits(request_), most_transfers_ / passes(request_) / request_.ranks());
         std::vector<std::uint32_t> counts{1};
         for (std::uint32_t trees = 2;
              portions(trees) <= most_portions &&
@@ -162,9 +163,11 @@ private:
                                                           : static_cast<std::uint32_t>(spread));
         }
         const double edges = passes(request_) * (request_.ranks() - 1.0) * count;
+        const double most = Request::Searches::work_share(request_) *
+                            std::max(kMostMoves, kMostMovesPerRank * request_.ranks());
         goal.moves = static_cast<std::uint64_t>(
             request_.effort() *
-            std::max(kLeastMovesPerEdge * edges, std::min(kMovesPerEdge * edges, kMostMoves)));
+            std::max(kLeastMovesPerEdge * edges, std::min(kMovesPerEdge * edges, most)));
         return pack(*overlay_, goal);
     }
 
@@ -185,7 +188,7 @@ private:
         const double wanted = std::min(crowded ? buffer / 2 : flits,
                                        kFillShare * packing.load_cycles * flits / levels);
         const double segment_flits = std::ceil(std::max(
-            {wanted, std::sqrt(flits * start / levels), flits * edges / kMostTransfers, 1.0}));
+            {wanted, std::sqrt(flits * start / levels), flits * edges / most_transfers_, 1.0}));
         const double segments = std::max(1.0, std::ceil(flits / segment_flits));
         const double slowing =
             packing.contended || (crowded && segment_flits > buffer) ? kContention : 1;
@@ -201,6 +204,7 @@ private:
     std::shared_ptr<const Overlay> overlay_;
     double least_cycles_per_flit_;
     double slowest_;
+    double most_transfers_;
 };
 
 Generated build_packed_trees(const Request& request) {
