@@ -50,10 +50,19 @@ TEST(Auto, SaysHowItKnowsEachFigure) {
                                                            cycles_of(small, tried.algorithm))));
     const Choice large = choose_algorithm(job_on(design_on(torus({4, 4})), 1U << 24U));
     EXPECT_THAT(large.note, testing::HasSubstr("scaled up from a trial with less data"));
-    // Nothing beats sending each share straight from the root's one port.
-    const Choice plain =
-        choose_algorithm(job_on(design_on(torus({4, 4})), 1U << 24U, CollectiveKind::scatter));
+    // The other algorithms use one port of four, so none needs a closer look.
+    const Choice plain = choose_algorithm(
+        job_on(design_on(torus({4, 4}), {.ports = 4}), 65536, CollectiveKind::broadcast));
     EXPECT_THAT(plain.note, testing::ContainsRegex("at least [0-9,]+ cycles by a formula"));
+}
+
+TEST(Auto, CountsTheLinksThatGroupsShare) {
+    // Each group has one core of each router, so all four use the same links.
+    CollectiveJob job = job_on(design_on(mesh({8}), {.cores = 4}), 32768);
+    job.groups = strided_groups(4, 8, 4);
+    job.placement = Placement::linear;
+    const Choice choice = choose_algorithm(job);
+    EXPECT_LE(cycles_of(job, choice.algorithm), cycles_of(job, "ring")) << choice.note;
 }
 
 TEST(Auto, TakesFewerStepsWhenAMessageIsDearToStart) {

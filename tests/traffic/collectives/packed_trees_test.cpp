@@ -1,13 +1,14 @@
 // Times are compared with bounds that are worked out here, for buffers of 16-byte flits.
 #include "tests/support/refusal.hpp"
 #include "tests/traffic/collectives/rig.hpp"
+#include "traffic/collectives/searches.hpp"
 
 namespace cubenoc::test {
 namespace {
 
 using enum CollectiveKind;
 
-constexpr double kFlits = 4096;
+constexpr double kFlits = 8192;
 
 CollectiveJob large_job(const Design& design, CollectiveKind kind, std::uint32_t root = 0) {
     CollectiveJob job = job_on(design, 16 * static_cast<std::uint64_t>(kFlits), kind);
@@ -78,6 +79,14 @@ TEST(PackedTrees, FollowTheRoutingFunctionAndTheSeed) {
     EXPECT_EQ(schedule_json(plan_of(job, "packed_trees").schedule()), first);
     job.request.seed = 2;
     EXPECT_NE(schedule_json(plan_of(job, "packed_trees").schedule()), first);
+}
+
+TEST(PackedTrees, TakeLongerSegmentsWhereARunHoldsManySchedules) {
+    constexpr std::size_t kBuckets = 4096;
+    CollectiveJob job = large_job(design_on(mesh({4, 4})), broadcast);
+    EXPECT_GT(kBuckets * plan_of(job, "packed_trees").schedule().transfers.size(), kMaxTransfers);
+    job.request.searches = std::make_shared<Request::Searches>(1, kBuckets);
+    EXPECT_LT(kBuckets * plan_of(job, "packed_trees").schedule().transfers.size(), kMaxTransfers);
 }
 
 TEST(PackedTrees, RefuseWhatIsPastTheirLimits) {

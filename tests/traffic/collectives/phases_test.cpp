@@ -44,6 +44,14 @@ TEST(Phases, ScatterAndGatherOverAllOfTheRootsLinks) {
     }
 }
 
+TEST(Phases, ShareTheRootsPortAmongSlowLinks) {
+    // 8 messages cross 4 links of 4 cycles a flit, which is less than the 15 need at the port.
+    const Design design = design_on(in_dies(mesh({4, 4}), {2, 1}, 4));
+    for (const CollectiveKind kind : {scatter, gather}) {
+        EXPECT_LT(cycles_of(messages_on(design, kind), "phases"), 1.2 * 15 * kMessageFlits);
+    }
+}
+
 TEST(Phases, KeepToTheRoutingFunctionWhenToldTo) {
     CollectiveJob job = messages_on(design_on(mesh({5, 5}), {.ports = 4}), scatter, 12);
     EXPECT_TRUE(plan_of(job, "phases").source_routed());
