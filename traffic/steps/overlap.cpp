@@ -64,7 +64,12 @@ public:
           result_(Builder(request, usual_chunks() * parts_).finish()) {}
 
     Generated run() && {
-        for (const Transfer& message : steps_.transfers) {
+        // A port prefers the message that is listed first, and those that go far have least slack.
+        std::vector<Transfer> messages = steps_.transfers;
+        std::ranges::stable_sort(messages, {}, [](const Transfer& message) {
+            return std::pair(message.step, ~message.path.size);
+        });
+        for (const Transfer& message : messages) {
             add_message(message);
         }
         result_.estimated_cycles =

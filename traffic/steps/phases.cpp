@@ -153,10 +153,8 @@ Generated build_phases(const Request& request) {
     const auto phases = Request::Searches::remembered(
         request, "phases", [&] { return find_phases(request, may_source_route); });
     Generated generated = overlap(*phases, request);
-    if (phases->cycles_per_flit == 1) {
-        generated.schedule.bound_steps = phases->solution.bound.steps;
-        generated.bound_steps_by = phases->solution.bound.by;
-    }
+    generated.schedule.bound_steps = phases->solution.bound.steps;
+    generated.bound_steps_by = phases->solution.bound.by;
     if (phases->source_routed) {
         generated.notes.emplace_back(
             "The messages follow source routes. traffic.source_routes=false keeps them to the "
