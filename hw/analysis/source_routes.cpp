@@ -46,6 +46,7 @@ public:
         : topology_(topology), last_class_(last_class), rank_(up_down_ranks(topology)) {}
 
     /// By the way that needs the fewest classes. Only a group with a cycle needs more than one.
+    /// Each way overwrites the classes, so the best is run again unless it ran last.
     unsigned assign(const RouteGroup& group) {
         const unsigned legs = by_legs(group);
         if (legs == 1) {

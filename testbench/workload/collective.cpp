@@ -40,17 +40,26 @@ std::uint32_t servers_from(const Config& config, std::uint32_t members) {
     return servers;
 }
 
+bool sets_the_routing(const Config& config, unsigned vnet) {
+    const auto is_set = [&](std::string_view key) {
+        return config.is_set(fmt::format("router.{}", key)) ||
+               config.is_set(fmt::format("vnet.{}.{}", vnet, key));
+    };
+    return config.is_set("router.table") || is_set("routing") || is_set("dimension_order");
+}
+
 /// The classes of source routes keep only one group's packets from waiting in a circle. A user's
 /// router may not follow source routes, so it gets them only with an algorithm that the user names.
-bool source_routes_from(const Config& config, bool alone) {
+bool source_routes_from(const Config& config, const TrafficSetting& setting, std::size_t groups) {
     if (!config.is("traffic.source_routes", "auto")) {
         return config.boolean("traffic.source_routes");
     }
-    return alone && !(config.is_set("cosim.sources") && config.is("traffic.algorithm", "auto"));
+    return setting.alone && groups == 1 && !sets_the_routing(config, setting.vnet.value_or(0)) &&
+           !(config.is_set("cosim.sources") && config.is("traffic.algorithm", "auto"));
 }
 
 /// All but `request.bytes`. The configuration outlives it.
-CollectiveJob job_from(const Config& config, const Design& design, bool alone) {
+CollectiveJob job_from(const Config& config, const Design& design, const TrafficSetting& setting) {
     const Topology& topology = *design.topology;
     const CollectiveKind kind = collective_from(config);
     Mapping listed = listed_mapping(config, topology);
@@ -70,8 +79,8 @@ CollectiveJob job_from(const Config& config, const Design& design, bool alone) {
                     .effort = [&config] { return config.real("traffic.effort"); },
                     .progress = [](std::uint64_t done,
                                    std::uint64_t total) { show_progress("Planning", done, total); },
-                    .source_routes = std::bind_front(source_routes_from, std::cref(config),
-                                                     alone && groups.count() == 1)},
+                    .source_routes = std::bind_front(source_routes_from, std::cref(config), setting,
+                                                     groups.count())},
         .groups = groups,
         .listed = std::move(listed),
         .placement = placement_from(config),
@@ -165,11 +174,11 @@ BuiltCollective build_as_configured(const Config& config, CollectiveJob job,
 
 FiniteWorkload collective_workload(const Config& config, const Design& design, WorkloadUse use,
                                    const TrafficSetting& setting) {
-    CollectiveJob job =
-        job_from(config, routed_as(design, setting.vnet.value_or(0)), setting.alone);
+    CollectiveJob job = job_from(config, routed_as(design, setting.vnet.value_or(0)), setting);
     std::optional<TrainingStep> training;
     if (config.is_set("traffic.layers")) {
         training = training_from(config, job.request.kind);
+        job.overlaps = training->buckets.size() > 1;
         // One algorithm serves all buckets, so `auto` picks for the mean size.
         job.request.bytes =
             training->gradient_bytes() / kElementBytes / training->buckets.size() * kElementBytes;

@@ -137,7 +137,8 @@ const Keys kWorkloadKeys{
          .fallback = "auto",
          .words = {"auto"},
          .help = "Whether phases may give its messages paths of their own. auto: yes for one group "
-                 "and one workload, unless traffic.algorithm=auto picks for a router of your own.",
+                 "and one workload, unless you set the routing, or traffic.algorithm=auto picks "
+                 "for a router of your own.",
          .applies = "where phases is built for a collective on a two-way network, but not in a "
                     "Chakra set"},
         {.name = "traffic.reduce_bytes_per_cycle",

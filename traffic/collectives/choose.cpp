@@ -172,23 +172,22 @@ std::string choice_note(const std::vector<Candidate>& candidates) {
         return fmt::format("auto picked {}, the only algorithm that fits.", best);
     }
     return fmt::format(
-        "auto picked {0} ({1}); next is {2} ({3}). `sweep --vary traffic.algorithm={0},{2}` "
+        "auto picked {0} ({1}); {4} is {2} ({3}). `sweep --vary traffic.algorithm={0},{2}` "
         "measures both.",
-        best, figure_of(candidates[0]), candidates[1].algorithm, figure_of(candidates[1]));
+        best, figure_of(candidates[0]), candidates[1].algorithm, figure_of(candidates[1]),
+        candidates[1].cycles < candidates[0].cycles ? "about as good" : "next");
 }
 
-}  // namespace
-
-Choice choose_algorithm(const CollectiveJob& job) {
-    std::vector<Candidate> candidates = candidates_for(job);
+/// The winner first. Empty if all refuse, and then `refusals` says why.
+std::vector<Candidate> ranked(const CollectiveJob& job, std::vector<Candidate> candidates,
+                              std::string& refusals) {
     const std::size_t most_looks = 2 * candidates.size();
-    std::string refusals;
     for (std::size_t looks = 0; !candidates.empty(); ++looks) {
         job.request.progress(looks, most_looks);
         std::ranges::stable_sort(candidates, {}, &Candidate::score);
         Candidate* const candidate = in_doubt(candidates);
         if (candidate == nullptr) {
-            return {candidates.front().algorithm, choice_note(candidates)};
+            break;
         }
         try {
             look_closer(job, *candidate);
@@ -197,7 +196,27 @@ Choice choose_algorithm(const CollectiveJob& job) {
             candidates.erase(candidates.begin());
         }
     }
-    refuse("no algorithm can build this {}{}", name(job.request.kind), refusals);
+    return candidates;
+}
+
+}  // namespace
+
+Choice choose_algorithm(const CollectiveJob& job) {
+    std::string refusals;
+    std::vector<Candidate> candidates = ranked(job, candidates_for(job), refusals);
+    if (candidates.empty()) {
+        refuse("no algorithm can build this {}{}", name(job.request.kind), refusals);
+    }
+    // A search may buy latency with load. That is no gain where collectives overlap.
+    if (job.overlaps && candidates.front().searches) {
+        const std::vector<Candidate> others =
+            ranked(job, {candidates.begin() + 1, candidates.end()}, refusals);
+        if (!others.empty() && others.front().estimate.busiest_cycles * kNearTie <
+                                   candidates.front().estimate.busiest_cycles) {
+            candidates = others;
+        }
+    }
+    return {candidates.front().algorithm, choice_note(candidates)};
 }
 
 }  // namespace cubenoc

@@ -61,7 +61,7 @@ private:
     std::vector<float> times_;
 };
 
-/// A port or link that serves one message at a time.
+/// A port, link or adder that serves one message at a time.
 struct Server {
     double free = 0;
     double busy_cycles = 0;
@@ -81,7 +81,7 @@ public:
           channels_(topology_.channels()),
           injection_(topology_.channels()),
           beside_(topology_.cores()),
-          reducer_free_(schedule.ranks) {}
+          adders_(schedule.ranks) {}
 
     Estimate run() {
         std::vector<const Transfer*> order;
@@ -134,8 +134,14 @@ private:
         if (transfer.op != Op::reduce || rate == 0) {
             return arrived;
         }
-        double& free = reducer_free_[index(transfer.dst)];
-        return free = std::max(free, arrived) + static_cast<double>(bytes) / rate;
+        return occupy(adders_[index(transfer.dst)], arrived, static_cast<double>(bytes) / rate);
+    }
+
+    /// Returns when it is free again.
+    double occupy(Server& server, double from, double cycles) {
+        server.busy_cycles += cycles;
+        total_.busiest_cycles = std::max(total_.busiest_cycles, server.busy_cycles);
+        return server.free = std::max(server.free, from) + cycles;
     }
 
     /// When the tail of a message has passed `server`, if its head comes at `head`.
@@ -144,10 +150,7 @@ private:
         server.users = server.step == transfer.step ? server.users + 1 : 1;
         server.step = transfer.step;
         met_another_ = met_another_ || server.users > lanes;
-        server.free = std::max(server.free, head) + cycles / lanes;
-        server.busy_cycles += cycles / lanes;
-        total_.busiest_cycles = std::max(total_.busiest_cycles, server.busy_cycles);
-        return server.free;
+        return occupy(server, head, cycles / lanes);
     }
 
     /// An interface sends one packet at a time. With another VC for the next, it need not wait for
@@ -224,7 +227,7 @@ private:
     std::vector<Server> channels_;
     std::vector<Server> injection_;
     std::vector<Server> beside_;
-    std::vector<double> reducer_free_;
+    std::vector<Server> adders_;
     std::unordered_map<std::uint64_t, std::vector<PortId>> ways_;
     Estimate total_;
     double flits_ = 0;

@@ -16,7 +16,7 @@ struct Estimate {
     /// The share of the flits that meet another source's, on a link or at their destination, in
     /// the same step.
     double contended = 0;
-    /// For which the busiest port or link is in use.
+    /// For which the busiest port, link or adder is in use.
     double busiest_cycles = 0;
 };
 

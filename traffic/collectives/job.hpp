@@ -20,6 +20,8 @@ struct CollectiveJob {
     std::optional<Sync> sync;
     /// Of an alltoall, in every group.
     MessageSizes sizes;
+    /// Several like it may be under way together, as the buckets of a training step are.
+    bool overlaps = false;
 };
 
 struct BuiltCollective {

@@ -26,6 +26,13 @@ TEST(SourceRouteKey, IsOffForARouterOfYourOwnUnlessYouAsk) {
     EXPECT_TRUE(routes_at_source(own + "traffic.algorithm=phases"));
 }
 
+TEST(SourceRouteKey, IsOffWhereYouSetTheRouting) {
+    EXPECT_FALSE(routes_at_source("router.routing=dor"));
+    EXPECT_FALSE(routes_at_source("router.dimension_order=y,x traffic.algorithm=phases"));
+    EXPECT_FALSE(routes_at_source("vnet.0.routing=duato"));
+    EXPECT_TRUE(routes_at_source("router.routing=dor traffic.source_routes=true"));
+}
+
 TEST(SourceRouteKey, IsOffBesideAnotherWorkloadUnlessYouAsk) {
     const std::string both =
         kMesh + workload("a", kScatter + " algorithm=phases") + workload("b", "load=0.01 vnet=1");

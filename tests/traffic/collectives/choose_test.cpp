@@ -65,6 +65,15 @@ TEST(Auto, CountsTheLinksThatGroupsShare) {
     EXPECT_LE(cycles_of(job, choice.algorithm), cycles_of(job, "ring")) << choice.note;
 }
 
+TEST(Auto, BuysNoLatencyWithLoadWhereCollectivesOverlap) {
+    // Each further segment costs its port the start of a message.
+    CollectiveJob job = job_on(design_on(mesh({6, 4})), 76000, CollectiveKind::reducescatter);
+    job.request.costs = {.start_cycles = 20, .reduce_bytes_per_cycle = 16};
+    EXPECT_EQ(choose_algorithm(job).algorithm, "packed_trees");
+    job.overlaps = true;
+    EXPECT_NE(choose_algorithm(job).algorithm, "packed_trees");
+}
+
 TEST(Auto, TakesFewerStepsWhenAMessageIsDearToStart) {
     CollectiveJob job = job_on(design_on(torus({4, 4})), 8192);
     job.request.costs.start_cycles = 2000;
