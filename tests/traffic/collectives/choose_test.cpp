@@ -68,7 +68,7 @@ TEST(Auto, CountsTheLinksThatGroupsShare) {
 TEST(Auto, BuysNoLatencyWithLoadWhereCollectivesOverlap) {
     // Each further segment costs its port the start of a message.
     CollectiveJob job = job_on(design_on(mesh({6, 4})), 76000, CollectiveKind::reducescatter);
-    job.request.costs = {.start_cycles = 20, .reduce_bytes_per_cycle = 16};
+    job.request.costs = {.reduce_bytes_per_cycle = 16, .start_cycles = 20};
     EXPECT_EQ(choose_algorithm(job).algorithm, "packed_trees");
     job.overlaps = true;
     EXPECT_NE(choose_algorithm(job).algorithm, "packed_trees");
