@@ -37,7 +37,8 @@ public:
     }
 
     /// Takes directions in an order of preference: samples 0 and 1 rising and falling, the others
-    /// at random, and every second of those with a change of mind on the way.
+    /// at random, and every second of those with a change of mind on the way. Before all that comes
+    /// keeping to one slope, where the routers have heights.
     Path sample(std::uint32_t router, std::uint32_t number, Random& random) const {
         std::array<std::uint8_t, kMaxPorts> place{};
         std::iota(place.begin(), place.end(), 0);
@@ -47,25 +48,34 @@ public:
             random.shuffle(place);
         }
         const std::uint32_t change = number < 2 ? 0 : random.below(distance_[router]);
+        bool rising = (number + number / 2) % 2 == 1;
+        const auto order = [&](const Arc& arc) {
+            return std::pair(!problem_.heights.empty() && rises(arc) != rising, place[arc.edge]);
+        };
         Path path;
         while (distance_[router] != 0) {
             if (number % 2 == 1 && distance_[router] == change) {
                 random.shuffle(place);
+                rising = !rising;
             }
             std::uint32_t best = kNone;
             for (const Arc& arc : problem_.arcs_from(router)) {
-                if (descends(arc) &&
-                    (best == kNone || place[arc.edge] < place[problem_.arcs[best].edge])) {
+                if (descends(arc) && (best == kNone || order(arc) < order(problem_.arcs[best]))) {
                     best = problem_.number(arc);
                 }
             }
             path.push_back(best);
+            rising = rises(problem_.arcs[best]);
             router = problem_.arcs[best].to;
         }
         return path;
     }
 
 private:
+    bool rises(const Arc& arc) const {
+        return !problem_.heights.empty() && problem_.heights[arc.to] > problem_.heights[arc.from];
+    }
+
     bool descends(const Arc& arc) const {
         const bool passable = !problem_.neighbours_only || distance_[arc.to] == 0 ||
                               problem_.ranks_at[arc.to].empty();

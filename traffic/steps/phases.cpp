@@ -51,7 +51,8 @@ void prefer_two_classes(Problem& problem, const Topology& topology) {
     if (problem.cube && problem.cube->wraps) {
         problem.prefers = std::bind_front(in_dimension_order, *problem.cube);
     } else {
-        problem.prefers = std::bind_front(climbs_at_most_twice, up_down_ranks(topology));
+        problem.heights = up_down_ranks(topology);
+        problem.prefers = std::bind_front(climbs_at_most_twice, problem.heights);
     }
 }
 

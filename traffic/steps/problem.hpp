@@ -37,6 +37,9 @@ struct Problem {
     std::function<std::vector<std::uint32_t>(std::uint32_t from, std::uint32_t to)> only_path;
     /// If set, a message takes a path that it rejects only for want of any other.
     std::function<bool(std::span<const std::uint32_t> routers)> prefers;
+    /// If set, each router's place in an order. Where not all paths can be tried, those are taken
+    /// that seldom turn from going down this order to going up, or back.
+    std::vector<std::uint32_t> heights;
 
     std::vector<std::uint32_t> router_of;
     std::vector<std::vector<std::uint32_t>> ranks_at;

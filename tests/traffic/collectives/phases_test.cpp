@@ -37,6 +37,23 @@ TEST(Phases, NeedTwoClassesOnATorus) {
     EXPECT_TRUE(check_deadlock(plan).deadlock_free);
 }
 
+TEST(Phases, NeedTwoClassesOnAMeshWhoseLinksAreListedInAnyOrder) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> links;
+    for (std::uint32_t number = 0; number < 56; ++number) {
+        links.emplace_back(number, number + 8);
+        links.emplace_back(number + number / 7, number + number / 7 + 1);
+    }
+    Random(1).shuffle(links);
+    Graph graph{.kind = "file", .host_radix = {64}};
+    graph.routers.resize(64);
+    for (const auto& [from, to] : links) {
+        connect(graph, RouterId{from}, RouterId{to});
+    }
+    CollectiveJob job = job_on(design_on(graph), 256, alltoall);
+    job.request.effort = [] { return 0.01; };
+    EXPECT_LE(plan_of(job, "phases").vcs_needed(), 2);
+}
+
 TEST(Phases, ScatterAndGatherOverAllOfTheRootsLinks) {
     for (const CollectiveKind kind : {scatter, gather}) {
         const CollectiveJob job = messages_on(design_on(mesh({5, 5}), {.ports = 4}), kind, 12);
