@@ -12,6 +12,9 @@
 namespace cubenoc {
 namespace {
 
+/// Routers before a slow link are simulated while they wait. So many cycles cost as much as a flit.
+constexpr double kWaitsOfACrossing = 4;
+
 /// When each rank has each chunk.
 class ChunkTimes {
 public:
@@ -184,14 +187,18 @@ private:
         met_another_ = false;
         const std::vector<PortId>& links = way(from, to);
         Cycle link_cycles = 0;
+        double slowest = port_cycles_a_flit_;
         for (const PortId link : links) {
             link_cycles += crossing_cycles(topology_.link(link));
+            slowest = std::max(slowest, link_rate(topology_.link(link)).cycles_per_flit());
             tail = std::max(tail, cross(link, transfer, head, flits));
         }
         tail = std::max(tail, serve(channels_[port(to, transfer.dst_port)], transfer, head,
                                     flits * port_cycles_a_flit_));
-        total_.crossings += flits * static_cast<double>(links.size());
-        total_.least_crossings += static_cast<double>(links.size());
+        const double crossings =
+            static_cast<double>(links.size()) * std::max(1.0, slowest / kWaitsOfACrossing);
+        total_.crossings += flits * crossings;
+        total_.least_crossings += crossings;
         total_.contended += met_another_ ? flits : 0;
         return tail - 1 +
                static_cast<double>(lone_latency(
