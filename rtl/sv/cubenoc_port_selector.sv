@@ -39,16 +39,20 @@ module cubenoc_port_selector #(
   port_mask_t best;
   logic [PORTS*COUNT_BITS-1:0] free_vcs;
   logic adapts;
+  // Icarus 11 can miscount the ones of an expression, so $countones gets a variable.
+  logic [VCS-1:0] free_candidates;
 
   always_comb begin
     open_ports = '0;
     open_adaptive_ports = '0;
     free_vcs = '0;
+    free_candidates = '0;
     if (enable_i) begin
       for (int p = 0; p < PORTS; p++) begin
-        open_ports[p] = ports_i[p] && (free_i[p*VCS+:VCS] & vcs_i) != '0;
+        free_candidates = free_i[p*VCS+:VCS] & vcs_i;
+        open_ports[p] = ports_i[p] && free_candidates != '0;
         open_adaptive_ports[p] = ADAPTIVE && adaptive_ports_i[p] && available_i[p*VCS+:VCS] != '0;
-        free_vcs[p*COUNT_BITS+:COUNT_BITS] = COUNT_BITS'($countones(free_i[p*VCS+:VCS] & vcs_i));
+        free_vcs[p*COUNT_BITS+:COUNT_BITS] = COUNT_BITS'($countones(free_candidates));
       end
     end
   end

@@ -8,10 +8,14 @@ namespace cubenoc::test {
 inline constexpr Tool kIcarus{"iverilog", "CUBENOC_IVERILOG", "iverilog", "-V"};
 
 /// What the testbench of the export in `folder` prints. A simulation whose time sticks is ended.
+/// Fresh memory is filled with junk, so that a result that depends on it is wrong every time.
 inline std::string icarus_output(const std::filesystem::path& folder) {
     constexpr Tool kTimeout{"timeout", "CUBENOC_TIMEOUT", "coreutils", "--version"};
     require_tool(kIcarus, {"-g2012", "-s", "cubenoc_network_tb", "-f", "testbench.f"}, folder);
-    return run_tool(kTimeout, {"--foreground", "--signal=KILL", "120", "./a.out"}, folder).output;
+    return run_tool(kTimeout,
+                    {"--foreground", "--signal=KILL", "120", "env", "MALLOC_PERTURB_=1", "./a.out"},
+                    folder)
+        .output;
 }
 
 }  // namespace cubenoc::test
