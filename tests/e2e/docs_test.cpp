@@ -45,9 +45,15 @@ Words pages_with_commands() {
 
 using Manual = ProgramTest;
 
-TEST_F(Manual, EveryCommandRuns) {
-    ASSERT_THAT(pages_with_commands(), testing::Contains("docs/tutorial.md"));
-    for (const std::string& page : pages_with_commands()) {
+/// The pages are dealt out among several tests, which can run side by side.
+constexpr std::size_t kParts = 6;
+class ManualPart : public ProgramTest, public testing::WithParamInterface<std::size_t> {};
+
+TEST_P(ManualPart, HasOnlyCommandsThatRun) {
+    const Words pages = pages_with_commands();
+    ASSERT_THAT(pages, testing::Contains("docs/tutorial.md"));
+    for (std::size_t place = GetParam(); place < pages.size(); place += kParts) {
+        const std::string& page = pages[place];
         // A page's commands may build on each other, but not on another page's.
         const Scratch own;
         std::filesystem::copy(kSource / "examples", own.path() / "examples",
@@ -60,6 +66,8 @@ TEST_F(Manual, EveryCommandRuns) {
         }
     }
 }
+
+INSTANTIATE_TEST_SUITE_P(Each, ManualPart, testing::Range<std::size_t>(0, kParts));
 
 TEST_F(Manual, TheKeysPageIsCurrent) {
     const std::string page = read_file(kSource / "docs/keys.md");
