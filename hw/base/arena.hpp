@@ -32,7 +32,7 @@ private:
     template <class T>
     T* allocate(std::size_t count) {
         static_assert(std::is_trivially_destructible_v<T>);
-        return static_cast<T*>(memory_.allocate(count * sizeof(T), alignof(T)));
+        return std::pmr::polymorphic_allocator<T>(&memory_).allocate(count);
     }
 
     std::pmr::monotonic_buffer_resource memory_;

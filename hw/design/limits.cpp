@@ -3,6 +3,8 @@
 #include "hw/base/bits.hpp"
 #include "hw/base/require.hpp"
 #include "hw/design/credit_loop.hpp"
+#include "hw/design/port_vcs.hpp"
+#include "hw/design/tree_table.hpp"
 #include "hw/router/arbiter_policy.hpp"
 
 namespace cubenoc {
@@ -31,9 +33,10 @@ void validate(const Design& design) {
         refuse("a design needs a topology and a routing function");
     }
     validate(design.router);
+    require_slots(design);
     require_range("traffic.packet_flits", design.packet_flits, 1, kMaxPacketFlits);
     const Topology& topology = *design.topology;
-    const std::uint64_t vcs = design.router.vcs * design.router.vnets;
+    const std::uint64_t vcs = port_vcs(design.router);
     const std::uint64_t flits = topology.channels() * vcs * design.router.buffer_flits;
     if (const std::uint64_t queued = vcs * link_queue_flits(design);
         queued > kMaxNetworkBufferFlits) {

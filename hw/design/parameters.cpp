@@ -34,6 +34,11 @@ void validate(const RouterParameters& router) {
         refuse("router.vcs={} times router.vnets={} is more than the {} VCs that a port can have",
                router.vcs, router.vnets, kMaxVcs);
     }
+    if (router.trees > kMaxVcs - router.vcs * router.vnets) {
+        refuse("router.trees is {}, but a port has {} VCs, and the limit for both together is {}",
+               router.trees, router.vcs * router.vnets, kMaxVcs);
+    }
+    require_range("router.reduce_cycles", router.reduce_cycles, 1, kMaxReduceCycles);
     require_range("router.buffer_flits", router.buffer_flits, 1, kMaxBufferFlits);
     require_range("router.stages", router.stages, 1, 3);
     require_range("the length of a source route", router.route_hops, 0, kMaxRouteHops);

@@ -4,7 +4,8 @@
 
 namespace cubenoc {
 
-VnetClasses::VnetClasses(const RouterParameters& router) {
+VnetClasses::VnetClasses(const RouterParameters& router)
+    : trees(static_cast<std::uint8_t>(router.trees)) {
     std::set<unsigned> priorities;
     for (unsigned vnet = 0; vnet < router.vnets; ++vnet) {
         priorities.insert(router.vnet[vnet].priority);

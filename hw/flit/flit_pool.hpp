@@ -21,11 +21,13 @@ private:
 
 /// One cache line.
 struct alignas(64) FlitRecord {
-    Header header;
+    [[no_unique_address]] Header header;
     /// These are for the observers, and cross no pin.
     MessageSlot slot = 0;
     Cycle injected = 0;
 };
+
+static_assert(sizeof(FlitRecord) == 64);
 
 class FlitPool {
 public:

@@ -79,6 +79,21 @@ std::optional<Difference> header_difference(const Header& expected, const Header
     return difference;
 }
 
+std::optional<Difference> flit_difference(const Header& expected,
+                                          std::span<const std::byte> expected_payload,
+                                          const FlitPins& actual) {
+    std::optional<Difference> difference = header_difference(expected, actual.header);
+    if (!difference && !std::ranges::equal(expected_payload, actual.payload)) {
+        difference = {"payload", payload_text(expected_payload), payload_text(actual.payload)};
+    }
+    return difference;
+}
+
+std::string leaves_with(const Header& header, const Difference& difference) {
+    return fmt::format("{} leaves with {} {}; it should be {}", flit_name(header), difference.field,
+                       difference.actual, difference.expected);
+}
+
 std::string payload_text(std::span<const std::byte> payload) {
     std::string text = "0x";
     for (std::size_t byte = payload.size(); byte-- > 0;) {

@@ -31,6 +31,7 @@ struct HeaderSizes {
     unsigned hop_port_bits = 1;
     unsigned message_bits = 32;
     unsigned offset_bits = 32;
+    bool trees = false;
 
     /// A hop is, upwards: a valid bit, an any-lane bit, the port and the class.
     constexpr unsigned hop_bits() const { return 2 + hop_port_bits + ceil_log(2, classes); }
@@ -80,6 +81,8 @@ inline constexpr std::tuple kHeaderFields{
         .bits = [](const HeaderSizes& sizes) { return sizes.route_hops * sizes.hop_bits(); }},
     HeaderField<&Header::vnet>{.name = "vnet", .max_bits = 8,
         .bits = [](const HeaderSizes& sizes) { return ceil_log(2, sizes.vnets); }},
+    HeaderField<&Header::operation>{.name = "operation", .max_bits = 2,
+        .bits = [](const HeaderSizes& sizes) { return sizes.trees ? 2U : 0U; }},
     HeaderField<&Header::source>{.name = "source", .max_bits = 20, .identity = true,
         .bits = [](const HeaderSizes& sizes) { return ceil_log(2, sizes.cores); }},
     HeaderField<&Header::message>{.name = "message", .max_bits = 32, .identity = true,
@@ -128,6 +131,14 @@ struct Difference {
 
 /// A field that differs. The identity comes first, since two flits differ in much else as well.
 std::optional<Difference> header_difference(const Header& expected, const Header& actual);
+
+/// The same, or else the payload if that differs.
+std::optional<Difference> flit_difference(const Header& expected,
+                                          std::span<const std::byte> expected_payload,
+                                          const FlitPins& actual);
+
+/// "flit 3 of message 7 from core 2 leaves with tail 0; it should be 1"
+std::string leaves_with(const Header& header, const Difference& difference);
 
 /// In hex, with the highest byte first, as a waveform viewer shows it.
 std::string payload_text(std::span<const std::byte> payload);

@@ -5,25 +5,34 @@
 #include <optional>
 
 #include "hw/flit/fifo.hpp"
+#include "hw/interface/node_fork.hpp"
 #include "hw/interface/parameters.hpp"
 #include "hw/interface/priority_arbiter.hpp"
 #include "hw/link/pacer.hpp"
 
 namespace cubenoc {
 
-/// The flit that arrives in one cycle, and the VC whose credit it frees.
+/// The flit that arrives in one cycle, and its VC.
 struct Ejection {
     FlitRef flit;
     unsigned vc = 0;
+    /// False for a copy, whose original stays in the buffer for further cores.
+    bool frees_credit = true;
 };
 
 class Ejector {
 public:
     Ejector(Arena& arena, const InterfaceParameters& parameters)
-        : queues_(arena.array<FifoCursor>(std::size_t{parameters.vcs} * parameters.vnets).data()),
-          buffer_(arena, parameters.vcs * parameters.vnets, parameters.buffer_flits),
+        : queues_(arena.array<FifoCursor>(port_vcs(parameters)).data()),
+          buffer_(arena, port_vcs(parameters), parameters.buffer_flits),
           arbiter_(arena, parameters.classes, parameters.vnets, parameters.vcs),
-          pacer_(parameters.rate) {}
+          pacer_(parameters.rate),
+          shape_{parameters.cores, parameters.vcs, parameters.vnets},
+          forks_(arena.array<NodeFork>(parameters.shared_straps.size())) {
+        for (unsigned slot = 0; slot < forks_.size(); ++slot) {
+            forks_[slot].strap(parameters.shared_straps[slot].shared_cores);
+        }
+    }
 
     void accept_flit(unsigned vc, FlitRef flit) {
         buffer_.push(vc, queues_[vc], flit);
@@ -31,34 +40,83 @@ public:
     }
     bool empty() const { return occupied_ == 0; }
     unsigned buffered_flits(unsigned vc) const { return queues_[vc].size(); }
+    /// Then only the second kind of cycle will do.
+    bool forks() const { return !forks_.empty(); }
 
-    /// The VCs whose front flits `refused(flit, vc)` holds back.
-    template <class Refused>
-    VcMask held_vcs(const Refused& refused) const {
-        VcMask held = 0;
-        for (const unsigned vc : Bits{occupied_}) {
-            held |= VcMask{refused(buffer_.front(vc, queues_[vc]), vc)} << vc;
-        }
-        return held;
-    }
-
-    /// One cycle.
-    std::optional<Ejection> eject(VcMask held) {
-        if ((occupied_ & ~held) == 0 || !pacer_.step()) {
+    /// One cycle in which no core stalls.
+    std::optional<Ejection> eject() {
+        if (occupied_ == 0 || !pacer_.step()) {
             return std::nullopt;
         }
-        const unsigned vc = arbiter_.grant(occupied_ & ~held);
-        const FlitRef flit = buffer_.pop(vc, queues_[vc]);
-        occupied_ &= ~(VcMask{queues_[vc].empty()} << vc);
-        return Ejection{flit, vc};
+        return pop(arbiter_.grant(occupied_));
+    }
+
+    /// One cycle. `stalls(core, vnet)` is asked about cores as the interface counts them.
+    template <class Stalls>
+    std::optional<Ejection> eject(FlitPool& pool, const Stalls& stalls) {
+        VcMask ready = 0;
+        for (const unsigned vc : Bits{occupied_}) {
+            ready |= VcMask{open_cores(pool, vc, stalls) != 0} << vc;
+        }
+        if (ready == 0 || !pacer_.step()) {
+            return std::nullopt;
+        }
+        const unsigned vc = arbiter_.grant(ready);
+        NodeFork* const fork = fork_of(vc, pool[front(vc)].header);
+        const std::optional<unsigned> core =
+            fork == nullptr ? std::nullopt : fork->serve(open_cores(pool, vc, stalls));
+        if (!core) {
+            return pop(vc);
+        }
+        const Ejection one =
+            fork->within_flit() ? Ejection{pool.copy(pool, front(vc)), vc, false} : pop(vc);
+        pool[one.flit].header.core = static_cast<std::uint8_t>(*core);
+        pool[one.flit].header.eject = 1;
+        return one;
     }
 
 private:
+    struct Shape {
+        unsigned cores;
+        unsigned vcs;
+        unsigned vnets;
+    };
+
+    FlitRef front(unsigned vc) const { return buffer_.front(vc, queues_[vc]); }
+
+    Ejection pop(unsigned vc) {
+        const FlitRef flit = buffer_.pop(vc, queues_[vc]);
+        occupied_ &= ~(VcMask{queues_[vc].empty()} << vc);
+        return {flit, vc};
+    }
+
+    /// Null for a flit that is for one core.
+    NodeFork* fork_of(unsigned vc, const Header& header) const {
+        const unsigned slot = vc - unicast_vcs(shape_);
+        return slot < forks_.size() && header.eject == 0 ? &forks_[slot] : nullptr;
+    }
+
+    /// The cores that would take the VC's front flit.
+    template <class Stalls>
+    PortMask open_cores(const FlitPool& pool, unsigned vc, const Stalls& stalls) const {
+        const Header& header = pool[front(vc)].header;
+        const NodeFork* const fork = fork_of(vc, header);
+        const unsigned named = shape_.cores > 1 ? header.core : 0;
+        PortMask open = 0;
+        for (const unsigned core : Bits{fork != nullptr ? fork->wanted() : bit<PortMask>(named)}) {
+            open |= PortMask{!stalls(core, vnet_of_vc(shape_, vc))} << core;
+        }
+        return open;
+    }
+
     FifoCursor* queues_;
     Fifo buffer_;
     PriorityArbiter arbiter_;
     Pacer pacer_;
     VcMask occupied_ = 0;
+    Shape shape_;
+    /// By slot.
+    std::span<NodeFork> forks_;
 };
 
 }  // namespace cubenoc

@@ -15,7 +15,9 @@ struct OffersOnPins {
     const Header& header(unsigned core, unsigned vnet) const {
         return offers[queue(core, vnet)].header;
     }
-    unsigned queue(unsigned core, unsigned vnet) const { return core * parameters.vnets + vnet; }
+    unsigned queue(unsigned core, unsigned vnet) const {
+        return core * core_vnets(parameters) + vnet;
+    }
 
     const InterfaceParameters& parameters;
     std::span<const FlitPins> offers;
@@ -43,12 +45,12 @@ void ModelInterface::clock(const PortPins& in, PortPins& out) {
 
 void ModelInterface::accept(const PortPins& in) {
     State& state = *state_;
-    const unsigned vcs = parameters_.vcs * parameters_.vnets;
+    const unsigned vcs = port_vcs(parameters_);
     if (const auto received = std::exchange(state.received, std::nullopt)) {
-        const auto [flit, vc] = *received;
+        const unsigned vc = received->vc;
         require_pins(vc < vcs && state.ejector.buffered_flits(vc) < parameters_.buffer_flits,
                      "an interface", "a flit without a credit", vc);
-        state.ejector.accept_flit(vc, flit);
+        state.ejector.accept_flit(vc, received->flit);
     }
     if (in.flit.valid) {
         state.received = {pool_.take_from(in.flit), in.flit.vc};
@@ -61,27 +63,31 @@ void ModelInterface::accept(const PortPins& in) {
 }
 
 void ModelInterface::eject(CorePins& cores) {
-    const VcMask held = state_->ejector.held_vcs([&](FlitRef flit, unsigned vc) -> bool {
-        const unsigned core = parameters_.cores > 1 ? pool_[flit].header.core : 0;
-        return cores.stalled.at(core * parameters_.vnets + vc / parameters_.vcs);
-    });
+    const auto stalls = [&](unsigned core, unsigned vnet) -> bool {
+        return cores.stalled.at(core * core_vnets(parameters_) + vnet);
+    };
     cores.arrival.valid = false;
-    if (const std::optional<Ejection> ejection = state_->ejector.eject(held)) {
+    if (const std::optional<Ejection> ejection = state_->ejector.eject(pool_, stalls)) {
         pool_.drive(ejection->flit, ejection->vc, cores.arrival);
         pool_.release(ejection->flit);
-        state_->freed = {true, static_cast<std::uint8_t>(ejection->vc)};
+        state_->freed = {ejection->frees_credit, static_cast<std::uint8_t>(ejection->vc)};
     }
 }
 
 void ModelInterface::inject(CorePins& cores) {
     const OffersOnPins pins{parameters_, cores.offers};
     cores.taken = -1;
+    cores.joined = 0;
     if (const std::optional<Injection> injection = state_->injector.inject(pins)) {
         const unsigned queue = pins.queue(injection->core, injection->vnet);
         cores.taken = static_cast<int>(queue);
         FlitPins& flit = state_->injected = cores.offers[queue];
         flit.vc = static_cast<std::uint8_t>(injection->vc);
         injection->mark(flit.header);
+        for (const unsigned core : Bits{cores.joined = injection->joined}) {
+            reduce_into(flit.header.operation, flit.payload,
+                        cores.offers[pins.queue(core, injection->vnet)].payload);
+        }
     }
 }
 

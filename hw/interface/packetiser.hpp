@@ -15,6 +15,8 @@ struct Injection {
     unsigned vc = 0;
     bool head = false;
     bool tail = false;
+    /// The other cores whose flits are joined with this one.
+    PortMask joined = 0;
 
     void mark(Header& header) const {
         header.head = head;

@@ -3,7 +3,9 @@
 
 #include <cubenoc/topology.hpp>
 
+#include "hw/design/port_vcs.hpp"
 #include "hw/design/rates.hpp"
+#include "hw/design/tree_table.hpp"
 #include "hw/design/vnet_classes.hpp"
 
 namespace cubenoc {
@@ -20,7 +22,15 @@ struct InterfaceParameters {
     const Cube* cube = nullptr;
     /// Of injection, and of ejection.
     Rate rate;
+    unsigned trees = 0;
+    /// Its router's, if several cores share the port. They are the design's.
+    std::span<const TreeStrap> shared_straps;
 };
+
+/// The cores among which an interface forks and joins in a slot. None if it serves only one core.
+inline PortMask shared_cores(std::span<const TreeStrap> straps, unsigned slot) {
+    return slot < straps.size() ? straps[slot].shared_cores : 0;
+}
 
 /// From injecting a flit until it is on the pins.
 inline constexpr unsigned kInjectionCycles = 1;

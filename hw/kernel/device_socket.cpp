@@ -30,7 +30,8 @@ Activity DeviceSocket::clock(Cycle now, const PortWires* wires, TimingWheel& whe
 void DeviceSocket::send_outputs(Cycle now, const PortWires* wires, TimingWheel& wheel) {
     for (unsigned port = 0; port < out_.size(); ++port) {
         if (const FlitPins& pins = out_[port].flit; pins.valid) {
-            const std::optional<FlitRef> flit = boundary_.leave(pins);
+            const std::optional<FlitRef> flit =
+                boundary_.leave(pins, pins.vc >= unicast_vcs(design_.router));
             if (!flit || wires[port].flit.receiver() == Receiver::none) {
                 throw ProtocolError(fmt::format(
                     "cycle {}, router {}, port {}: flit {} of message {} from core {} {}", now,

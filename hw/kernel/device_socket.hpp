@@ -18,7 +18,7 @@ public:
     /// These were on the input pins in the last cycle.
     void accept_flit(const Signal& signal) {
         pool_.drive(signal.flit, signal.vc, in_[signal.port].flit);
-        boundary_.enter(signal.flit);
+        boundary_.enter(signal.flit, signal.vc >= unicast_vcs(design_.router));
     }
     void accept_credit(const Signal& signal) {
         in_[signal.port].credit = {true, static_cast<std::uint8_t>(signal.vc)};

@@ -4,6 +4,8 @@
 
 #include "hw/base/require.hpp"
 #include "hw/design/limits.hpp"
+#include "hw/design/transit.hpp"
+#include "hw/kernel/link_settling.hpp"
 #include "hw/kernel/model_datapath.hpp"
 
 namespace cubenoc {
@@ -12,19 +14,41 @@ struct Fabric::State {
     explicit State(Design of)
         : design(std::move(of)),
           terminals(design),
-          datapath(std::make_unique<ModelDatapath>(design, terminals)) {}
+          datapath(std::make_unique<ModelDatapath>(design, terminals)),
+          transit_cycles(design.trees ? longest_transit(design) : 0) {}
 
-    MessageSlot send(const Message& message, Observer* owner) {
-        // Waking brings `now` up to date.
+    /// Waking brings `now` up to date.
+    void prepare_to_send() {
         if (wake) {
             wake();
         }
-        return terminals.send(message, owner, now);
+        resting = false;
+        moved_at = now;
+    }
+
+    /// Where all flits wait for members that have not sent yet, cycles change nothing once the
+    /// queues before the joins have filled.
+    void note_rest() {
+        const std::uint64_t count =
+            terminals.injected_flits() + terminals.delivered_flits() + datapath->switched_flits();
+        const TreeMessages& on_trees = terminals.on_trees();
+        const bool waits = on_trees.awaiting_members() == terminals.messages_in_flight() &&
+                           !(on_trees.has_multicasts() && terminals.can_stall());
+        if (std::exchange(moves, count) != count || !waits) {
+            moved_at = now;
+        }
+        resting = now - moved_at > transit_cycles;
     }
 
     Design design;
     Terminals terminals;
     std::unique_ptr<Datapath> datapath;
+    LinkSettling settling{design};
+    Cycle transit_cycles;
+    /// While messages are on trees: the flits' moves so far, and the cycle of the last.
+    std::uint64_t moves = 0;
+    Cycle moved_at = 0;
+    bool resting = false;
     std::function<void()> wake;
     Cycle now = 0;
     bool stopping = false;
@@ -44,10 +68,20 @@ void Fabric::detach(Observer& observer) { state_->terminals.detach(observer); }
 void Fabric::stall_sinks(SinkStall stall) { state_->terminals.stall_sinks(std::move(stall)); }
 void Fabric::on_wake(std::function<void()> wake) { state_->wake = std::move(wake); }
 
-void Fabric::send(const Message& message) { state_->send(message, nullptr); }
+void Fabric::send(const Message& message) {
+    state_->prepare_to_send();
+    state_->terminals.send(message, nullptr, state_->now);
+}
 
 MessageSlot Fabric::send_as(Observer& owner, const Message& message) {
-    return state_->send(message, &owner);
+    state_->prepare_to_send();
+    return state_->terminals.send(message, &owner, state_->now);
+}
+
+std::vector<MessageSlot> Fabric::multicast(Observer& owner, const Message& message,
+                                           std::span<const CoreId> destinations) {
+    state_->prepare_to_send();
+    return state_->terminals.multicast(message, destinations, &owner, state_->now);
 }
 
 Cycle Fabric::now() const { return state_->now; }
@@ -58,6 +92,10 @@ Cycle Fabric::step() {
     const Cycle wanted = state.terminals.run_observers(state.now);
     state.datapath->advance(state.now);
     state.terminals.report_injected(state.now);
+    state.settling.step(state.terminals.messages_in_flight() > 0);
+    if (state.terminals.on_trees().in_flight() > 0) [[unlikely]] {
+        state.note_rest();
+    }
     ++state.now;
     if (std::exchange(state.stopping, false)) {
         return kNever;
@@ -83,14 +121,24 @@ void Fabric::stop() { state_->stopping = true; }
 void Fabric::reset() {
     state_->terminals.reset();
     state_->datapath->reset();
+    state_->settling.reset();
     state_->now = 0;
-    state_->stopping = false;
+    state_->stopping = state_->resting = false;
 }
 
 std::uint64_t Fabric::messages_in_flight() const { return state_->terminals.messages_in_flight(); }
 
+std::uint64_t Fabric::messages_awaiting_members() const {
+    return state_->terminals.on_trees().awaiting_members();
+}
+
+// No pin shows a flit that is in a router's adder.
 bool Fabric::idle() const {
-    return state_->datapath->idle() && state_->terminals.queues().sending().empty();
+    if (state_->terminals.on_trees().in_flight() > 0) [[unlikely]] {
+        return state_->resting;
+    }
+    return state_->datapath->idle() && state_->terminals.queues().sending().empty() &&
+           state_->settling.settled();
 }
 
 FlitCounts Fabric::flits() const {

@@ -49,6 +49,7 @@ void Partition::reset() {
     }
     stepping_.resize(routers_.size());
     busy_routers_ = ActiveSet(routers_.size());
+    busy_trees_ = ActiveSet(design_.trees ? routers_.size() : 0);
     busy_ejectors_ = ActiveSet(ejectors_.size());
     busy_links_ = ActiveSet(links_.size());
     busy_queues_ = ActiveSet(queues_.size());
@@ -61,7 +62,7 @@ void Partition::reset() {
 
 void Partition::apply_fault(const Tamper& fault, Cycle now) {
     for (const Receiver receiver : {Receiver::router_flit, Receiver::device_flit}) {
-        wheel_.lose_if(receiver, now, [&](const Signal& signal) {
+        wheel_.take_if(receiver, now, [&](const Signal& signal) {
             return !fault({RouterId{signal.part}, signal.port}, pool_[signal.flit].header,
                           pool_.payload(signal.flit));
         });
@@ -69,6 +70,9 @@ void Partition::apply_fault(const Tamper& fault, Cycle now) {
 }
 
 void Partition::arrive(Cycle now) {
+    if (design_.trees) {
+        deliver_tree_signals(now);
+    }
     deliver_signals(now);
     clock_devices(now, true);
     eject(now);
@@ -78,7 +82,33 @@ void Partition::advance(Cycle now) {
     activity_ = {};
     inject(now);
     step_routers(now);
+    if (design_.trees) {
+        step_trees(now);
+    }
     clock_devices(now, false);
+}
+
+// These are taken out beforehand, so that the routers' other signals need not be told apart.
+[[gnu::noinline]] void Partition::deliver_tree_signals(Cycle now) {
+    const auto take = [&](Receiver receiver, const auto& accept) {
+        wheel_.take_if(receiver, now, [&](const Signal& signal) {
+            if (signal.vc < unicast_vcs(design_.router)) {
+                return false;
+            }
+            const std::uint32_t router = signal.part - parts_.routers.first;
+            accept(routers_[router]->tree_slot(signal.port, signal.vc), signal, router);
+            return true;
+        });
+    };
+    take(Receiver::router_flit, [&](TreeSlot* slot, const Signal& signal, std::uint32_t router) {
+        require_pins(slot != nullptr, "a router", "a flit of no tree", signal.vc);
+        slot->accept_flit(signal.port, signal.flit);
+        busy_trees_.insert(router);
+    });
+    take(Receiver::router_credit, [&](TreeSlot* slot, const Signal& signal, std::uint32_t) {
+        require_pins(slot != nullptr, "a router", "a credit for no flit", signal.vc);
+        slot->accept_credit(signal.port);
+    });
 }
 
 void Partition::deliver_signals(Cycle now) {
@@ -116,14 +146,16 @@ void Partition::eject(Cycle now) {
     busy_ejectors_.for_each([&](std::uint32_t number) {
         Ejector& ejector = ejectors_[number];
         const std::uint32_t site = parts_.interfaces.first + number;
-        const auto refused = [&](FlitRef flit, unsigned vc) {
-            const InterfaceSite& at = terminals_.sites()[site];
-            return terminals_.stalled(at.sink(pool_[flit].header), vc / at.parameters.vcs, now);
+        const auto stalls = [&](unsigned core, unsigned vnet) {
+            return terminals_.stalled(terminals_.sites()[site].core(core), vnet, now);
         };
-        const VcMask held = terminals_.can_stall() ? ejector.held_vcs(refused) : 0;
-        if (const std::optional<Ejection> ejection = ejector.eject(held)) {
+        if (const std::optional<Ejection> ejection = terminals_.can_stall() || ejector.forks()
+                                                         ? ejector.eject(pool_, stalls)
+                                                         : ejector.eject()) {
             busy_ejectors_.erase_if(number, ejector.empty());
-            wheel_.send(wiring_.interfaces[site].credit, now, ejection->vc);
+            if (ejection->frees_credit) {
+                wheel_.send(wiring_.interfaces[site].credit, now, ejection->vc);
+            }
             terminals_.deliver(site, ejection->vc, pool_, ejection->flit, now);
         }
     });
@@ -188,13 +220,29 @@ void Partition::step_routers(Cycle now) {
     switched_flits_ += activity.switched_flits;
 }
 
+[[gnu::noinline]] void Partition::step_trees(Cycle now) {
+    TimingWheel::Sender pins(wheel_, now + traversal_cycles(design_.router));
+    busy_trees_.for_each([&](std::uint32_t number) {
+        TreeSwitch& trees = *routers_[number]->trees();
+        trees.step(now, tree_departures_);
+        for (const auto& [output, flit] : tree_departures_.flits) {
+            pins.send(router_wires_[number][output.port].flit, output.vc, flit);
+        }
+        for (const PortVc input : tree_departures_.credits) {
+            pins.send(router_wires_[number][input.port].credit, input.vc);
+        }
+        switched_flits_ += tree_departures_.flits.size();
+        busy_trees_.erase_if(number, !trees.busy());
+    });
+}
+
 void Partition::clock_devices(Cycle now, bool early) {
     for (auto& [router, socket] : sockets_) {
         if (socket.router().clocks_early() == early) {
             const Activity activity =
                 socket.clock(now, router_wires_[router - parts_.routers.first], wheel_);
             activity_ += activity;
-            switched_flits_ += activity.switched_flits;
+            switched_flits_ += activity.moved_flits();
         }
     }
 }
@@ -252,8 +300,8 @@ void Partition::hand_over(std::span<const std::unique_ptr<Partition>> all, Cycle
 }
 
 bool Partition::idle() const {
-    return wheel_.empty() && busy_routers_.empty() && busy_ejectors_.empty() &&
-           busy_links_.empty() && busy_queues_.empty() &&
+    return wheel_.empty() && busy_routers_.empty() && busy_trees_.empty() &&
+           busy_ejectors_.empty() && busy_links_.empty() && busy_queues_.empty() &&
            std::ranges::all_of(sockets_, [](const auto& entry) { return entry.second.idle(); });
 }
 

@@ -44,11 +44,13 @@ public:
 
 private:
     void deliver_signals(Cycle now);
+    void deliver_tree_signals(Cycle now);
     void eject(Cycle now);
     void inject(Cycle now);
     void step_routers(Cycle now);
     template <class Step>
     void for_busy_routers_fetched_ahead(const Step& step);
+    void step_trees(Cycle now);
     void clock_devices(Cycle now, bool early);
     void step_half_duplex_links(Cycle now);
     void step_link_queues(Cycle now);
@@ -69,12 +71,14 @@ private:
     std::vector<DuplexArbiter<Signal>> links_;
     std::vector<LinkQueue> queues_;
     ActiveSet busy_routers_;
+    ActiveSet busy_trees_;
     ActiveSet busy_ejectors_;
     ActiveSet busy_links_;
     ActiveSet busy_queues_;
     /// Within `step_routers`: the busy routers, and the departures of one.
     std::vector<std::uint32_t> stepping_;
     std::array<Departure, kMaxPorts> departures_;
+    TreeDepartures tree_departures_;
     /// By router number. The RouterCore of a router in here stays empty.
     std::map<std::uint32_t, DeviceSocket> sockets_;
     std::uint64_t switched_flits_ = 0;

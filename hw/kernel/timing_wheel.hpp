@@ -112,11 +112,11 @@ public:
         pending_ -= signals.cut_at(signals.begin());
     }
 
-    /// Removes from what is due the signals for which `lost` holds.
-    template <class Lost>
-    void lose_if(Receiver receiver, Cycle now, const Lost& lost) {
+    /// Removes from what is due the signals for which `taken` holds.
+    template <class Taken>
+    void take_if(Receiver receiver, Cycle now, const Taken& taken) {
         List& signals = due(receiver, now);
-        pending_ -= signals.cut_at(std::remove_if(signals.begin(), signals.end(), lost));
+        pending_ -= signals.cut_at(std::remove_if(signals.begin(), signals.end(), taken));
     }
 
     bool empty() const { return pending_ == 0; }

@@ -26,13 +26,15 @@ public:
         : turnaround_cycles_(link.turnaround_cycles),
           burst_flits_(link.burst_flits),
           vcs_(router.vcs),
+          vnets_(router.vnets),
           classes_(router),
           levels_(classes_.levels) {}
 
     /// The flit is on that side's pins in this cycle.
     void offer(unsigned side, unsigned vc, Flit flit) {
         // A link that was built without its routers' parameters cannot tell their VCs apart.
-        const unsigned level = classes_.levels == 1 ? 0 : classes_.level.at(vc / vcs_);
+        const unsigned level =
+            classes_.levels == 1 || vc >= vcs_ * vnets_ ? 0 : classes_.level.at(vc / vcs_);
         levels_[level][side].push(std::move(flit));
         ++waiting_flits_;
     }
@@ -80,6 +82,7 @@ private:
     unsigned burst_flits_;
     /// Of one virtual network.
     unsigned vcs_;
+    unsigned vnets_;
     VnetClasses classes_;
     unsigned owner_ = 0;
     unsigned burst_ = 0;

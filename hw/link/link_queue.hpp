@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "hw/design/credit_loop.hpp"
+#include "hw/design/port_vcs.hpp"
 #include "hw/flit/fifo.hpp"
 #include "hw/interface/priority_arbiter.hpp"
 #include "hw/link/credit_counter.hpp"
@@ -24,11 +25,11 @@ public:
 
     LinkQueue(Arena& arena, const LinkParameters& link, const RouterParameters& router, End end)
         : depth_flits_(end == End::near ? router.buffer_flits : far_queue_flits(link)),
-          queues_(arena.array<FifoCursor>(std::size_t{router.vcs} * router.vnets).data()),
-          buffer_(arena, router.vcs * router.vnets, depth_flits_),
-          credits_(arena, router.vcs * router.vnets,
+          queues_(arena.array<FifoCursor>(port_vcs(router)).data()),
+          buffer_(arena, port_vcs(router), depth_flits_),
+          credits_(arena, port_vcs(router),
                    end == End::near ? far_queue_flits(link) : router.buffer_flits),
-          credited_(low_bits<VcMask>(router.vcs * router.vnets)),
+          credited_(low_bits<VcMask>(port_vcs(router))),
           arbiter_(arena, VnetClasses(router), router.vnets, router.vcs),
           pacer_(end == End::near ? link_rate(link) : Rate{}) {}
 

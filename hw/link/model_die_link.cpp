@@ -12,7 +12,7 @@ class DieChannel {
 public:
     DieChannel(const LinkParameters& link, const RouterParameters& router)
         : latency_cycles_(link.latency_cycles),
-          vcs_(router.vcs * router.vnets),
+          vcs_(port_vcs(router)),
           pool_(link.flit_bytes),
           near_(arena_, link, router, LinkQueue::End::near),
           far_(arena_, link, router, LinkQueue::End::far) {}

@@ -12,9 +12,14 @@ Outgoing::Outgoing(const Design& design, const Message& of)
       header(first_header(design, of)),
       flits(static_cast<std::uint32_t>(flits_for(of.bytes, design.topology->link().flit_bytes))),
       packet_flits(of.packet_flits == 0 ? design.packet_flits : of.packet_flits),
-      cuts_short(packet_flits < design.packet_flits) {
+      cuts_short(packet_flits < design.packet_flits),
+      vnet(of.vnet) {
     require_range("the size of a message's packets", packet_flits, 1, design.packet_flits);
-    if (design.router.vnet[of.vnet].ordered) [[unlikely]] {
+    if (of.tree != kNoTree) [[unlikely]] {
+        packet_flits = 1;
+        cuts_short = false;
+        vnet = static_cast<std::uint8_t>(queue_vnet(design, of));
+    } else if (design.router.vnet[of.vnet].ordered) [[unlikely]] {
         const Draws draws = pair_draws(design, of.vnet, of.source, of.destination);
         message.ties = draws.ties;
         message.intermediate = draws.intermediate;
@@ -25,7 +30,7 @@ Outgoing::Outgoing(const Design& design, const Message& of)
 
 Outgoing*& CoreQueues::Queue::from(unsigned stream) {
     Outgoing** link = &streams;
-    while (*link != nullptr && (*link)->message.stream < stream) {
+    while (*link != nullptr && (*link)->stream() < stream) {
         link = &(*link)->next_stream;
     }
     return *link;
@@ -38,16 +43,16 @@ void CoreQueues::Queue::choose_front() {
 
 CoreQueues::CoreQueues(std::vector<InterfaceSite> sites)
     : sites_(std::move(sites)),
-      vnets_(sites_.empty() ? 1 : sites_.front().parameters.vnets),
+      vnets_(sites_.empty() ? 1 : core_vnets(sites_.front().parameters)),
       queues_(number_queues(sites_)),
       offering_(sites_.size() * vnets_),
       sending_(sites_.size()) {}
 
 void CoreQueues::push(std::uint32_t site, Outgoing& outgoing) {
     const unsigned core = index(outgoing.message.source) - index(sites_[site].first_core);
-    Queue& queue = queues_[queue_of(site, core, outgoing.message.vnet)];
-    Outgoing*& oldest = queue.from(outgoing.message.stream);
-    if (oldest != nullptr && oldest->message.stream == outgoing.message.stream) {
+    Queue& queue = queues_[queue_of(site, core, outgoing.vnet)];
+    Outgoing*& oldest = queue.from(outgoing.stream());
+    if (oldest != nullptr && oldest->stream() == outgoing.stream()) {
         std::exchange(oldest->newest, &outgoing)->next = &outgoing;
         return;
     }
@@ -59,14 +64,14 @@ void CoreQueues::push(std::uint32_t site, Outgoing& outgoing) {
         // So the turns do not depend on the order in which streams send within one cycle.
         queue.choose_front();
     }
-    offering_[site * vnets_ + outgoing.message.vnet] |= bit<PortMask>(core);
+    offering_[site * vnets_ + outgoing.vnet] |= bit<PortMask>(core);
     sending_.insert(site);
 }
 
 bool CoreQueues::end_packet(std::uint32_t site, unsigned core, unsigned vnet) {
     Queue& queue = queues_[queue_of(site, core, vnet)];
     Outgoing& sent = *queue.front;
-    queue.turn = sent.message.stream + 1U;
+    queue.turn = sent.stream() + 1U;
     if (sent.packet_end < sent.flits) {
         sent.begin_packet(sent.packet_end);
         queue.choose_front();
@@ -76,7 +81,7 @@ bool CoreQueues::end_packet(std::uint32_t site, unsigned core, unsigned vnet) {
         sent.next->newest = sent.newest;
         sent.next->next_stream = sent.next_stream;
     }
-    queue.from(sent.message.stream) = sent.next != nullptr ? sent.next : sent.next_stream;
+    queue.from(sent.stream()) = sent.next != nullptr ? sent.next : sent.next_stream;
     queue.choose_front();
     offering_[site * vnets_ + vnet] &= ~(PortMask{queue.front == nullptr} << core);
     PortMask any = 0;
@@ -110,7 +115,7 @@ std::optional<Injection> CoreQueues::offer(std::uint32_t site, InterfaceDevice& 
         return std::nullopt;
     }
     const auto queue = static_cast<unsigned>(pins.taken);
-    return Injection{.vnet = queue % vnets_, .core = queue / vnets_};
+    return Injection{.vnet = queue % vnets_, .core = queue / vnets_, .joined = pins.joined};
 }
 
 }  // namespace cubenoc

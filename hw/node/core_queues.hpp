@@ -31,6 +31,8 @@ struct Outgoing {
         header.offset = offset;
         packet_end = offset + std::min<std::uint32_t>(packet_flits, flits - offset);
     }
+    /// On a tree all messages of a core keep their order, since reductions are matched by it.
+    unsigned stream() const { return message.tree == kNoTree ? message.stream : 0; }
     bool within_packet() const { return header.offset % packet_flits != 0; }
 
     Message message;
@@ -44,6 +46,8 @@ struct Outgoing {
     std::uint16_t packet_flits = 0;
     /// Its packets are shorter than the interface would make them.
     bool cuts_short = false;
+    /// That of its queue, as `queue_vnet` gives it.
+    std::uint8_t vnet = 0;
     /// The next message of its stream.
     Outgoing* next = nullptr;
     /// Only the oldest message of a stream has these: the stream's newest message, and the oldest
@@ -113,6 +117,7 @@ private:
     bool end_packet(std::uint32_t site, unsigned core, unsigned vnet);
 
     std::vector<InterfaceSite> sites_;
+    /// With those of the slots.
     unsigned vnets_;
     std::vector<Queue> queues_;
     /// By interface and virtual network: the cores whose queues hold a message.

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "hw/base/require.hpp"
+#include "hw/flit/tree_adder.hpp"
 #include "hw/node/pairs.hpp"
 #include "hw/topology/address.hpp"
 #include "hw/topology/endpoints.hpp"
@@ -54,6 +56,43 @@ void check_message(const Design& design, const Message& message) {
     }
 }
 
+/// A flit on a tree is addressed to the root. It names the root's port only if it is for no other.
+Header first_tree_header(const Design& design, const Message& message) {
+    const Topology& topology = *design.topology;
+    if (message.tree >= trees_of(design).size()) {
+        refuse("message {} is for tree {}, which the design does not have", message.id,
+               message.tree);
+    }
+    const Tree& tree = trees_of(design)[message.tree];
+    if (!std::ranges::binary_search(tree.members, message.source)) {
+        refuse("message {} is for tree {}, of which core {} is no member", message.id, message.tree,
+               message.source);
+    }
+    if (message.to_root && !is_reduction(message.operation)) {
+        refuse("message {} is a multicast, which cannot go to the root alone", message.id);
+    }
+    if (is_reduction(message.operation) && message.bytes % sizeof(std::int32_t) != 0) {
+        refuse("message {} has {} bytes, but the elements of a reduction have 4 each", message.id,
+               message.bytes);
+    }
+    return {.destination = topology.router_of(tree.root.value()),
+            .core = static_cast<std::uint8_t>(place_of(topology, tree.root.value())),
+            .eject = static_cast<std::uint8_t>(message.to_root ? tree.port + 1 : 0),
+            .source = message.source,
+            .message = message.id,
+            .operation = message.operation};
+}
+
+VcMask live_vnets(const Design& design, PortId port) {
+    auto live = low_bits<VcMask>(design.router.vnets);
+    const std::span<const TreeStrap> straps = trees_of(design).straps(port.router);
+    for (unsigned slot = 0; slot < straps.size(); ++slot) {
+        live |= static_cast<VcMask>(straps[slot].ports >> port.port & 1U)
+                << (design.router.vnets + slot);
+    }
+    return live;
+}
+
 }  // namespace
 
 std::vector<InterfaceSite> node_sites(const Design& design, RouterId router) {
@@ -67,7 +106,8 @@ std::vector<InterfaceSite> node_sites(const Design& design, RouterId router) {
                                      .packet_flits = design.packet_flits,
                                      .flit_bytes = topology.link().flit_bytes,
                                      .classes = VnetClasses(design.router),
-                                     .cube = cube_of(topology)};
+                                     .cube = cube_of(topology),
+                                     .trees = design.router.trees};
     std::vector<InterfaceSite> sites;
     const auto add_port = [&](InterfaceParameters parameters, CoreId endpoint, unsigned number) {
         const PortId port = topology.core_port(endpoint, number);
@@ -78,6 +118,9 @@ std::vector<InterfaceSite> node_sites(const Design& design, RouterId router) {
         InterfaceParameters shared = single;
         shared.cores = cores;
         add_port(shared, first_core, 0);
+        if (cores > 1) {
+            sites.back().parameters.shared_straps = trees_of(design).straps(router);
+        }
         shared.vcs = 1;
         shared.buffer_flits = kBypassBufferFlits;
         sites.insert(sites.end(), cores, {shared, std::nullopt, first_core});
@@ -88,6 +131,10 @@ std::vector<InterfaceSite> node_sites(const Design& design, RouterId router) {
         for (unsigned port = 0; port < endpoint_ports(topology, endpoint); ++port) {
             add_port(single, endpoint, port);
         }
+    }
+    for (InterfaceSite& site : sites) {
+        // A bypass has the stall pins of the shared port.
+        site.live_vnets = live_vnets(design, site.port ? *site.port : sites.front().port.value());
     }
     return sites;
 }
@@ -105,7 +152,7 @@ std::uint32_t number_queues(std::span<InterfaceSite> sites) {
     std::uint32_t queues = 0;
     for (InterfaceSite& site : sites) {
         site.first_queue = queues;
-        queues += site.parameters.cores * site.parameters.vnets;
+        queues += site.parameters.cores * core_vnets(site.parameters);
     }
     return queues;
 }
@@ -119,6 +166,10 @@ unsigned first_site_of(const Topology& topology, CoreId endpoint) {
 
 unsigned choose_site(const Design& design, Message& message, std::uint8_t& turn) {
     const Topology& topology = *design.topology;
+    if (message.tree != kNoTree) [[unlikely]] {
+        message.injection_port = trees_of(design)[message.tree].port;
+        return first_site_of(topology, message.source) + *message.injection_port;
+    }
     if (!message.injection_port && design.router.vnet[message.vnet].ordered) {
         message.injection_port = pair_port(topology, message.source, message.destination);
     } else if (!message.injection_port) {
@@ -130,8 +181,35 @@ unsigned choose_site(const Design& design, Message& message, std::uint8_t& turn)
                : first_site_of(topology, message.source) + *message.injection_port;
 }
 
+unsigned queue_vnet(const Design& design, const Message& message) {
+    return message.tree == kNoTree ? message.vnet
+                                   : design.router.vnets + trees_of(design).slot_of(message.tree);
+}
+
+void require_multicast(const Design& design, Message message,
+                       std::span<const CoreId> destinations) {
+    if (destinations.empty() || is_reduction(message.operation)) {
+        refuse("message {} is no multicast, since it {}", message.id,
+               destinations.empty() ? "has no destination" : "is part of a reduction");
+    }
+    std::set<CoreId> listed;
+    for (const CoreId destination : destinations) {
+        message.destination = destination;
+        check_message(design, message);
+        if (!listed.insert(destination).second) {
+            refuse("message {} lists core {} as a destination twice", message.id, destination);
+        }
+    }
+}
+
 Header first_header(const Design& design, const Message& message) {
     check_message(design, message);
+    if (message.tree != kNoTree) [[unlikely]] {
+        return first_tree_header(design, message);
+    }
+    if (is_reduction(message.operation) || message.to_root) [[unlikely]] {
+        refuse("message {} is part of a reduction, and so needs a tree", message.id);
+    }
     const Topology& topology = *design.topology;
     const RouterId destination = topology.router_of(message.destination);
     // Among source routes, one that stays on its router is empty.

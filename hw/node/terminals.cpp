@@ -11,7 +11,8 @@ Terminals::Terminals(const Design& design)
       first_site_(topology_.routers() + 1),
       queues_(network_sites(design)),
       next_port_(topology_.endpoints()),
-      vcs_(design.router.vcs * design.router.vnets),
+      vcs_(unicast_vcs(design.router)),
+      vnets_(design.router.vnets),
       head_injected_(sites().size() * vcs_) {
     for (const InterfaceSite& site : sites()) {
         ++first_site_[index(topology_.router_of(site.first_core)) + 1];
@@ -43,21 +44,11 @@ void Terminals::reset() {
     }
     injected_.clear();
     ids_.reset();
+    on_trees_.clear();
     injected_flits_ = 0;
     delivered_flits_ = 0;
     if (bounded_sinks_ != nullptr) {
         bounded_sinks_->reset();
-    }
-}
-
-// The owner comes last, since it may free the message's data when it hears of the delivery.
-template <class Event>
-void Terminals::tell(const Slot& slot, const Event& event) {
-    for (Observer* monitor : monitors_) {
-        event(*monitor);
-    }
-    if (slot.owner != nullptr) {
-        event(*slot.owner);
     }
 }
 
@@ -71,14 +62,18 @@ MessageSlot Terminals::allocate_slot() {
     return slot;
 }
 
+void Terminals::track_ids() {
+    ids_.emplace();
+    for (const auto& slot : slots_) {
+        if (slot->expected_flits != 0 && slot->sent_by_owner) {
+            ids_->insert(slot->outgoing.message);
+        }
+    }
+}
+
 void Terminals::identify(Outgoing& outgoing, const Observer& owner) {
     if (std::exchange(last_owner_, &owner) != &owner && !ids_ && messages_in_flight() > 0) {
-        ids_.emplace();
-        for (const auto& slot : slots_) {
-            if (slot->expected_flits != 0 && slot->sent_by_owner) {
-                ids_->insert(slot->outgoing.message);
-            }
-        }
+        track_ids();
     }
     if (ids_) {
         outgoing.header.message = outgoing.message.id = ids_->unused_id(outgoing.message);
@@ -86,20 +81,25 @@ void Terminals::identify(Outgoing& outgoing, const Observer& owner) {
     }
 }
 
-MessageSlot Terminals::send(const Message& message, Observer* owner, Cycle now,
-                            unsigned deliveries) {
+std::uint32_t Terminals::site_for(Outgoing& outgoing, Cycle now) {
+    Message& message = outgoing.message;
+    message.created = std::min(message.created, now);
+    return first_site(topology_.router_of(message.source)) +
+           choose_site(design_, message, next_port_[index(message.source)]);
+}
+
+MessageSlot Terminals::send(const Message& message, Observer* owner, Cycle now) {
+    if (message.tree != kNoTree) [[unlikely]] {
+        return send_on_tree(message, receivers_on_tree(message), owner, now).front();
+    }
     Outgoing outgoing(design_, message);
     if (owner != nullptr) {
         identify(outgoing, *owner);
     }
-    outgoing.message.created = std::min(message.created, now);
-    const std::uint32_t site =
-        first_site(topology_.router_of(message.source)) +
-        choose_site(design_, outgoing.message, next_port_[index(message.source)]);
-
+    const std::uint32_t site = site_for(outgoing, now);
     const MessageSlot number = outgoing.slot = allocate_slot();
     Slot& slot = *slots_[number];
-    slot = {outgoing, owner, std::uint64_t{outgoing.flits} * deliveries, owner != nullptr};
+    slot = {outgoing, owner, outgoing.flits, owner != nullptr};
     queues_.push(site, slot.outgoing);
     tell(slot, [&](Observer& observer) { observer.on_sent(slot.outgoing.message, number, now); });
     return number;
@@ -121,6 +121,10 @@ FlitRef Terminals::take(std::uint32_t site, const Injection& injection, FlitPool
     record.injected = now;
     outgoing.write_flit(record.header, pool.payload(flit));
     injection.mark(record.header);
+    if (injection.vnet >= vnets_) [[unlikely]] {
+        take_on_tree(site, injection, pool.payload(flit), now);
+        return flit;
+    }
     ++injected_flits_;
     if (queues_.advance(site, injection.core, injection.vnet)) {
         injected_.push_back(outgoing.slot);
@@ -139,8 +143,11 @@ void Terminals::report_injected(Cycle now) {
 
 [[gnu::flatten]] void Terminals::deliver(std::uint32_t site, unsigned vc, FlitPool& pool,
                                          FlitRef flit, Cycle now) {
+    if (vc >= vcs_) [[unlikely]] {
+        return deliver_on_tree(sites()[site], vc - vcs_, pool, flit, now);
+    }
     const FlitRecord& record = pool[flit];
-    const Slot& slot = *slots_[record.slot];
+    Slot& slot = *slots_[record.slot];
     Cycle& head_injected = head_injected_[std::size_t{site} * vcs_ + vc];
     head_injected = record.header.head ? record.injected : head_injected;
     const Arrival arrival{.message = slot.outgoing.message,
@@ -153,11 +160,6 @@ void Terminals::report_injected(Cycle now) {
                           .head_injected = head_injected};
     ++delivered_flits_;
     tell(slot, [&](Observer& observer) { observer.on_flit(arrival); });
-    consume(pool, flit, now);
-}
-
-void Terminals::consume(FlitPool& pool, FlitRef flit, Cycle now) {
-    Slot& slot = *slots_[pool[flit].slot];
     pool.release(flit);
     if (slot.expected_flits == 1) {
         complete(slot, now);

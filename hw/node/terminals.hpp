@@ -1,4 +1,4 @@
-// The cores' side of a whole network: every message from its sending to its last delivery, and who
+// The cores' side of a whole network: every message from its sending to its delivery, and who
 // hears of it. A message's owner hears of that message alone, and monitors hear of all.
 #pragma once
 
@@ -8,6 +8,7 @@
 #include "hw/interface/packetiser.hpp"
 #include "hw/node/core_queues.hpp"
 #include "hw/node/message_ids.hpp"
+#include "hw/node/tree_messages.hpp"
 
 namespace cubenoc {
 
@@ -38,9 +39,10 @@ public:
     void bound_sinks(BoundedSinks* sinks) { bounded_sinks_ = sinks; }
     void reset();
 
-    /// `owner` may be null. The message ends when each flit has been delivered or consumed
-    /// `deliveries` times.
-    MessageSlot send(const Message& message, Observer* owner, Cycle now, unsigned deliveries = 1);
+    /// Both as in Fabric. `owner` may be null.
+    MessageSlot send(const Message& message, Observer* owner, Cycle now);
+    std::vector<MessageSlot> multicast(const Message& message, std::span<const CoreId> destinations,
+                                       Observer* owner, Cycle now);
     /// The observers' turn. Returns the next cycle that any of them asks for.
     Cycle run_observers(Cycle now);
 
@@ -55,12 +57,12 @@ public:
         return (stall_ && stall_(core, vnet, now)) ||
                (bounded_sinks_ != nullptr && bounded_sinks_->refuses(core, vnet));
     }
-    /// The flit arrives from that VC of an interface, and leaves the pool.
+    /// The flit arrives from that VC of an interface, and leaves the pool. A tree's flit needs
+    /// only its header and its payload.
     void deliver(std::uint32_t site, unsigned vc, FlitPool& pool, FlitRef flit, Cycle now);
-    /// The flit ends inside the network, in place of one of its deliveries, and leaves the pool.
-    void consume(FlitPool& pool, FlitRef flit, Cycle now);
 
     std::uint64_t messages_in_flight() const { return slots_.size() - free_slots_.size(); }
+    const TreeMessages& on_trees() const { return on_trees_; }
     std::uint64_t injected_flits() const { return injected_flits_; }
     std::uint64_t delivered_flits() const { return delivered_flits_; }
 
@@ -68,17 +70,37 @@ private:
     struct Slot {
         Outgoing outgoing;
         Observer* owner = nullptr;
-        /// The flits still to be delivered or consumed; 0 in a free slot.
+        /// The flits still to be delivered; 0 in a free slot.
         std::uint64_t expected_flits = 0;
         /// It stays true when the owner is detached.
         bool sent_by_owner = false;
     };
 
     MessageSlot allocate_slot();
+    void track_ids();
     void identify(Outgoing& outgoing, const Observer& owner);
+    /// Names the message's port, and returns the interface that has that port.
+    std::uint32_t site_for(Outgoing& outgoing, Cycle now);
     void complete(Slot& slot, Cycle now);
+    /// The owner comes last, since it may free the message's data when it hears of the delivery.
     template <class Event>
-    void tell(const Slot& slot, const Event& event);
+    void tell(const Slot& slot, const Event& event) {
+        for (Observer* monitor : monitors_) {
+            event(*monitor);
+        }
+        if (slot.owner != nullptr) {
+            event(*slot.owner);
+        }
+    }
+
+    // In tree_terminals.cpp.
+    std::vector<CoreId> receivers_on_tree(const Message& message) const;
+    std::vector<MessageSlot> send_on_tree(const Message& message, std::span<const CoreId> receivers,
+                                          Observer* owner, Cycle now);
+    void take_on_tree(std::uint32_t site, const Injection& injection, std::span<std::byte> payload,
+                      Cycle now);
+    void deliver_on_tree(const InterfaceSite& site, unsigned tree_slot, FlitPool& pool,
+                         FlitRef flit, Cycle now);
 
     const Design& design_;
     const Topology& topology_;
@@ -87,8 +109,9 @@ private:
     CoreQueues queues_;
     /// By core: its turn among its ports.
     std::vector<std::uint8_t> next_port_;
-    /// The number of VCs of a port.
+    /// The number of a port's VCs, and of the virtual networks, without those of the slots.
     unsigned vcs_;
+    unsigned vnets_;
     /// By interface and VC: when the head of the packet that is arriving was injected.
     std::vector<Cycle> head_injected_;
     /// Slots keep their addresses, since an observer may send while it looks at a message.
@@ -101,6 +124,7 @@ private:
     /// One owner's ids cannot clash, so they are kept only once a second owner has sent.
     std::optional<MessageIds> ids_;
     const Observer* last_owner_ = nullptr;
+    TreeMessages on_trees_{design_};
     SinkStall stall_;
     BoundedSinks* bounded_sinks_ = nullptr;
     std::uint64_t injected_flits_ = 0;

@@ -50,10 +50,14 @@ inline void require_pins(bool legal, const char* part, const char* input, unsign
 struct Activity {
     std::uint64_t occupied_vcs = 0;
     std::uint64_t switched_flits = 0;
+    /// The flits that left on trees, which say nothing of the VCs' mobility.
+    std::uint64_t tree_flits = 0;
 
+    std::uint64_t moved_flits() const { return switched_flits + tree_flits; }
     Activity& operator+=(const Activity& other) {
         occupied_vcs += other.occupied_vcs;
         switched_flits += other.switched_flits;
+        tree_flits += other.tree_flits;
         return *this;
     }
     double mobility() const {
@@ -94,11 +98,11 @@ std::unique_ptr<Device> model_link(const LinkParameters& link, const RouterParam
 /// The cycle being simulated, for interfaces, whose `clock` is not told.
 using SharedCycle = std::shared_ptr<const Cycle>;
 
-/// The cores' side of an interface in one cycle. Its sets are indexed by core * vnets + vnet, with
-/// cores counted within the interface.
+/// The cores' side of an interface in one cycle. Its sets are indexed by core * `core_vnets` +
+/// vnet, with cores counted within the interface.
 struct CorePins {
     explicit CorePins(const InterfaceParameters& parameters)
-        : offers(std::size_t{parameters.cores} * parameters.vnets), stalled(offers.size()) {}
+        : offers(std::size_t{parameters.cores} * core_vnets(parameters)), stalled(offers.size()) {}
 
     /// In: the flit that each core offers. The interface sets `head`, `tail` and the VC.
     std::vector<FlitPins> offers;
@@ -106,6 +110,8 @@ struct CorePins {
     std::vector<bool> stalled;
     /// Out: the offer that is injected, or -1.
     int taken = -1;
+    /// Out: the other cores whose offers on that tree are joined with it.
+    PortMask joined = 0;
     /// Out: the flit that arrives.
     FlitPins arrival;
 };

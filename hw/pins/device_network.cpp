@@ -51,7 +51,7 @@ void wire_from_devices(Fabric& fabric, const DeviceMakers& make) {
 }
 
 DeviceNetwork::DeviceNetwork(const Design& design, Terminals& terminals, const DeviceMakers& make)
-    : Datapath(terminals), design_(design), cores_(design, terminals), settling_(design) {
+    : Datapath(terminals), design_(design), cores_(design, terminals) {
     for (std::uint32_t number = 0; number < design.topology->routers(); ++number) {
         const unsigned ports = design.topology->ports(RouterId{number});
         routers_.push_back({make.router(RouterId{number}), add_pins(ports), ports});
@@ -114,7 +114,6 @@ void DeviceNetwork::reset() {
     std::ranges::fill(in_, PortPins{});
     std::ranges::fill(out_, PortPins{});
     cores_.reset();
-    settling_.reset();
     interface_credits_out_ = 0;
     bypass_credits_.clear();
     switched_flits_ = 0;
@@ -146,7 +145,7 @@ void DeviceNetwork::clock_routers(Cycle now) {
         router.device->clock(now, in(router), out(router));
         on_pins += meters_[number].observe(now, in(router), out(router));
     }
-    switched_flits_ += on_pins.switched_flits;
+    switched_flits_ += on_pins.moved_flits();
     // Observers ask about the last cycle, and a 1-stage router's pins already show this one.
     activity_ =
         traversal_cycles(design_.router) == 0 ? std::exchange(next_activity_, on_pins) : on_pins;
@@ -168,7 +167,6 @@ void DeviceNetwork::eject(Cycle now) {
 }
 
 void DeviceNetwork::advance(Cycle now) {
-    settling_.step(!cores_.empty());
     for (std::uint32_t number = 0; number < sites_.size(); ++number) {
         interface_credits_out_ += cores_.inject(number, *sites_[number].device, now) ? 1 : 0;
     }

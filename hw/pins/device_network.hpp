@@ -5,7 +5,6 @@
 
 #include "hw/kernel/datapath.hpp"
 #include "hw/pins/device_makers.hpp"
-#include "hw/pins/link_settling.hpp"
 #include "hw/pins/pin_meter.hpp"
 #include "hw/pins/pin_terminals.hpp"
 
@@ -18,9 +17,7 @@ public:
     void reset() override;
     void arrive(Cycle now) override;
     void advance(Cycle now) override;
-    bool idle() const override {
-        return cores_.empty() && credits_out() == 0 && settling_.settled();
-    }
+    bool idle() const override { return cores_.empty() && credits_out() == 0; }
 
     std::uint64_t switched_flits() const override { return switched_flits_; }
     PortCounters counters(PortId port, Cycle now) const override;
@@ -65,7 +62,6 @@ private:
     std::vector<std::pair<RouterId, Probe>> probes_;
 
     PinTerminals cores_;
-    LinkSettling settling_;
     std::vector<PinMeter> meters_;
     std::uint64_t interface_credits_out_ = 0;
     /// When each credit that is on its way within a bypass will be back. No pin shows these.

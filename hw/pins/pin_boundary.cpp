@@ -35,7 +35,10 @@ void PinBoundary::grow() {
     }
 }
 
-void PinBoundary::enter(FlitRef flit) {
+void PinBoundary::enter(FlitRef flit, bool on_tree) {
+    if (on_tree) {
+        return pool_.release(flit);
+    }
     if (2 * ++inside_ > buckets_.size()) {
         grow();
     }
@@ -43,7 +46,12 @@ void PinBoundary::enter(FlitRef flit) {
     link(flit.place());
 }
 
-std::optional<FlitRef> PinBoundary::leave(const FlitPins& pins) {
+std::optional<FlitRef> PinBoundary::leave(const FlitPins& pins, bool on_tree) {
+    if (on_tree) {
+        const FlitRef flit = pool_.take_from(pins);
+        pool_[flit].header.route = {};
+        return flit;
+    }
     std::uint32_t* found = &bucket(pins.header);
     while (*found != kNone && identity(pool_[{*found, false}].header) != identity(pins.header)) {
         found = &next_[*found];

@@ -1,5 +1,6 @@
 // Where pooled flits become bits on pins and back. What comes out of the pins replaces what went
-// in; only the observers' time stamps are kept aside, under the flit's identity.
+// in; only the observers' time stamps are kept aside, under the flit's identity. A tree's flits
+// have none, and may leave several times or never.
 #pragma once
 
 #include <optional>
@@ -13,10 +14,10 @@ public:
     explicit PinBoundary(FlitPool& pool) : pool_(pool) {}
 
     /// The bits of this flit have gone into a device.
-    void enter(FlitRef flit);
+    void enter(FlitRef flit, bool on_tree);
     /// Nothing, if no flit of that identity is inside or its source route is not a rest of its own.
     /// The route that `pins` views need not outlive the call.
-    std::optional<FlitRef> leave(const FlitPins& pins);
+    std::optional<FlitRef> leave(const FlitPins& pins, bool on_tree);
 
     bool empty() const { return inside_ == 0; }
     void clear();

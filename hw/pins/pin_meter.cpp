@@ -8,7 +8,8 @@ namespace cubenoc {
 
 PinMeter::PinMeter(const Design& design, RouterId router)
     : router_(router),
-      vcs_(design.router.vcs * design.router.vnets),
+      vcs_(port_vcs(design.router)),
+      unicast_vcs_(unicast_vcs(design.router)),
       traversal_cycles_(traversal_cycles(design.router)),
       counters_(design.topology->ports(router), {.stalls_known = false}),
       inputs_(counters_.size() * vcs_) {}
@@ -28,8 +29,12 @@ void PinMeter::count_inputs(Cycle now, std::span<const PortPins> in) {
         credits_out_ -= in[port].credit.valid ? 1 : 0;
         if (const FlitPins& flit = in[port].flit; flit.valid) {
             InputVc& vc = inputs_.at(port * vcs_ + flit.vc);
-            occupied_vcs_ += vc.flits == 0 ? 1 : 0;
             vc = {vc.flits + 1, flit.header.source, flit.header.destination};
+            if (flit.vc >= unicast_vcs_) {
+                ++tree_flits_;
+                continue;
+            }
+            occupied_vcs_ += vc.flits == 1 ? 1 : 0;
             counters_[port].buffered_flit_cycles -= now;
             counters_[port].peak_flits = std::max(counters_[port].peak_flits, vc.flits);
         }
@@ -48,14 +53,19 @@ Activity PinMeter::count_outputs(Cycle now, std::span<const PortPins> out) {
                 throw fault("a flit left on a VC that does not exist", flit.vc);
             }
             ++counters_[port].flits_out;
-            ++activity.switched_flits;
+            ++(flit.vc < unicast_vcs_ ? activity.switched_flits : activity.tree_flits);
             ++credits_out_;
         }
         if (const CreditPins& credit = out[port].credit; credit.valid) {
             if (credit.vc >= vcs_ || inputs_[port * vcs_ + credit.vc].flits == 0) {
                 throw fault("a credit was returned for no flit", credit.vc);
             }
-            occupied_vcs_ -= --inputs_[port * vcs_ + credit.vc].flits == 0 ? 1 : 0;
+            const std::uint32_t left = --inputs_[port * vcs_ + credit.vc].flits;
+            if (credit.vc >= unicast_vcs_) {
+                --tree_flits_;
+                continue;
+            }
+            occupied_vcs_ -= left == 0 ? 1 : 0;
             counters_[port].buffered_flit_cycles += now + 1 - traversal_cycles_;
         }
     }
@@ -64,7 +74,7 @@ Activity PinMeter::count_outputs(Cycle now, std::span<const PortPins> out) {
 
 PortCounters PinMeter::counters(unsigned port, Cycle now) const {
     PortCounters counters = counters_[port];
-    for (unsigned vc = 0; vc < vcs_; ++vc) {
+    for (unsigned vc = 0; vc < unicast_vcs_; ++vc) {
         counters.buffered_flit_cycles += now * inputs_[port * vcs_ + vc].flits;
     }
     return counters;
@@ -72,7 +82,7 @@ PortCounters PinMeter::counters(unsigned port, Cycle now) const {
 
 void PinMeter::list_waiting(std::vector<WaitingVc>& waiting) const {
     for (unsigned at = 0; at < inputs_.size(); ++at) {
-        if (inputs_[at].flits != 0) {
+        if (inputs_[at].flits != 0 && at % vcs_ < unicast_vcs_) {
             waiting.push_back({.input = {router_, at / vcs_},
                                .vc = at % vcs_,
                                .source = inputs_[at].source,

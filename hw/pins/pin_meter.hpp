@@ -8,7 +8,7 @@
 namespace cubenoc {
 
 /// A flit counts as buffered until its credit leaves. For the stock router that gives the same
-/// figures as the model's own counters.
+/// figures as the model's own counters, which leave out the queues of the tree slots.
 class PinMeter {
 public:
     PinMeter(const Design& design, RouterId router);
@@ -19,7 +19,7 @@ public:
     Activity observe(Cycle now, std::span<const PortPins> in, std::span<const PortPins> out);
 
     /// The router holds no flit and owes no credit.
-    bool idle() const { return occupied_vcs_ == 0; }
+    bool idle() const { return occupied_vcs_ == 0 && tree_flits_ == 0; }
     PortCounters counters(unsigned port, Cycle now) const;
     /// Those that hold flits. What they wait for does not show at the pins.
     void list_waiting(std::vector<WaitingVc>& waiting) const;
@@ -37,11 +37,14 @@ private:
     Activity count_outputs(Cycle now, std::span<const PortPins> out);
 
     RouterId router_;
+    /// With and without those of the slots.
     unsigned vcs_;
+    unsigned unicast_vcs_;
     unsigned traversal_cycles_;
     std::vector<PortCounters> counters_;
     std::vector<InputVc> inputs_;
     std::uint64_t occupied_vcs_ = 0;
+    std::uint64_t tree_flits_ = 0;
     std::uint64_t credits_out_ = 0;
 };
 

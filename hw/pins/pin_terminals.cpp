@@ -28,8 +28,9 @@ bool PinTerminals::eject(std::uint32_t site, InterfaceDevice& device, Cycle now)
     if (!pins.arrival.valid) {
         return false;
     }
-    const std::optional<FlitRef> flit = boundary_.leave(pins.arrival);
-    if (!flit || pins.arrival.vc >= at.parameters.vcs * at.parameters.vnets) {
+    const std::optional<FlitRef> flit =
+        boundary_.leave(pins.arrival, pins.arrival.vc >= unicast_vcs(at.parameters));
+    if (!flit || pins.arrival.vc >= port_vcs(at.parameters)) {
         throw ProtocolError(
             fmt::format("cycle {}, core {}: {} arrives{}", now, index(at.first_core),
                         flit_name(pins.arrival.header),
@@ -42,7 +43,8 @@ bool PinTerminals::eject(std::uint32_t site, InterfaceDevice& device, Cycle now)
 bool PinTerminals::inject(std::uint32_t site, InterfaceDevice& device, Cycle now) {
     const std::optional<Injection> taken = terminals_.queues().offer(site, device, pins_[site]);
     if (taken) {
-        boundary_.enter(terminals_.take(site, *taken, pool_, now));
+        boundary_.enter(terminals_.take(site, *taken, pool_, now),
+                        taken->vnet >= terminals_.sites()[site].parameters.vnets);
     }
     return taken.has_value();
 }

@@ -17,7 +17,7 @@ public:
     bool inject(std::uint32_t site, InterfaceDevice& device, Cycle now);
 
     /// Every flit that was injected has arrived.
-    bool empty() const { return boundary_.empty(); }
+    bool empty() const { return boundary_.empty() && terminals_.on_trees().in_flight() == 0; }
     void reset();
 
 private:

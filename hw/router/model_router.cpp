@@ -2,6 +2,7 @@
 // inputs.
 #include <optional>
 
+#include "hw/design/port_vcs.hpp"
 #include "hw/pins/device.hpp"
 #include "hw/router/router_core.hpp"
 #include "hw/topology/endpoints.hpp"
@@ -42,12 +43,18 @@ public:
         pool_.clear();
         view_ = {core_ = &context_.emplace(design_, pool_).build_router(router_)};
         traversing_.clear();
+        trees_traversing_.clear();
         captured_ = false;
     }
 
     void capture(Cycle now, std::span<const PortPins> in) override {
         for (unsigned port = 0; port < in.size(); ++port) {
-            accept(port, in[port], now);
+            if (in[port].flit.valid) {
+                accept_flit(port, in[port].flit, now);
+            }
+            if (in[port].credit.valid) {
+                accept_credit(port, in[port].credit.vc);
+            }
         }
         captured_ = true;
     }
@@ -59,43 +66,73 @@ public:
         captured_ = false;
         const unsigned occupied_vcs = core_->occupied_vcs();
         const std::span granted(granted_.data(), core_->step(now, granted_.data()));
-        view_.activity = {occupied_vcs, granted.size()};
+        trees_granted_.clear();
+        if (core_->trees() != nullptr) {
+            core_->trees()->step(now, trees_granted_);
+        }
+        view_.activity = {occupied_vcs, granted.size(), trees_granted_.flits.size()};
         if (traversal_cycles(design_.router) == 0) {
-            drive(granted, out);
+            drive(granted, trees_granted_, out);
         } else {
-            drive(traversing_, out);
+            drive(traversing_, trees_traversing_, out);
             traversing_.assign(granted.begin(), granted.end());
+            std::swap(trees_traversing_, trees_granted_);
         }
     }
 
-    bool idle() const override { return core_->occupied_vcs() == 0 && traversing_.empty(); }
+    bool idle() const override {
+        return core_->occupied_vcs() == 0 && traversing_.empty() &&
+               (core_->trees() == nullptr ||
+                (!core_->trees()->busy() && trees_traversing_.empty()));
+    }
     const RouterView* model() const override { return &view_; }
 
 private:
-    void accept(unsigned port, const PortPins& pins, Cycle now) {
-        const RouterParameters& router = design_.router;
-        const unsigned vcs = router.vcs * router.vnets;
-        if (const unsigned vc = pins.flit.vc; pins.flit.valid) {
-            require_pins(vc < vcs && core_->input(port).buffered_flits(vc) < router.buffer_flits,
-                         "a router", "a flit without a credit", vc);
-            require_pins(!pins.flit.header.head || header_fits(design_, router_, pins.flit.header),
-                         "a router", "a header with a field out of range", vc);
-            core_->accept_flit(port, vc, pool_.take_from(pins.flit), now);
+    void accept_flit(unsigned port, const FlitPins& flit, Cycle now) {
+        const unsigned depth = design_.router.buffer_flits;
+        TreeSlot* const slot = core_->tree_slot(port, flit.vc);
+        require_pins(slot != nullptr ? slot->held(port) < depth
+                                     : flit.vc < unicast_vcs(design_.router) &&
+                                           core_->input(port).buffered_flits(flit.vc) < depth,
+                     "a router", "a flit without a credit", flit.vc);
+        if (slot != nullptr) {
+            return slot->accept_flit(port, pool_.take_from(flit));
         }
-        if (const unsigned vc = pins.credit.vc; pins.credit.valid) {
-            require_pins(vc < vcs && !core_->output(port).credits().has_all(vc), "a router",
-                         "a credit for no flit", vc);
-            core_->accept_credit(port, vc);
-        }
+        require_pins(!flit.header.head || header_fits(design_, router_, flit.header), "a router",
+                     "a header with a field out of range", flit.vc);
+        core_->accept_flit(port, flit.vc, pool_.take_from(flit), now);
     }
 
-    void drive(std::span<const Departure> departures, std::span<PortPins> out) {
-        lower_valids(out);
-        for (const auto& [flit, input, output] : departures) {
+    void accept_credit(unsigned port, unsigned vc) {
+        TreeSlot* const slot = core_->tree_slot(port, vc);
+        require_pins(slot != nullptr ? !slot->credits().has_all(port)
+                                     : vc < unicast_vcs(design_.router) &&
+                                           !core_->output(port).credits().has_all(vc),
+                     "a router", "a credit for no flit", vc);
+        if (slot != nullptr) {
+            return slot->accept_credit(port);
+        }
+        core_->accept_credit(port, vc);
+    }
+
+    void drive(std::span<const Departure> unicast, const TreeDepartures& on_trees,
+               std::span<PortPins> out) {
+        const auto drive_flit = [&](PortVc output, FlitRef flit) {
             pool_.drive(flit, output.vc, out[output.port].flit);
             pool_.release(flit);
+        };
+        const auto drive_credit = [&](PortVc input) {
             out[input.port].credit = {true, static_cast<std::uint8_t>(input.vc)};
+        };
+        lower_valids(out);
+        for (const auto& [flit, input, output] : unicast) {
+            drive_flit(output, flit);
+            drive_credit(input);
         }
+        for (const auto& [output, flit] : on_trees.flits) {
+            drive_flit(output, flit);
+        }
+        std::ranges::for_each(on_trees.credits, drive_credit);
     }
 
     const Design& design_;
@@ -106,6 +143,8 @@ private:
     /// Room for the departures of one cycle.
     std::vector<Departure> granted_;
     std::vector<Departure> traversing_;
+    TreeDepartures trees_granted_;
+    TreeDepartures trees_traversing_;
     FlitPool pool_;
     std::optional<RouterContext> context_;
 };

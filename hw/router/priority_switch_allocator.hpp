@@ -31,9 +31,9 @@ public:
 
     template <class Send>
     void grant(const SwitchBids& noted, const Send& send) {
-        Claims above;
+        SwitchPorts claims;
         for (Level& level : levels_) {
-            level.allocator.grant(bid_within(level, noted.bidders, above), send);
+            level.allocator.grant(bid_within(level, noted, claims), send);
         }
     }
 
@@ -49,17 +49,13 @@ private:
         SwitchAllocator<PortArbiter> allocator;
         VcMask vcs = 0;
     };
-    /// The ports at which some VCs are ready, and those that they want.
-    struct Claims {
-        PortMask inputs = 0;
-        PortMask outputs = 0;
-    };
 
-    /// It adds the level's own claims to those of the levels above.
-    SwitchBids bid_within(Level& level, PortMask in_ports, Claims& claims) {
-        const Claims above = claims;
-        SwitchBids bids;
-        for (const unsigned in_port : Bits{in_ports}) {
+    /// `claims` are the ports at which the levels above have VCs that are ready, and those that
+    /// these want. It adds the level's own. Ports are barred only to the lowest level.
+    SwitchBids bid_within(Level& level, const SwitchBids& noted, SwitchPorts& claims) {
+        const SwitchPorts above = claims;
+        SwitchBids bids{.barred = &level == &levels_.back() ? noted.barred : SwitchPorts{}};
+        for (const unsigned in_port : Bits{noted.bidders}) {
             const auto [vcs, ready] = inputs_[in_port];
             VcMask unopposed = 0;
             for (const unsigned vc : Bits{ready & level.vcs}) {

@@ -20,6 +20,9 @@ RouterCore::RouterCore(RouterContext& context, RouterId id)
     const RouterParameters& router = context.design.router;
     const std::size_t input_vcs = context.design.topology->ports(id) * router.vcs * router.vnets;
     context.vc_requests.resize(std::max(context.vc_requests.size(), input_vcs));
+    if (!trees_of(context.design).straps(id).empty()) {
+        trees_ = &context.arena.make<TreeSwitch>(context.arena, context.pool, context.design, id);
+    }
 }
 
 const Header& RouterCore::front_header(unsigned port, unsigned vc) const {
@@ -64,7 +67,8 @@ Departure RouterCore::send(PortVc input, Cycle now) {
 
 PortCounters RouterCore::counters(unsigned port, Cycle now) const {
     PortCounters counters = inputs_[port].counters(now);
-    counters.flits_out = outputs_[port].flits_out();
+    counters.flits_out =
+        outputs_[port].flits_out() + (trees_ != nullptr ? trees_->flits_out(port) : 0);
     return counters;
 }
 

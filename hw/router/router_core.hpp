@@ -6,7 +6,7 @@
 #include "hw/router/arbiter_policy.hpp"
 #include "hw/router/input_port.hpp"
 #include "hw/router/port_selector.hpp"
-#include "hw/router/switch_allocator.hpp"
+#include "hw/router/tree_switch.hpp"
 #include "hw/router/vc_allocator.hpp"
 
 namespace cubenoc {
@@ -61,13 +61,22 @@ public:
         outputs_.prefetch_lines(8);
     }
 
+    /// Null unless a tree passes the router. In each cycle it steps after this does.
+    TreeSwitch* trees() const { return trees_; }
+    /// Null unless a tree uses that VC of that port.
+    TreeSlot* tree_slot(unsigned port, unsigned vc) const {
+        return trees_ != nullptr ? trees_->slot(port, vc) : nullptr;
+    }
+
     /// With none, a step changes nothing.
     unsigned occupied_vcs() const { return occupied_vcs_; }
     InputPort input(unsigned port) const { return inputs_[port]; }
     OutputPort output(unsigned port) const { return outputs_[port]; }
     PortCounters counters(unsigned port, Cycle now) const;
     void list_waiting(std::vector<WaitingVc>& waiting) const;
-    std::uint64_t credits_out() const { return outputs_.credits_out(); }
+    std::uint64_t credits_out() const {
+        return outputs_.credits_out() + (trees_ != nullptr ? trees_->credits_out() : 0);
+    }
 
 protected:
     RouterCore(RouterContext& context, RouterId id);
@@ -95,6 +104,7 @@ private:
     OutputPorts outputs_;
     RouterContext* context_;
     RouteComputer route_computer_;
+    TreeSwitch* trees_ = nullptr;
 };
 
 inline void RouterCore::accept_flit(unsigned port, unsigned vc, FlitRef flit, Cycle now) {

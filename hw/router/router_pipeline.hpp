@@ -1,5 +1,6 @@
 // One cycle of the stock router, with its allocators built from one kind of arbiter. Only a
-// network with priorities has the switch allocator that knows of them.
+// network with priorities has the switch allocator that knows of them, and only a router with trees
+// asks which ports those have barred.
 #pragma once
 
 #include "hw/router/priority_switch_allocator.hpp"
@@ -21,13 +22,18 @@ public:
                         shared.design.router.vcs * shared.design.router.vnets),
           allocations_merged_(shared.design.router.stages < 3) {}
 
+    [[gnu::flatten]] Departure* step(Cycle now, Departure* departures) override {
+        return allocate(now, departures, {});
+    }
+
+protected:
     /// With three stages, a head that gets its VC in this cycle bids for the switch in the next.
     /// The switch's grants come last, so that a VC that a tail frees counts from the next cycle.
-    [[gnu::flatten]] Departure* step(Cycle now, Departure* departures) override {
+    Departure* allocate(Cycle now, Departure* departures, SwitchPorts barred) {
         if (allocations_merged_) {
             allocate_vcs(now);
         }
-        const SwitchBids bids = bid_for_switch();
+        const SwitchBids bids = bid_for_switch(barred);
         if (!allocations_merged_) {
             allocate_vcs(now);
         }
@@ -61,8 +67,8 @@ private:
         return {first, next};
     }
 
-    SwitchBids bid_for_switch() {
-        SwitchBids bids;
+    SwitchBids bid_for_switch(SwitchPorts barred) {
+        SwitchBids bids{.barred = barred};
         for (const unsigned port : Bits{busy_ports_}) {
             InputPort in = inputs_[port];
             if (const VcMask ready = in.request_switch(); ready != 0) {
@@ -85,6 +91,22 @@ private:
     bool allocations_merged_;
 };
 
+template <class Pipeline>
+class RouterWithTrees final : public Pipeline {
+public:
+    using Pipeline::Pipeline;
+    Departure* step(Cycle now, Departure* departures) override {
+        TreeSwitch& trees = *this->trees();
+        Departure* const end = this->allocate(now, departures, trees.barred());
+        if (trees.busy()) {
+            for (const Departure& departure : std::span(departures, end)) {
+                trees.note(departure.input, departure.output);
+            }
+        }
+        return end;
+    }
+};
+
 #ifdef __x86_64__
 /// The same cycle, compiled for the bit instructions that only the oldest x86 processors lack.
 template <Arbiter Kind>
@@ -102,9 +124,14 @@ public:
 template <Arbiter Kind>
 RouterCore& build_pipeline(RouterContext& context, RouterId id) {
     const RouterParameters& router = context.design.router;
+    const bool trees = !trees_of(context.design).straps(id).empty();
     if (VnetClasses(router).levels > 1) {
-        return context.arena.make<RouterPipeline<Kind, PrioritySwitchAllocator<Kind>>>(context, id,
-                                                                                       router);
+        using WithPriorities = RouterPipeline<Kind, PrioritySwitchAllocator<Kind>>;
+        return trees ? context.arena.make<RouterWithTrees<WithPriorities>>(context, id, router)
+                     : context.arena.make<WithPriorities>(context, id, router);
+    }
+    if (trees) {
+        return context.arena.make<RouterWithTrees<RouterPipeline<Kind>>>(context, id);
     }
 #ifdef __x86_64__
     if (__builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&

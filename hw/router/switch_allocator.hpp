@@ -12,8 +12,16 @@ namespace cubenoc {
 /// allocators that take turns can share them.
 using SwitchRivals = std::array<PortMask, kMaxPorts>;
 
+/// Some ports on each side of the switch.
+struct SwitchPorts {
+    PortMask inputs = 0;
+    PortMask outputs = 0;
+};
+
 /// The bids of one cycle.
 struct SwitchBids {
+    /// A bid from or for one of these is dropped, as if it had lost. So the bidder repeats it.
+    SwitchPorts barred;
     /// The input ports that bid.
     PortMask bidders = 0;
     /// The output ports that have a bid.
@@ -32,6 +40,9 @@ public:
     /// Adds the bid of one input port.
     void bid(unsigned in_port, VcMask ready, const InputVc* vcs, SwitchBids& bids) {
         const auto output = bit<PortMask>(ports_[in_port].bidder.bid(ready, vcs));
+        if (((bids.barred.inputs & bit<PortMask>(in_port)) | (bids.barred.outputs & output)) != 0) {
+            return;
+        }
         bids.bidders |= bit<PortMask>(in_port);
         bids.contested |= bids.wanted & output;
         bids.wanted |= output;

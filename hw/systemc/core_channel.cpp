@@ -7,8 +7,7 @@
 namespace cubenoc {
 
 bool CoreChannel::has_room(const CoreMessage& message) const {
-    network_.require_vnet(message.vnet);
-    network_.require_port(message.destination);
+    network_.require_sendable(core_, message);
     return sending_[message.vnet] < queue_messages_;
 }
 

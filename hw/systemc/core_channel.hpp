@@ -25,7 +25,10 @@ public:
     const sc_core::sc_event& default_event() const override { return changed_; }
 
     unsigned queue_messages() const { return queue_messages_; }
-    void on_posted(unsigned vnet) { ++sending_[vnet]; }
+    /// A multicast takes a place for each destination.
+    void on_posted(const CoreMessage& message) {
+        sending_[message.vnet] += 1 + message.more_destinations.size();
+    }
     /// The last flit of one of its messages has been injected, which makes room for another.
     void on_injected(unsigned vnet);
     /// The place of the next message from `source` in the order in which this core receives.

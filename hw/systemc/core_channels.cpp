@@ -1,5 +1,7 @@
 #include "hw/systemc/core_channels.hpp"
 
+#include <cubenoc/trees.hpp>
+
 #include <algorithm>
 
 #include "hw/analysis/paths.hpp"
@@ -7,6 +9,15 @@
 #include "hw/kernel/datapath.hpp"
 
 namespace cubenoc {
+namespace {
+
+std::vector<CoreId> destinations_of(const CoreMessage& message) {
+    std::vector<CoreId> all = message.more_destinations;
+    all.insert(all.begin(), message.destination);
+    return all;
+}
+
+}  // namespace
 
 CoreChannels::~CoreChannels() {
     fabric_.detach(*this);
@@ -39,17 +50,25 @@ void CoreChannels::require_vnet(unsigned vnet) const {
     require_range("a message's virtual network", vnet, 0, fabric_.design().router.vnets - 1);
 }
 
-void CoreChannels::require_port(CoreId core) const {
-    require_range("a message's destination", index(core), 0, channels_.size() - 1);
-    if (!channels_[index(core)]) {
-        refuse(
-            "core {} has no port to receive a message; bind a CorePort to core({}) of the network",
-            core, core);
+void CoreChannels::require_sendable(CoreId source, const CoreMessage& message) const {
+    require_vnet(message.vnet);
+    const std::vector<CoreId> destinations = destinations_of(message);
+    for (const CoreId core : destinations) {
+        require_range("a message's destination", index(core), 0, channels_.size() - 1);
+        if (!channels_[index(core)]) {
+            refuse(
+                "core {} has no port to receive a message; bind a CorePort to core({}) of the "
+                "network",
+                core, core);
+        }
+    }
+    if (destinations.size() > 1) {
+        require_multicast(fabric_.design(), {.source = source}, destinations);
     }
 }
 
 void CoreChannels::post(CoreMessage message) {
-    channel(message.source).on_posted(message.vnet);
+    channel(message.source).on_posted(message);
     posted_.push_back({std::move(message), sc_core::sc_time_stamp()});
     wake_();
 }
@@ -67,22 +86,33 @@ void CoreChannels::launch(CoreMessage message, Cycle now) {
     const Design& design = fabric_.design();
     const std::uint32_t id = launched_[index(message.source)]++;
     const Draws draws = draw_for(design, message.vnet, Random(index(message.source), id));
-    std::vector<std::byte> sent = std::exchange(message.data, std::vector<std::byte>());
-    const MessageSlot slot =
-        fabric_.send_as(*this, {.id = id,
-                                .source = message.source,
-                                .destination = message.destination,
-                                .bytes = sent.size(),
-                                .data = sent.data(),
-                                .vnet = static_cast<std::uint8_t>(message.vnet),
-                                .ties = draws.ties,
-                                .intermediate = draws.intermediate});
-    const std::uint64_t place =
-        channel(message.destination).next_in_order(message.source, message.vnet);
-    message.created = now;
-    message.data.resize(sent.size());
-    in_flight_.resize(std::max<std::size_t>(in_flight_.size(), slot + 1));
-    in_flight_[slot] = {std::move(sent), std::move(message), place};
+    const auto sent =
+        std::make_shared<const std::vector<std::byte>>(std::exchange(message.data, {}));
+    Message outgoing{.id = id,
+                     .source = message.source,
+                     .destination = message.destination,
+                     .bytes = sent->size(),
+                     .data = sent->data(),
+                     .vnet = static_cast<std::uint8_t>(message.vnet),
+                     .ties = draws.ties,
+                     .intermediate = draws.intermediate};
+    const std::vector<CoreId> destinations = destinations_of(message);
+    if (destinations.size() > 1 && message.vnet == 0) {
+        std::vector<CoreId> group = destinations;
+        group.push_back(message.source);
+        outgoing.tree = find_tree(design, std::move(group));
+    }
+    const std::vector<MessageSlot> slots = destinations.size() > 1
+                                               ? fabric_.multicast(*this, outgoing, destinations)
+                                               : std::vector{fabric_.send_as(*this, outgoing)};
+    for (std::size_t number = 0; number < slots.size(); ++number) {
+        in_flight_.resize(std::max<std::size_t>(in_flight_.size(), slots[number] + 1));
+        in_flight_[slots[number]] = {
+            sent,
+            {destinations[number], std::vector<std::byte>(sent->size()), message.vnet,
+             message.source, now},
+            channel(destinations[number]).next_in_order(message.source, message.vnet)};
+    }
 }
 
 void CoreChannels::on_injected(const Message& message, MessageSlot /*slot*/, Cycle /*now*/) {
@@ -100,7 +130,9 @@ void CoreChannels::on_delivered(const Message& message, MessageSlot slot, Cycle 
 }
 
 bool CoreChannels::refuses(CoreId core, unsigned vnet) const {
-    return channels_[index(core)] && channel(core).refuses(vnet);
+    // What comes by a tree joins the queue of virtual network 0.
+    return channels_[index(core)] &&
+           channel(core).refuses(vnet < fabric_.design().router.vnets ? vnet : 0);
 }
 
 void CoreChannels::reset() {
@@ -113,7 +145,7 @@ void CoreChannels::reset() {
     }
     // These have not entered the network yet, so they outlast the reset.
     for (const Posted& posted : posted_) {
-        channel(posted.message.source).on_posted(posted.message.vnet);
+        channel(posted.message.source).on_posted(posted.message);
     }
 }
 

@@ -21,7 +21,7 @@ public:
 
     /// Each throws InvalidInput.
     void require_vnet(unsigned vnet) const;
-    void require_port(CoreId core) const;
+    void require_sendable(CoreId source, const CoreMessage& message) const;
     /// The message enters the fabric at the first edge after the present time.
     void post(CoreMessage message);
 
@@ -31,7 +31,8 @@ private:
         sc_core::sc_time time;
     };
     struct InFlight {
-        std::vector<std::byte> sent;
+        /// All destinations of a multicast have the same.
+        std::shared_ptr<const std::vector<std::byte>> sent;
         CoreMessage received;
         /// Its place in the order in which its destination receives.
         std::uint64_t place = 0;

@@ -28,8 +28,13 @@ void HookedCores::send(std::uint32_t site, const Message& message) {
         // Here a receiver has only the `last` bit to tell where a message ends.
         refuse("a network that is wired by hand takes no message with its own size of packets");
     }
-    Outgoing& outgoing = outgoing_[next_slot_] = Outgoing(design_, message);
-    outgoing.slot = next_slot_++;
+    Outgoing placed(design_, message);
+    if ((at.live_vnets & bit<VcMask>(placed.vnet)) == 0) {
+        refuse("message {} is for tree {}, which uses another port of core {}", message.id,
+               message.tree, message.source);
+    }
+    placed.slot = next_slot_++;
+    Outgoing& outgoing = outgoing_[placed.slot] = placed;
     queues_.push(site, outgoing);
 }
 
@@ -66,12 +71,24 @@ void HookedCores::eject(std::uint32_t site) {
     if (!pins.arrival.valid) {
         return;
     }
-    const CoreId core = at.sink(pins.arrival.header);
+    const unsigned vnet = vnet_of_vc(at.parameters, pins.arrival.vc);
+    if (vnet < at.parameters.vnets) {
+        return receive(at.sink(pins.arrival.header), vnet, pins.arrival, now);
+    }
+    for (const unsigned place :
+         Bits{at.tree_sinks(pins.arrival.header, vnet - at.parameters.vnets)}) {
+        if (!at.is_echo(pins.arrival.header, at.core(place))) {
+            receive(at.core(place), vnet, pins.arrival, now);
+        }
+    }
+}
+
+void HookedCores::receive(CoreId core, unsigned vnet, const FlitPins& flit, Cycle now) {
     if (hooks_->on_flit) {
-        hooks_->on_flit(core, pins.arrival, now);
+        hooks_->on_flit(core, flit, now);
     }
     if (hooks_->on_message) {
-        assemble(core, pins.arrival, now);
+        assemble(core, vnet, flit, now);
     }
 }
 
@@ -79,16 +96,18 @@ void HookedCores::inject(std::uint32_t site) {
     CorePins& pins = pins_[site];
     if (const std::optional<Injection> taken =
             queues_.offer(site, interfaces_[site]->device(), pins)) {
-        const MessageSlot slot = queues_.front(site, taken->core, taken->vnet).slot;
-        if (queues_.advance(site, taken->core, taken->vnet)) {
-            outgoing_.erase(slot);
+        for (const unsigned core : Bits{taken->joined | bit<PortMask>(taken->core)}) {
+            const MessageSlot slot = queues_.front(site, core, taken->vnet).slot;
+            if (queues_.advance(site, core, taken->vnet)) {
+                outgoing_.erase(slot);
+            }
         }
     }
 }
 
-void HookedCores::assemble(CoreId core, const FlitPins& flit, Cycle now) {
+void HookedCores::assemble(CoreId core, unsigned vnet, const FlitPins& flit, Cycle now) {
     const Header& header = flit.header;
-    const auto entry = incoming_.try_emplace({header.source, header.message}).first;
+    const auto entry = incoming_.try_emplace({core, vnet, header.source, header.message}).first;
     Incoming& message = entry->second;
     const std::size_t start = std::size_t{header.offset} * flit.payload.size();
     message.data.resize(std::max(message.data.size(), start + flit.payload.size()));

@@ -35,7 +35,8 @@ private:
     void restart();
     void eject(std::uint32_t site);
     void inject(std::uint32_t site);
-    void assemble(CoreId core, const FlitPins& flit, Cycle now);
+    void receive(CoreId core, unsigned vnet, const FlitPins& flit, Cycle now);
+    void assemble(CoreId core, unsigned vnet, const FlitPins& flit, Cycle now);
 
     Design design_;
     CoreQueues queues_;
@@ -48,8 +49,8 @@ private:
     /// The messages in the queues, by their `slot`.
     std::map<MessageSlot, Outgoing> outgoing_;
     MessageSlot next_slot_ = 0;
-    /// By source and message number.
-    std::map<std::pair<CoreId, std::uint32_t>, Incoming> incoming_;
+    /// By receiver, virtual network, source and message number.
+    std::map<std::tuple<CoreId, unsigned, CoreId, std::uint32_t>, Incoming> incoming_;
 };
 
 }  // namespace cubenoc

@@ -34,7 +34,7 @@ void RouterLogic::allocate(std::span<const PortPins> in) {
     const Activity activity = router_.clock(now(), in, outputs().pins());
     if (network() != nullptr) {
         network()->activity += activity;
-        network()->switched_flits += activity.switched_flits;
+        network()->switched_flits += activity.moved_flits();
     }
     if (router_.replaced()) {
         for (PortPins& port : outputs().pins()) {

@@ -73,6 +73,7 @@ public:
     void inject(CorePins& cores) override {
         rtl_->inject(cores);
         const int rtl_taken = cores.taken;
+        const PortMask rtl_joined = cores.joined;
         model_->inject(cores);
         if (cores.taken != rtl_taken) {
             const bool missed = cores.taken >= 0;
@@ -80,6 +81,11 @@ public:
                 number_ * cores.offers.size() + (missed ? cores.taken : rtl_taken);
             comparer_.differ(*now_, numbers_differ(fmt::format("offer_taken_o[{}]", slice),
                                                    missed ? 1 : 0, missed ? 0 : 1));
+        }
+        if (cores.joined != rtl_joined) {
+            comparer_.differ(
+                *now_, {"the mask of further cores in offer_taken_o",
+                        fmt::format("{:#b}", cores.joined), fmt::format("{:#b}", rtl_joined)});
         }
     }
 

@@ -32,7 +32,8 @@ Recipe router_recipe(const Design& design, const FlitShape& shape, const RouterC
                             {"DIRECTION", "a one-way torus"},
                             {"DIMENSION_ORDER", "router.dimension_order"},
                             {"FUNCTIONS", "virtual networks that route differently"},
-                            {"DIE_PORTS", "adaptive routing beside links between dies"}};
+                            {"DIE_PORTS", "adaptive routing beside links between dies"},
+                            {"TREES", "router.trees"}};
     }
     recipe.pins.push_back({"address_i", true, layout.field<&Header::destination>().bits, true});
     recipe.pins.push_back(
@@ -50,7 +51,7 @@ void OwnFindings::add(const Recipe& recipe, const Elaboration& found) {
 }
 
 FlitShape flit_shape(const Design& design, const HeaderLayout& layout) {
-    return {std::make_shared<HeaderLayout>(layout), vc_bits(design.router.vcs, design.router.vnets),
+    return {std::make_shared<HeaderLayout>(layout), vc_bits(design.router),
             design.topology->link().flit_bytes};
 }
 

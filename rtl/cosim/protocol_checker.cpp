@@ -7,9 +7,11 @@
 #include <map>
 #include <utility>
 
+#include "hw/design/port_vcs.hpp"
 #include "hw/flit/header_fields.hpp"
 #include "hw/routing/vnets.hpp"
 #include "hw/topology/endpoints.hpp"
+#include "rtl/cosim/tree_checker.hpp"
 
 namespace cubenoc {
 namespace {
@@ -21,8 +23,9 @@ public:
           topology_(design.topology),
           router_(router),
           parameters_(design.router),
-          vcs_(parameters_.vcs * parameters_.vnets),
-          has_intermediate_(joint_needs(design).intermediate) {
+          vcs_(port_vcs(parameters_)),
+          has_intermediate_(joint_needs(design).intermediate),
+          trees_(design, router) {
         clear();
     }
 
@@ -97,6 +100,7 @@ private:
         held_.clear();
         passages_.clear();
         due_.clear();
+        trees_.clear();
     }
 
     [[noreturn]] void broken(unsigned port, unsigned vc, int rule, const std::string& how) const {
@@ -105,8 +109,17 @@ private:
                                         rule == 0 ? "" : fmt::format(" (rule {})", rule)));
     }
 
+    /// Nothing for a flit that is on no tree.
+    std::optional<unsigned> slot_of(const FlitPins& flit) const {
+        const unsigned slot = flit.vc - unicast_vcs(parameters_);
+        return flit.valid && slot < parameters_.trees ? std::optional(slot) : std::nullopt;
+    }
+
     void note_inputs(unsigned port, const PortPins& pins) {
-        if (pins.flit.valid) {
+        if (const std::optional<unsigned> slot = slot_of(pins.flit)) {
+            ++inputs_[port * vcs_ + pins.flit.vc].received;
+            trees_.enter(port, *slot, pins.flit);
+        } else if (pins.flit.valid) {
             const Header& header = pins.flit.header;
             const unsigned input = port * vcs_ + pins.flit.vc;
             held_[identity(header)] = {pins.flit,
@@ -120,6 +133,19 @@ private:
     }
 
     void check_flit(unsigned port, const FlitPins& flit) {
+        if (const std::optional<unsigned> slot = slot_of(flit); !slot) {
+            check_unicast(port, flit);
+        } else if (const auto fault = trees_.leave(port, *slot, flit)) {
+            broken(port, flit.vc, fault->first, fault->second);
+        }
+        OutputVc& output = outputs_[port * vcs_ + flit.vc];
+        if (output.credits == 0) {
+            broken(port, flit.vc, 1, flit_name(flit.header) + " leaves without a credit");
+        }
+        --output.credits;
+    }
+
+    void check_unicast(unsigned port, const FlitPins& flit) {
         const auto held = held_.find(identity(flit.header));
         if (held == held_.end()) {
             broken(port, flit.vc, 5, flit_name(flit.header) + " leaves, but is not in the router");
@@ -128,11 +154,6 @@ private:
         check_way(port, flit);
         check_packet(port, flit);
         check_order(port, flit, held->second);
-        OutputVc& output = outputs_[port * vcs_ + flit.vc];
-        if (output.credits == 0) {
-            broken(port, flit.vc, 1, flit_name(flit.header) + " leaves without a credit");
-        }
-        --output.credits;
         const unsigned input = held->second.input;
         due_.push_back({now_ + grace_cycles(), input, ++inputs_[input].left});
         held_.erase(held);
@@ -150,14 +171,8 @@ private:
         if (!has_intermediate_) {
             expected.intermediate = flit.header.intermediate;
         }
-        std::optional<Difference> change = header_difference(expected, flit.header);
-        if (!change && held.flit.payload != flit.payload) {
-            change = {"payload", payload_text(held.flit.payload), payload_text(flit.payload)};
-        }
-        if (change) {
-            broken(port, flit.vc, 5,
-                   fmt::format("{} leaves with {} {}; it should be {}", flit_name(flit.header),
-                               change->field, change->actual, change->expected));
+        if (const auto change = flit_difference(expected, held.flit.payload, flit)) {
+            broken(port, flit.vc, 5, leaves_with(flit.header, *change));
         }
     }
 
@@ -264,6 +279,7 @@ private:
     RouterParameters parameters_;
     unsigned vcs_;
     bool has_intermediate_;
+    TreeChecker trees_;
     Cycle now_ = 0;
     std::vector<InputVc> inputs_;
     std::vector<OutputVc> outputs_;

@@ -71,8 +71,12 @@ struct InterfacePins {
 
 class RtlInterface final : public InterfaceDevice {
 public:
-    RtlInterface(std::shared_ptr<InterfacePins> pins, unsigned number, bool ordered)
-        : pins_(std::move(pins)), number_(number), ordered_(ordered) {}
+    RtlInterface(std::shared_ptr<InterfacePins> pins, unsigned number,
+                 const InterfaceParameters& parameters)
+        : pins_(std::move(pins)),
+          number_(number),
+          vnets_(core_vnets(parameters)),
+          reads_headers_(parameters.classes.ordered != 0 || !parameters.shared_straps.empty()) {}
 
     void reset() override {
         if (number_ == 0) {
@@ -115,17 +119,23 @@ public:
             changed |= drive(pins_->offers.valid(), first + queue, offer.valid);
             if (offer.valid) {
                 pins_->offers.write(first + queue, offer);
-                changed |= ordered_;
+                changed |= reads_headers_;
             }
         }
-        // Which offer is taken depends on the valid bits alone, but for an ordered virtual network.
+        // Which offer is taken depends on the valid bits alone, unless headers count.
         if (changed) {
             pins_->instance->settle();
         }
         cores.taken = -1;
+        cores.joined = 0;
         for (unsigned queue = 0; queue < pins_->queues; ++queue) {
-            if (pins_->taken.get({first + queue, 1}) != 0) {
+            if (pins_->taken.get({first + queue, 1}) == 0) {
+                continue;
+            }
+            if (cores.taken < 0) {
                 cores.taken = static_cast<int>(queue);
+            } else {
+                cores.joined |= bit<PortMask>(queue / vnets_);
             }
         }
     }
@@ -140,7 +150,9 @@ private:
 
     std::shared_ptr<InterfacePins> pins_;
     unsigned number_;
-    bool ordered_;
+    unsigned vnets_;
+    /// For the VC on an ordered virtual network, or to join reductions.
+    bool reads_headers_;
 };
 
 }  // namespace
@@ -152,7 +164,7 @@ std::unique_ptr<Device> rtl_device(std::shared_ptr<Instance> instance, unsigned 
 
 std::vector<PinDeclaration> interface_pins(const InterfaceParameters& parameters,
                                            unsigned interfaces, const FlitShape& shape) {
-    const unsigned queues = parameters.cores * parameters.vnets;
+    const unsigned queues = parameters.cores * core_vnets(parameters);
     std::vector<PinDeclaration> pins = PortVectors::declare(1, shape);
     FlitVectors::declare(pins, "offer", true, interfaces * queues, shape);
     FlitVectors::declare(pins, "arrival", false, interfaces, shape);
@@ -167,12 +179,11 @@ std::vector<std::unique_ptr<InterfaceDevice>> rtl_interfaces(std::shared_ptr<Ins
                                                              const FlitShape& shape,
                                                              SharedCycle now) {
     const auto pins = std::make_shared<InterfacePins>(
-        std::move(instance), parameters.cores * parameters.vnets, interfaces, shape);
+        std::move(instance), parameters.cores * core_vnets(parameters), interfaces, shape);
     pins->now = std::move(now);
     std::vector<std::unique_ptr<InterfaceDevice>> devices;
     for (unsigned number = 0; number < interfaces; ++number) {
-        devices.push_back(
-            std::make_unique<RtlInterface>(pins, number, parameters.classes.ordered != 0));
+        devices.push_back(std::make_unique<RtlInterface>(pins, number, parameters));
     }
     return devices;
 }

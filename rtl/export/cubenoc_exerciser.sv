@@ -1,5 +1,6 @@
 // Plays a list of messages into a network, while its cores stall now and then. Each flit must arrive
 // once, at its core, with its payload, and if TIMED each message in the cycle that the C++ model gave.
+// What arrives from trees must have the model's checksum.
 module cubenoc_exerciser #(
     parameter  int HEADER_BITS  = 38,
     parameter  int PAYLOAD_BITS = 128,
@@ -17,7 +18,14 @@ module cubenoc_exerciser #(
     parameter  bit TIMED        = 1'b1,
     // Memories count among the CORES, but have one sink each: those whose bit is set here.
     parameter  logic [SINKS-1:0] MEMORY_SINKS = '0,
-    localparam int MESSAGES     = CORES * ROUNDS,
+    // The messages on trees follow the others, and arrive on the VCs from FIRST_TREE_VC on.
+    parameter  int VC_BITS       = 2,
+    parameter  int FIRST_TREE_VC = 4,
+    parameter  int TREE_MESSAGES = 0,
+    parameter  int TREE_FLITS    = 0,
+    parameter  logic [31:0] TREE_CHECKSUM = '0,
+    localparam int UNICASTS     = CORES * ROUNDS,
+    localparam int MESSAGES     = UNICASTS + TREE_MESSAGES,
     localparam int RECORD_BITS  = HEADER_BITS + 4 * 32
 ) (
     input  logic                            clk_i,
@@ -32,6 +40,7 @@ module cubenoc_exerciser #(
     input  logic [QUEUES-1:0]               offer_taken_i,
     output logic [STALLS-1:0]               stall_o,
     input  logic [SINKS-1:0]                arrival_valid_i,
+    input  logic [SINKS*VC_BITS-1:0]        arrival_vc_i,
     input  logic [SINKS*HEADER_BITS-1:0]    arrival_header_i,
     input  logic [SINKS*PAYLOAD_BITS-1:0]   arrival_payload_i
 );
@@ -46,7 +55,8 @@ module cubenoc_exerciser #(
 
   // The scoreboard is a program, not hardware.
   /* verilator lint_off BLKSEQ */
-  int cycle, last_arrival, flits_seen, messages_seen;
+  int cycle, last_arrival, flits_seen, messages_seen, tree_flits_seen;
+  logic [31:0] tree_checksum;
   // By queue: the message at its front, or MESSAGES, and the flits that have left.
   int front[QUEUES], sent[QUEUES];
   // By message: the next in its queue, and a bit for each flit that has arrived.
@@ -62,11 +72,15 @@ module cubenoc_exerciser #(
     header_field = 32'(header >> lsb) & ~(32'hffffffff << bits);
   endfunction
 
+  function automatic logic [31:0] stir(input logic [31:0] word);
+    stir = (word ^ (word >> 15)) * 32'h9e3779b1 + 1;
+  endfunction
+
   function automatic logic [PAYLOAD_BITS-1:0] payload(input int message, input int offset);
     logic [31:0] word;
     word = message * 64 + offset;
     for (int w = 0; w < PAYLOAD_BITS / 32; w++) begin
-      word = (word ^ (word >> 15)) * 32'h9e3779b1 + 1;
+      word = stir(word);
       payload[w*32+:32] = word;
     end
   endfunction
@@ -76,6 +90,8 @@ module cubenoc_exerciser #(
     last_arrival = 0;
     flits_seen = 0;
     messages_seen = 0;
+    tree_flits_seen = 0;
+    tree_checksum = '0;
     for (int q = 0; q < QUEUES; q++) begin
       front[q] = MESSAGES;
       sent[q]  = 0;
@@ -93,7 +109,7 @@ module cubenoc_exerciser #(
     message = header_field(header, SOURCE_LSB, SOURCE_BITS) * ROUNDS +
         header_field(header, MESSAGE_LSB, MESSAGE_BITS);
     offset = header_field(header, OFFSET_LSB, OFFSET_BITS);
-    if (message >= MESSAGES || offset >= field(message, FLITS) || arrived[message][offset])
+    if (message >= UNICASTS || offset >= field(message, FLITS) || arrived[message][offset])
       $fatal(1, "FAIL: cycle %0d: sink %0d got a flit that was not due", cycle, sink);
     first_sink = field(message, SINK);
     if (sink < first_sink || sink >= first_sink + (MEMORY_SINKS[first_sink] ? 1 : CORE_PORTS))
@@ -111,9 +127,23 @@ module cubenoc_exerciser #(
     end
   endtask
 
+  task automatic receive_from_tree(input int sink, input logic [PAYLOAD_BITS-1:0] data);
+    logic [31:0] mark;
+    mark = stir(sink) + (TIMED ? cycle : 0);
+    for (int w = 0; w < PAYLOAD_BITS / 32; w++) mark = stir(mark ^ data[w*32+:32]);
+    tree_checksum = tree_checksum + mark;
+    tree_flits_seen = tree_flits_seen + 1;
+    flits_seen = flits_seen + 1;
+    last_arrival = cycle;
+    if (tree_flits_seen > TREE_FLITS)
+      $fatal(1, "FAIL: cycle %0d: more flits have arrived from trees than in the model", cycle);
+  endtask
+
   task automatic end_cycle;
     for (int s = 0; s < SINKS; s++) begin
-      if (arrival_valid_i[s]) begin
+      if (arrival_valid_i[s] && 32'(arrival_vc_i[s*VC_BITS+:VC_BITS]) >= FIRST_TREE_VC) begin
+        receive_from_tree(s, arrival_payload_i[s*PAYLOAD_BITS+:PAYLOAD_BITS]);
+      end else if (arrival_valid_i[s]) begin
         receive(s, arrival_header_i[s*HEADER_BITS+:HEADER_BITS],
                 arrival_payload_i[s*PAYLOAD_BITS+:PAYLOAD_BITS]);
       end
@@ -128,9 +158,14 @@ module cubenoc_exerciser #(
       end
     end
     if (cycle == (TIMED ? LAST_CYCLE + QUIET_CYCLES :
-                  last_arrival + (messages_seen == MESSAGES ? QUIET_CYCLES : STUCK_CYCLES))) begin
-      if (messages_seen != MESSAGES)
-        $fatal(1, "FAIL: only %0d of %0d messages arrived", messages_seen, MESSAGES);
+                  last_arrival + (messages_seen == UNICASTS && tree_flits_seen == TREE_FLITS ?
+                                  QUIET_CYCLES : STUCK_CYCLES))) begin
+      if (messages_seen != UNICASTS)
+        $fatal(1, "FAIL: only %0d of %0d messages arrived", messages_seen, UNICASTS);
+      if (tree_flits_seen != TREE_FLITS)
+        $fatal(1, "FAIL: only %0d of %0d flits arrived from trees", tree_flits_seen, TREE_FLITS);
+      if (tree_checksum !== TREE_CHECKSUM)
+        $fatal(1, "FAIL: the flits from trees differ from the model's in data, sink or cycle");
       $write("PASS: %0d flits in %0d messages, the last in cycle %0d", flits_seen, MESSAGES,
              last_arrival);
       if (TIMED) $display(", all as in the model");

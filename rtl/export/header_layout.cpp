@@ -104,7 +104,8 @@ HeaderSizes sizes_of(const Design& design, IdentityBits identity, std::uint32_t 
             .route_hops = design.router.route_hops,
             .hop_port_bits = ceil_log(2, link_ports),
             .message_bits = identity.message,
-            .offset_bits = identity.offset};
+            .offset_bits = identity.offset,
+            .trees = design.router.trees > 0};
 }
 
 void put_route(FieldWriter& writer, const HeaderSizes& sizes, std::span<const Hop> route) {

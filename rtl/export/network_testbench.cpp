@@ -12,6 +12,7 @@
 #include "hw/node/sites.hpp"
 #include "hw/topology/endpoints.hpp"
 #include "rtl/export/parameters.hpp"
+#include "rtl/export/tree_exercise.hpp"
 
 namespace cubenoc {
 namespace {
@@ -55,14 +56,15 @@ Message draw_message(const Design& design, CoreId source, std::uint32_t most_fli
 }
 
 /// Sends `rounds` messages from each endpoint through the model, and records when each is
-/// delivered.
+/// delivered. Those on trees follow them.
 class ReferenceRun final : public Observer {
 public:
     ReferenceRun(const Design& design, std::uint32_t rounds) : fabric_(design), rounds_(rounds) {
         fabric_.attach(*this);
-        fabric_.stall_sinks([vnets = design.router.vnets](CoreId core, unsigned vnet, Cycle now) {
-            return (now + 7 * (Cycle{index(core)} * vnets + vnet)) % 23 < 6;
-        });
+        fabric_.stall_sinks(
+            [vnets = core_vnets(design.router)](CoreId core, unsigned vnet, Cycle now) {
+                return (now + 7 * (Cycle{index(core)} * vnets + vnet)) % 23 < 6;
+            });
         const std::vector<InterfaceSite>& all = sites();
         first_site_.resize(design.topology->routers());
         for (auto site = static_cast<std::uint32_t>(all.size()); site-- > 0;) {
@@ -72,14 +74,29 @@ public:
 
     const std::vector<InterfaceSite>& sites() const { return sites_; }
 
-    std::vector<TestMessage> run(std::uint32_t most_flits, std::uint64_t seed) {
+    const TreeExercise& trees() const { return trees_; }
+
+    std::vector<TestMessage> run(std::uint32_t most_flits, const TestbenchOptions& options) {
         const Design& design = fabric_.design();
-        Random random(seed);
+        // At a shared port, the number of arrivals from a tree depends on their cycles.
+        const bool tests_trees = design.trees && (options.timed || !design.topology->node().shared);
+        if (tests_trees) {
+            trees_.watch(fabric_, options.timed);
+        }
+        Random random(options.seed);
         for (std::uint32_t core = 0; core < design.topology->endpoints(); ++core) {
             for (std::uint32_t round = 0; round < rounds_; ++round) {
                 Message message = draw_message(design, CoreId{core}, most_flits, random);
                 message.id = round;
                 fabric_.send(message);
+            }
+        }
+        if (tests_trees) {
+            const auto first = static_cast<std::uint32_t>(messages_.size());
+            for (const Message& message :
+                 trees_.messages(design, first, most_flits, options.seed)) {
+                fabric_.send(message);
+                record(message);
             }
         }
         drain();
@@ -88,6 +105,12 @@ public:
 
 private:
     void on_sent(const Message& message, MessageSlot /*slot*/, Cycle /*now*/) override {
+        if (message.tree == kNoTree) {
+            record(message);
+        }
+    }
+
+    void record(const Message& message) {
         const Design& design = fabric_.design();
         const Topology& topology = *design.topology;
         Message named = message;
@@ -97,7 +120,8 @@ private:
         const InterfaceSite& site = sites()[number];
         const std::uint32_t core = index(message.source) - index(site.first_core);
         messages_.push_back({.header = first_header(design, message),
-                             .queue = site.first_queue + core * design.router.vnets + message.vnet,
+                             .queue = site.first_queue + core * core_vnets(design.router) +
+                                      queue_vnet(design, message),
                              .sink = site.port ? first_sink(message) : number,
                              .flits = static_cast<std::uint32_t>(
                                  flits_for(message.bytes, topology.link().flit_bytes))});
@@ -111,12 +135,15 @@ private:
     }
 
     void on_delivered(const Message& message, MessageSlot /*slot*/, Cycle now) override {
-        messages_[std::size_t{index(message.source)} * rounds_ + message.id].due = now;
+        if (message.tree == kNoTree) {
+            messages_[std::size_t{index(message.source)} * rounds_ + message.id].due = now;
+        }
     }
 
     void drain() {
         Cycle last_move = 0;
-        while (fabric_.messages_in_flight() != 0) {
+        // A multicast may still be on its way back to its source's shared port.
+        while (fabric_.messages_in_flight() != 0 || !fabric_.idle()) {
             const FlitCounts before = fabric_.flits();
             fabric_.step();
             const FlitCounts after = fabric_.flits();
@@ -129,6 +156,7 @@ private:
         }
     }
 
+    TreeExercise trees_;
     Fabric fabric_;
     std::vector<InterfaceSite> sites_ = network_sites(fabric_.design());
     std::uint32_t rounds_;
@@ -181,7 +209,7 @@ module cubenoc_network_tb;
   logic [QUEUES*PAYLOAD_BITS-1:0] offer_payload;
   logic [STALLS-1:0] stall;
   logic [SINKS-1:0] arrival_valid;
-  logic [SINKS*{vc_bits}-1:0] unused_arrival_vc;
+  logic [SINKS*{vc_bits}-1:0] arrival_vc;
   logic [SINKS*HEADER_BITS-1:0] arrival_header;
   logic [SINKS*PAYLOAD_BITS-1:0] arrival_payload;
 
@@ -198,7 +226,7 @@ module cubenoc_network_tb;
       .clk_i(clk), .rst_ni(rst_n), .stall_i(stall),
       .offer_valid_i(offer_valid), .offer_header_i(offer_header),
       .offer_payload_i(offer_payload), .offer_taken_o(offer_taken),
-      .arrival_valid_o(arrival_valid), .arrival_vc_o(unused_arrival_vc),
+      .arrival_valid_o(arrival_valid), .arrival_vc_o(arrival_vc),
       .arrival_header_o(arrival_header), .arrival_payload_o(arrival_payload)
   );
 
@@ -207,13 +235,14 @@ module cubenoc_network_tb;
       .QUEUES(QUEUES), .SINKS(SINKS), .STALLS(STALLS), .CORES({cores}), .CORE_PORTS({core_ports}),
       .SOURCE_BITS({source_bits}), .MESSAGE_BITS({message_bits}), .OFFSET_BITS({offset_bits}),
       .ROUNDS({rounds}), .LAST_CYCLE({last_cycle}), .TIMED(1'b{timed:d}),
-      .MEMORY_SINKS({memory_sinks})
+      .MEMORY_SINKS({memory_sinks}), .VC_BITS({vc_bits}), .FIRST_TREE_VC({first_tree_vc}),
+      .TREE_MESSAGES({tree_messages}), .TREE_FLITS({tree_flits}), .TREE_CHECKSUM(32'h{tree_checksum:08x})
   ) u_exerciser (
       .clk_i(clk), .rst_ni(rst_n), .messages_i(messages), .stall_o(stall),
       .offer_valid_o(offer_valid), .offer_header_o(offer_header),
       .offer_payload_o(offer_payload), .offer_taken_i(offer_taken),
       .arrival_valid_i(arrival_valid), .arrival_header_i(arrival_header),
-      .arrival_payload_i(arrival_payload)
+      .arrival_payload_i(arrival_payload), .arrival_vc_i(arrival_vc)
   );
 
 endmodule
@@ -226,16 +255,19 @@ NetworkTestbench network_testbench(const Design& design, const HeaderLayout& lay
     const Topology& topology = *design.topology;
     const BitField message_field = layout.field<&Header::message>();
     const BitField offset_field = layout.field<&Header::offset>();
-    const unsigned vnets = design.router.vnets;
+    const unsigned vnets = core_vnets(design.router);
     const std::uint32_t rounds = within_bits(
         std::clamp(kTestMessages / topology.endpoints(), 1U, kMostRounds), message_field);
     const std::uint32_t most_flits =
         within_bits(std::min(2 * design.packet_flits + 1, kMostTestFlits), offset_field);
 
     ReferenceRun reference(design, rounds);
-    const std::vector<TestMessage> messages = reference.run(most_flits, options.seed);
-    NetworkTestbench testbench{.messages = messages.size()};
-    for (const TestMessage& message : messages) {
+    const std::vector<TestMessage> messages = reference.run(most_flits, options);
+    const TreeExercise& trees = reference.trees();
+    const std::size_t unicasts = std::size_t{rounds} * topology.endpoints();
+    NetworkTestbench testbench{
+        .messages = messages.size(), .flits = trees.flits(), .last_cycle = trees.last_cycle()};
+    for (const TestMessage& message : std::span(messages).first(unicasts)) {
         testbench.flits += message.flits;
         testbench.last_cycle = std::max(testbench.last_cycle, message.due);
     }
@@ -247,12 +279,15 @@ NetworkTestbench network_testbench(const Design& design, const HeaderLayout& lay
         arg("queues", last.first_queue + last.parameters.cores * vnets),
         arg("sinks", reference.sites().size()), arg("stalls", topology.endpoints() * vnets),
         arg("messages", messages.size()), arg("records", message_records(messages, layout)),
-        arg("vc_bits", vc_bits(design.router.vcs, vnets)), arg("cores", topology.endpoints()),
+        arg("vc_bits", vc_bits(design.router)), arg("cores", topology.endpoints()),
         arg("core_ports", topology.node().ports),
         arg("source_bits", layout.field<&Header::source>().bits),
         arg("message_bits", message_field.bits), arg("offset_bits", offset_field.bits),
         arg("rounds", rounds), arg("last_cycle", testbench.last_cycle), arg("timed", options.timed),
-        arg("memory_sinks", memory_sinks(topology, reference.sites())));
+        arg("memory_sinks", memory_sinks(topology, reference.sites())),
+        arg("first_tree_vc", unicast_vcs(design.router)),
+        arg("tree_messages", messages.size() - unicasts), arg("tree_flits", trees.flits()),
+        arg("tree_checksum", trees.checksum()));
     return testbench;
 }
 

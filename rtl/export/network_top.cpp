@@ -106,10 +106,9 @@ private:
             working_routers(topology_.graph()).size(), topology_.cores(),
             topology_.memories() == 0 ? ""
                                       : fmt::format(", with memories: {}", topology_.memories()),
-            macros_, layout_.bits(), 8 * topology_.link().flit_bytes,
-            vc_bits(design_.router.vcs, design_.router.vnets), queues_, sinks_,
-            topology_.endpoints() * design_.router.vnets, vector_declarations(kQueuePins, "QUEUES"),
-            vector_declarations(kSinkPins, "SINKS"));
+            macros_, layout_.bits(), 8 * topology_.link().flit_bytes, vc_bits(design_.router),
+            queues_, sinks_, topology_.endpoints() * core_vnets(design_.router),
+            vector_declarations(kQueuePins, "QUEUES"), vector_declarations(kSinkPins, "SINKS"));
     }
 
     /// Each distinct set of parameters is written once, as a macro.
@@ -191,7 +190,7 @@ private:
     }
 
     void add_interface(const InterfaceSite& site, PortId port, std::size_t sinks) {
-        const unsigned vnets = design_.router.vnets;
+        const unsigned vnets = core_vnets(design_.router);
         const unsigned stalls = site.parameters.cores * vnets;
         const std::uint64_t queues = sinks * stalls;
         std::string pins;

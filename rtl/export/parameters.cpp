@@ -12,18 +12,22 @@
 namespace cubenoc {
 namespace {
 
-/// The parameters of every module with a router's pins.
-std::vector<SvParameter> pin_parameters(unsigned vcs, unsigned vnets, unsigned buffer_flits,
-                                        unsigned flit_bytes, const HeaderLayout& layout) {
-    return {number_parameter("VCS", vcs), number_parameter("VNETS", vnets),
-            number_parameter("BUFFER_FLITS", buffer_flits),
-            number_parameter("HEADER_BITS", layout.bits()),
-            number_parameter("PAYLOAD_BITS", 8 * flit_bytes)};
+/// The parameters of every module with a router's pins. `of` are a router's or an interface's.
+std::vector<SvParameter> pin_parameters(const auto& of, unsigned flit_bytes,
+                                        const HeaderLayout& layout) {
+    std::vector<SvParameter> all{number_parameter("VCS", of.vcs),
+                                 number_parameter("VNETS", of.vnets),
+                                 number_parameter("BUFFER_FLITS", of.buffer_flits),
+                                 number_parameter("HEADER_BITS", layout.bits()),
+                                 number_parameter("PAYLOAD_BITS", 8 * flit_bytes)};
+    if (of.trees > 0) {
+        all.push_back(number_parameter("TREES", of.trees));
+    }
+    return all;
 }
 
 std::vector<SvParameter> pin_parameters(const Design& design, const HeaderLayout& layout) {
-    return pin_parameters(design.router.vcs, design.router.vnets, design.router.buffer_flits,
-                          design.topology->link().flit_bytes, layout);
+    return pin_parameters(design.router, design.topology->link().flit_bytes, layout);
 }
 
 /// The router finds each field's offset by adding up these widths.
@@ -65,6 +69,19 @@ void add_order(SvModule& module, const VnetClasses& classes, const HeaderLayout&
     }
 }
 
+SvParameter operation_parameter(const HeaderLayout& layout) {
+    return number_parameter("OPERATION_LSB", layout.field<&Header::operation>().lsb);
+}
+
+SvParameter tree_cores_parameter(const InterfaceParameters& interface) {
+    std::string bits;
+    for (unsigned slot = interface.trees; slot-- > 0;) {
+        bits +=
+            fmt::format("{:0{}b}", shared_cores(interface.shared_straps, slot), interface.cores);
+    }
+    return {"TREE_CORES", fmt::format("{}'b{}", bits.size(), bits)};
+}
+
 }  // namespace
 
 SvModule router_module(const Design& design, const HeaderLayout& layout, RouterId router) {
@@ -84,6 +101,10 @@ SvModule router_module(const Design& design, const HeaderLayout& layout, RouterI
     const VnetClasses classes(design.router);
     add_priorities(module, classes);
     add_order(module, classes, layout);
+    if (design.router.trees > 0) {
+        extend(module, {number_parameter("REDUCE_CYCLES", design.router.reduce_cycles),
+                        operation_parameter(layout)});
+    }
     return module;
 }
 
@@ -108,8 +129,7 @@ SvModule link_module(const Design& design, const HeaderLayout& layout, const Lin
 
 SvModule interface_module(const InterfaceParameters& interface, const HeaderLayout& layout) {
     SvModule module{"cubenoc_network_interface",
-                    pin_parameters(interface.vcs, interface.vnets, interface.buffer_flits,
-                                   interface.flit_bytes, layout)};
+                    pin_parameters(interface, interface.flit_bytes, layout)};
     extend(module, {number_parameter("CORES", interface.cores),
                     number_parameter("PACKET_FLITS", interface.packet_flits),
                     number_parameter("OFFSET_BITS", layout.field<&Header::offset>().bits)});
@@ -119,11 +139,17 @@ SvModule interface_module(const InterfaceParameters& interface, const HeaderLayo
         extend(module, {number_parameter("RATE_FLITS", interface.rate.flits),
                         number_parameter("RATE_CYCLES", interface.rate.cycles)});
     }
+    const bool forks = interface.trees > 0 && interface.cores > 1;
+    if (interface.classes.ordered != 0 || forks) {
+        extend(module, {number_parameter("CORE_BITS", layout.field<&Header::core>().bits)});
+    }
     if (interface.classes.ordered != 0) {
         const BitField destination = layout.field<&Header::destination>();
-        extend(module, {number_parameter("CORE_BITS", layout.field<&Header::core>().bits),
-                        number_parameter("DESTINATION_LSB", destination.lsb),
+        extend(module, {number_parameter("DESTINATION_LSB", destination.lsb),
                         number_parameter("ADDRESS_BITS", destination.bits)});
+    }
+    if (forks) {
+        extend(module, {operation_parameter(layout), tree_cores_parameter(interface)});
     }
     return module;
 }
@@ -131,16 +157,17 @@ SvModule interface_module(const InterfaceParameters& interface, const HeaderLayo
 unsigned contract_version(const Design& design) {
     const VnetClasses classes(design.router);
     const Topology& topology = *design.topology;
-    bool plain = topology.memories() == 0 && classes.levels == 1 && classes.ordered == 0 &&
-                 core_port_rate(topology).full() && routes_as_in_version_1(design);
+    bool plain = design.router.trees == 0 && topology.memories() == 0 && classes.levels == 1 &&
+                 classes.ordered == 0 && core_port_rate(topology).full() &&
+                 routes_as_in_version_1(design);
     for (const RouterId router : working_routers(topology.graph())) {
         plain = plain && queued_ports(topology, design.router, router) == 0;
     }
     return plain ? 1 : kContractVersion;
 }
 
-unsigned vc_bits(unsigned vcs, unsigned vnets) {
-    return std::max(1U, ceil_log(2, std::uint64_t{vcs} * vnets));
+unsigned vc_bits(const RouterParameters& router) {
+    return std::max(1U, ceil_log(2, port_vcs(router)));
 }
 
 std::string sv_literal(unsigned bits, std::span<const std::uint32_t> words) {

@@ -18,7 +18,7 @@ SvModule interface_module(const InterfaceParameters& interface, const HeaderLayo
 unsigned contract_version(const Design& design);
 
 /// The width of a VC's number on the pins.
-unsigned vc_bits(unsigned vcs, unsigned vnets);
+unsigned vc_bits(const RouterParameters& router);
 
 /// "12'h0a3"
 std::string sv_literal(unsigned bits, std::span<const std::uint32_t> words);

@@ -11,6 +11,7 @@
 #include "hw/routing/properties.hpp"
 #include "hw/routing/vnets.hpp"
 #include "hw/topology/endpoints.hpp"
+#include "rtl/export/tree_straps.hpp"
 
 namespace cubenoc {
 namespace {
@@ -192,7 +193,7 @@ void add_routing(SvModule& module, const Design& design, const HeaderLayout& lay
                     {"RADIX", "512'h" + radix},
                     number_parameter("ROUTE_HOPS", design.router.route_hops),
                     number_parameter("ROUTE_CLASSES", design.router.route_classes),
-                    number_parameter("TABLE_BITS", table.bits()),
+                    number_parameter("TABLE_BITS", table.bits() + tree_strap_bits(design, router)),
                     flag_parameter("TABLE_BY_CORE", table.by.core),
                     flag_parameter("TABLE_BY_INPUT", table.by.input)});
 }
@@ -227,13 +228,16 @@ bool routes_as_in_version_1(const Design& design) {
 RouterStraps router_straps(const Design& design, const HeaderLayout& layout, RouterId router) {
     const std::vector<SvRouting> functions = sv_routings(design);
     const TableShape shape = table_shape(design, functions, layout, router);
-    RouterStraps straps{layout.address(router), static_cast<unsigned>(shape.bits()), {}};
+    RouterStraps straps{layout.address(router),
+                        static_cast<unsigned>(shape.bits()) + tree_strap_bits(design, router),
+                        {}};
     straps.table.resize(ceil_div(straps.table_bits, 32));
     for (unsigned page = 0; page < shape.parts * shape.pages; ++page) {
         if (const SvRouting& function = functions[page / shape.pages]; function.is_table()) {
             fill_page(function, layout, shape, router, page, straps.table);
         }
     }
+    write_tree_straps(design, router, straps.table, shape.bits());
     return straps;
 }
 

@@ -16,7 +16,8 @@ module cubenoc_die_link #(
     parameter  int          CYCLES_PER_FLIT = 2,
     parameter  int          LEVELS          = 1,
     parameter  logic [15:0] PRIORITIES      = 16'h0,
-    localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS)
+    parameter  int          TREES           = 0,
+    localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
     input  logic                      clk_i,
     input  logic                      rst_ni,
@@ -52,7 +53,7 @@ module cubenoc_die_link #(
 
     cubenoc_link_queue #(
         .VCS(VCS), .VNETS(VNETS), .DEPTH(BUFFER_FLITS), .CREDITS(FAR_FLITS), .FLIT_BITS(FLIT_BITS),
-        .CYCLES_PER_FLIT(CYCLES_PER_FLIT), .LEVELS(LEVELS), .PRIORITIES(PRIORITIES)
+        .CYCLES_PER_FLIT(CYCLES_PER_FLIT), .LEVELS(LEVELS), .PRIORITIES(PRIORITIES), .TREES(TREES)
     ) u_near (
         .clk_i,
         .rst_ni,
@@ -88,7 +89,7 @@ module cubenoc_die_link #(
 
     cubenoc_link_queue #(
         .VCS(VCS), .VNETS(VNETS), .DEPTH(FAR_FLITS), .CREDITS(BUFFER_FLITS), .FLIT_BITS(FLIT_BITS),
-        .LEVELS(LEVELS), .PRIORITIES(PRIORITIES)
+        .LEVELS(LEVELS), .PRIORITIES(PRIORITIES), .TREES(TREES)
     ) u_far (
         .clk_i,
         .rst_ni,

@@ -6,6 +6,9 @@
 // stays in the buffer and its credit stays with it, which is how a core's back-pressure reaches the
 // network.
 //
+// At a shared port, a tree's flit whose `eject` is 0 is for all members there. If a cubenoc_node_fork
+// hands it to one of them alone, the header of that arrival names the core and has `eject` set.
+//
 // The ejector does not reassemble messages. Flits of packets on different VCs interleave, and a
 // core tells them apart by their headers.
 module cubenoc_ejector #(
@@ -19,7 +22,11 @@ module cubenoc_ejector #(
     parameter  logic [15:0] PRIORITIES   = 16'h0,
     parameter  int          RATE_FLITS   = 1,
     parameter  int          RATE_CYCLES  = 1,
-    localparam int          VC_BITS      = cubenoc_pkg::index_bits(VCS * VNETS)
+    parameter  int          TREES        = 0,
+    parameter  int          CORE_BITS    = 0,
+    parameter  logic [cubenoc_pkg::at_least_one(TREES*CORES)-1:0] TREE_CORES = '0,
+    localparam int          QUEUES       = CORES * (VNETS + TREES),
+    localparam int          VC_BITS      = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
     input  logic                    clk_i,
     input  logic                    rst_ni,
@@ -29,16 +36,20 @@ module cubenoc_ejector #(
     input  logic [PAYLOAD_BITS-1:0] flit_payload_i,
     output logic                    credit_valid_o,
     output logic [VC_BITS-1:0]      credit_vc_o,
-    input  logic [CORES*VNETS-1:0]  stall_i,
+    input  logic [QUEUES-1:0]       stall_i,
     output logic                    arrival_valid_o,
     output logic [VC_BITS-1:0]      arrival_vc_o,
     output logic [HEADER_BITS-1:0]  arrival_header_o,
     output logic [PAYLOAD_BITS-1:0] arrival_payload_o
 );
 
-  localparam int V = VCS * VNETS;
+  localparam int V = VCS * VNETS + TREES;
   localparam int FLIT_BITS = HEADER_BITS + PAYLOAD_BITS;
   localparam int CORE_WIDTH = cubenoc_pkg::index_bits(CORES);
+  localparam bit FORKS = TREES > 0 && CORES > 1;
+  localparam int EJECT = cubenoc_pkg::CORE_LSB + CORE_BITS;
+  // Upwards: the core and, with FORKS, whether the flit is for that core alone.
+  localparam int TAG_BITS = CORE_WIDTH + (FORKS ? 1 : 0);
 
   typedef logic [VC_BITS-1:0] vc_t;
   typedef logic [V-1:0] vc_mask_t;
@@ -52,7 +63,12 @@ module cubenoc_ejector #(
   vc_t received_vc;
   flit_t received_flit;
   vc_mask_t occupied, request, grant;
-  logic [V*CORE_WIDTH-1:0] front_cores;
+  logic [V*TAG_BITS-1:0] front_tags;
+  logic [HEADER_BITS-1:0] received_header, front_header;
+  // By VC, for a flit that is being forked: it goes to that one core, and stays for others.
+  vc_mask_t single, stays;
+  core_t takers[V];
+  logic pop;
 
   cubenoc_delay_line #(.CYCLES(1), .DATA_BITS(VC_BITS + FLIT_BITS)) u_flits (
       .clk_i,
@@ -63,27 +79,61 @@ module cubenoc_ejector #(
       .data_o ({received_vc, received_flit})
   );
 
+  assign received_header = received_flit.header;
+
   cubenoc_fifo #(
-      .QUEUES(V), .DEPTH(BUFFER_FLITS), .DATA_BITS(FLIT_BITS), .TAG_BITS(CORE_WIDTH)
+      .QUEUES(V), .DEPTH(BUFFER_FLITS), .DATA_BITS(FLIT_BITS), .TAG_BITS(TAG_BITS)
   ) u_buffer (
       .clk_i,
       .rst_ni,
       .push_i      (received),
       .push_queue_i(received_vc),
       .push_data_i (received_flit),
-      .push_tag_i  (CORE_WIDTH'(received_flit.header >> cubenoc_pkg::CORE_LSB)),
+      .push_tag_i  (TAG_BITS'({received_header[EJECT], CORE_WIDTH'(received_header >> cubenoc_pkg::CORE_LSB)})),
       .occupied_o  (occupied),
-      .front_tags_o(front_cores),
-      .pop_i       (arrival_valid_o),
+      .front_tags_o(front_tags),
+      .pop_i       (pop),
       .pop_queue_i (arrival_vc_o),
-      .pop_data_o  ({arrival_header_o, arrival_payload_o})
+      .pop_data_o  ({front_header, arrival_payload_o})
   );
 
   for (genvar v = 0; v < V; v++) begin : g_vc
+    localparam int VNET = v < VCS * VNETS ? v / VCS : VNETS + v - VCS * VNETS;
     core_t core;
+    logic [CORES-1:0] stalls;
 
-    assign core = CORES > 1 ? front_cores[v*CORE_WIDTH+:CORE_WIDTH] : '0;
-    assign request[v] = occupied[v] && !stall_i[32'(core)*VNETS+v/VCS];
+    for (genvar c = 0; c < CORES; c++) begin : g_core
+      assign stalls[c] = stall_i[c*(VNETS+TREES)+VNET];
+    end
+
+    assign core = CORES > 1 ? front_tags[v*TAG_BITS+:CORE_WIDTH] : '0;
+
+    if (FORKS && VNET >= VNETS) begin : g_fork
+      logic forks, ready, only_one, last;
+
+      cubenoc_node_fork #(.CORES(CORES), .MEMBERS(TREE_CORES[(VNET-VNETS)*CORES+:CORES])) u_fork (
+          .clk_i,
+          .rst_ni,
+          .stall_i (stalls),
+          .ready_o (ready),
+          .serve_i (grant[v] && forks),
+          .single_o(only_one),
+          .core_o  (takers[v]),
+          .last_o  (last)
+      );
+
+      assign forks = !front_tags[v*TAG_BITS+CORE_WIDTH];
+      assign request[v] = occupied[v] && (forks ? ready : !stalls[core]);
+      assign single[v] = forks && only_one;
+      assign stays[v] = forks && !last;
+    end else begin : g_one_core
+      logic unused_tag;
+
+      assign request[v] = occupied[v] && !stalls[core];
+      assign {single[v], stays[v]} = '0;
+      assign takers[v] = '0;
+      assign unused_tag = front_tags[(v+1)*TAG_BITS-1];
+    end
   end
 
   cubenoc_pacer #(.RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES)) u_pacer (
@@ -94,9 +144,18 @@ module cubenoc_ejector #(
   );
 
   assign arrival_valid_o = open && request != '0;
+  assign pop = arrival_valid_o && (grant & stays) == '0;
+
+  always_comb begin
+    arrival_header_o = front_header;
+    if ((grant & single) != '0) begin
+      arrival_header_o[EJECT:cubenoc_pkg::CORE_LSB] =
+          (CORE_BITS + 1)'(1) << CORE_BITS | (CORE_BITS + 1)'(takers[arrival_vc_o]);
+    end
+  end
 
   cubenoc_priority_arbiter #(
-      .VNETS(VNETS), .EACH(VCS), .LEVELS(LEVELS), .PRIORITIES(PRIORITIES)
+      .VNETS(VNETS), .EACH(VCS), .LEVELS(LEVELS), .PRIORITIES(PRIORITIES), .TREES(TREES)
   ) u_arbiter (
       .clk_i,
       .rst_ni,
@@ -108,7 +167,7 @@ module cubenoc_ejector #(
   cubenoc_delay_line #(.CYCLES(2), .DATA_BITS(VC_BITS)) u_credits (
       .clk_i,
       .rst_ni,
-      .valid_i(arrival_valid_o),
+      .valid_i(pop),
       .data_i (arrival_vc_o),
       .valid_o(credit_valid_o),
       .data_o (credit_vc_o)

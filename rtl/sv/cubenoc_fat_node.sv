@@ -8,7 +8,8 @@
 // that they take none of that port's bandwidth. Interface 1 + c carries those for core c. Its
 // outputs towards the router are wired back to its own inputs, which gives it the packets, credits
 // and stalls of any other interface. A bypass has one VC for each virtual network, so it keeps
-// packets in order without being told to.
+// packets in order without being told to. Trees use only interface 0, and a bypass never takes an offer
+// from a slot's queue.
 module cubenoc_fat_node #(
     parameter  int          CORES           = 2,
     parameter  int          VCS             = 4,
@@ -29,9 +30,12 @@ module cubenoc_fat_node #(
     parameter  int          SOURCE_BITS     = 4,
     parameter  int          RATE_FLITS      = 1,
     parameter  int          RATE_CYCLES     = 1,
+    parameter  int          TREES           = 0,
+    parameter  int          OPERATION_LSB   = 10,
+    parameter  logic [cubenoc_pkg::at_least_one(TREES*CORES)-1:0] TREE_CORES = '0,
     localparam int          SINKS           = CORES + 1,
-    localparam int          QUEUES          = SINKS * CORES * VNETS,
-    localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS)
+    localparam int          QUEUES          = SINKS * CORES * (VNETS + TREES),
+    localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
     input  logic                           clk_i,
     input  logic                           rst_ni,
@@ -41,7 +45,7 @@ module cubenoc_fat_node #(
     input  logic [QUEUES*PAYLOAD_BITS-1:0] offer_payload_i,
     output logic [QUEUES-1:0]              offer_taken_o,
 
-    input  logic [CORES*VNETS-1:0]         stall_i,
+    input  logic [CORES*(VNETS+TREES)-1:0] stall_i,
     output logic [SINKS-1:0]               arrival_valid_o,
     output logic [SINKS*VC_BITS-1:0]       arrival_vc_o,
     output logic [SINKS*HEADER_BITS-1:0]   arrival_header_o,
@@ -63,7 +67,8 @@ module cubenoc_fat_node #(
 );
 
   // The queues of one interface.
-  localparam int Q = CORES * VNETS;
+  localparam int N = VNETS + TREES;
+  localparam int Q = CORES * N;
   localparam int BYPASS_FLITS = 8;
   localparam int BYPASS_VC_BITS = cubenoc_pkg::index_bits(VNETS);
 
@@ -73,7 +78,8 @@ module cubenoc_fat_node #(
       .OFFSET_BITS(OFFSET_BITS), .OFFERED_OFFSETS(OFFERED_OFFSETS), .LEVELS(LEVELS),
       .PRIORITIES(PRIORITIES), .ORDERED(ORDERED), .CORE_BITS(CORE_BITS),
       .DESTINATION_LSB(DESTINATION_LSB), .ADDRESS_BITS(ADDRESS_BITS), .SOURCE_LSB(SOURCE_LSB),
-      .SOURCE_BITS(SOURCE_BITS), .RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES)
+      .SOURCE_BITS(SOURCE_BITS), .RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES), .TREES(TREES),
+      .OPERATION_LSB(OPERATION_LSB), .TREE_CORES(TREE_CORES)
   ) u_shared (
       .offer_valid_i    (offer_valid_i[0+:Q]),
       .offer_header_i   (offer_header_i[0+:Q*HEADER_BITS]),
@@ -91,6 +97,32 @@ module cubenoc_fat_node #(
     logic [BYPASS_VC_BITS-1:0] flit_vc, credit_vc, arrival_vc;
     logic [HEADER_BITS-1:0] flit_header;
     logic [PAYLOAD_BITS-1:0] flit_payload;
+    // Without the queues of the slots.
+    logic [CORES*VNETS-1:0] offer_valid, offer_taken, stall;
+    logic [CORES*VNETS*HEADER_BITS-1:0] offer_header;
+    logic [CORES*VNETS*PAYLOAD_BITS-1:0] offer_payload;
+
+    for (genvar c = 0; c < CORES; c++) begin : g_core
+      localparam int FIRST = s * Q + c * N;
+
+      assign offer_valid[c*VNETS+:VNETS] = offer_valid_i[FIRST+:VNETS];
+      assign offer_header[c*VNETS*HEADER_BITS+:VNETS*HEADER_BITS] =
+          offer_header_i[FIRST*HEADER_BITS+:VNETS*HEADER_BITS];
+      assign offer_payload[c*VNETS*PAYLOAD_BITS+:VNETS*PAYLOAD_BITS] =
+          offer_payload_i[FIRST*PAYLOAD_BITS+:VNETS*PAYLOAD_BITS];
+      assign offer_taken_o[FIRST+:N] = N'(offer_taken[c*VNETS+:VNETS]);
+      assign stall[c*VNETS+:VNETS] = stall_i[c*N+:VNETS];
+
+      if (TREES > 0) begin : g_slots
+        logic unused_offers;
+
+        assign unused_offers = ^{
+          offer_valid_i[FIRST+VNETS+:TREES],
+          offer_header_i[(FIRST+VNETS)*HEADER_BITS+:TREES*HEADER_BITS],
+          offer_payload_i[(FIRST+VNETS)*PAYLOAD_BITS+:TREES*PAYLOAD_BITS]
+        };
+      end
+    end
 
     cubenoc_network_interface #(
         .CORES(CORES), .VCS(1), .VNETS(VNETS), .BUFFER_FLITS(BYPASS_FLITS),
@@ -100,11 +132,11 @@ module cubenoc_fat_node #(
     ) u_bypass (
         .clk_i,
         .rst_ni,
-        .offer_valid_i    (offer_valid_i[s*Q+:Q]),
-        .offer_header_i   (offer_header_i[s*Q*HEADER_BITS+:Q*HEADER_BITS]),
-        .offer_payload_i  (offer_payload_i[s*Q*PAYLOAD_BITS+:Q*PAYLOAD_BITS]),
-        .offer_taken_o    (offer_taken_o[s*Q+:Q]),
-        .stall_i,
+        .offer_valid_i    (offer_valid),
+        .offer_header_i   (offer_header),
+        .offer_payload_i  (offer_payload),
+        .offer_taken_o    (offer_taken),
+        .stall_i          (stall),
         .arrival_valid_o  (arrival_valid_o[s]),
         .arrival_vc_o     (arrival_vc),
         .arrival_header_o (arrival_header_o[s*HEADER_BITS+:HEADER_BITS]),

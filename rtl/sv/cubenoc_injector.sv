@@ -7,6 +7,10 @@
 // On an ordered virtual network the hash of an offer's header gives its VC. The packetiser sees only
 // the offers whose VC has a credit, and picks just the core.
 //
+// A tree slot is one more virtual network, with one VC and packets of one flit. At a shared port the
+// flits of a reduction wait until all members offer one. The packetiser then picks the lowest member,
+// and all their offers are taken and added.
+//
 // The chosen offer is taken in the same cycle, and is on the router's pins in the next. On the way
 // its header gets the packetiser's head bit, tail bit and offset. With OFFERED_OFFSETS the offer's
 // own offset stays, so that a core can take turns among its messages by packet.
@@ -30,8 +34,11 @@ module cubenoc_injector #(
     parameter  int          SOURCE_BITS     = 4,
     parameter  int          RATE_FLITS      = 1,
     parameter  int          RATE_CYCLES     = 1,
-    localparam int          QUEUES          = CORES * VNETS,
-    localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS)
+    parameter  int          TREES           = 0,
+    parameter  int          OPERATION_LSB   = 10,
+    parameter  logic [cubenoc_pkg::at_least_one(TREES*CORES)-1:0] TREE_CORES = '0,
+    localparam int          QUEUES          = CORES * (VNETS + TREES),
+    localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
     input  logic                           clk_i,
     input  logic                           rst_ni,
@@ -47,7 +54,9 @@ module cubenoc_injector #(
     input  logic [VC_BITS-1:0]             credit_vc_i
 );
 
-  localparam int V = VCS * VNETS;
+  localparam int V = VCS * VNETS + TREES;
+  // The virtual networks, with those of the slots.
+  localparam int N = VNETS + TREES;
   localparam int QUEUE_BITS = cubenoc_pkg::index_bits(QUEUES);
 
   typedef logic [VC_BITS-1:0] vc_t;
@@ -58,15 +67,21 @@ module cubenoc_injector #(
   vc_mask_t has_credit;
   logic [V*$clog2(BUFFER_FLITS+1)-1:0] unused_credits;
   // By virtual network: its next flit.
-  logic [VNETS-1:0] ready, grant, head, tail;
-  queue_t queues[VNETS];
-  vc_t vcs[VNETS];
-  offset_t offsets[VNETS];
-  logic [cubenoc_pkg::index_bits(VNETS)-1:0] vnet;
+  logic [N-1:0] ready, grant, head, tail;
+  queue_t queues[N];
+  vc_t vcs[N];
+  offset_t offsets[N];
+  logic [cubenoc_pkg::index_bits(N)-1:0] vnet;
+  // The cores whose offers would be joined.
+  logic [CORES-1:0] joined[N];
+  logic [PAYLOAD_BITS-1:0] payload;
   logic open, inject;
 
-  for (genvar n = 0; n < VNETS; n++) begin : g_vnet
-    localparam int FREE_VCS = ORDERED[n] ? 1 : VCS;
+  for (genvar n = 0; n < N; n++) begin : g_vnet
+    localparam bit IS_SLOT = n >= VNETS;
+    localparam bit IS_ORDERED = !IS_SLOT && ORDERED[n%4];
+    localparam int FREE_VCS = IS_SLOT || IS_ORDERED ? 1 : VCS;
+    localparam int FIRST_VC = IS_SLOT ? VNETS * VCS + n - VNETS : n * VCS;
     logic [CORES-1:0] offer, last, open_cores;
     // The VCs among which the packetiser picks, and the one that it has picked.
     logic [FREE_VCS-1:0] open_vcs;
@@ -75,11 +90,26 @@ module cubenoc_injector #(
     logic [cubenoc_pkg::index_bits(VCS)-1:0] vc;
 
     for (genvar c = 0; c < CORES; c++) begin : g_core
-      assign offer[c] = offer_valid_i[c*VNETS+n];
-      assign last[c]  = offer_header_i[(c*VNETS+n)*HEADER_BITS+cubenoc_pkg::LAST];
+      assign offer[c] = offer_valid_i[c*N+n];
+      assign last[c]  = offer_header_i[(c*N+n)*HEADER_BITS+cubenoc_pkg::LAST];
     end
 
-    if (ORDERED[n]) begin : g_ordered
+    if (IS_SLOT) begin : g_slot
+      localparam logic [CORES-1:0] MEMBERS = TREE_CORES[(n-VNETS)*CORES+:CORES];
+      logic [CORES-1:0] waiting;
+      logic unused_pick;
+
+      for (genvar c = 0; c < CORES; c++) begin : g_core
+        assign waiting[c] = offer[c] && MEMBERS[c] &&
+            offer_header_i[(c*N+n)*HEADER_BITS+OPERATION_LSB+:2] != cubenoc_pkg::OPERATION_MULTICAST;
+      end
+
+      assign joined[n] = waiting == MEMBERS ? MEMBERS : '0;
+      assign open_cores = joined[n] != '0 ? MEMBERS & -MEMBERS : offer & ~waiting;
+      assign open_vcs = has_credit[FIRST_VC];
+      assign vc = '0;
+      assign unused_pick = picked_vc;
+    end else if (IS_ORDERED) begin : g_ordered
       logic [CORES*VCS-1:0] pair_vcs;
       logic unused_pick;
 
@@ -90,7 +120,7 @@ module cubenoc_injector #(
             .HEADER_BITS(HEADER_BITS), .CORE_BITS(CORE_BITS), .DESTINATION_LSB(DESTINATION_LSB),
             .ADDRESS_BITS(ADDRESS_BITS), .SOURCE_LSB(SOURCE_LSB), .SOURCE_BITS(SOURCE_BITS)
         ) u_hash (
-            .header_i     (offer_header_i[(c*VNETS+n)*HEADER_BITS+:HEADER_BITS]),
+            .header_i     (offer_header_i[(c*N+n)*HEADER_BITS+:HEADER_BITS]),
             .port_choice_o(unused_port_choice),
             .vc_choice_o  (vc_choice)
         );
@@ -106,15 +136,18 @@ module cubenoc_injector #(
       cubenoc_encoder #(.N(VCS)) u_vc (.onehot_i(pair_vcs[core*VCS+:VCS]), .index_o(vc));
 
       assign open_vcs = '1;
+      assign joined[n] = '0;
       assign unused_pick = ^picked_vc;
     end else begin : g_any_order
       assign open_cores = offer;
       assign open_vcs = has_credit[n*VCS+:VCS];
       assign vc = picked_vc;
+      assign joined[n] = '0;
     end
 
     cubenoc_packetiser #(
-        .CORES(CORES), .VCS(FREE_VCS), .PACKET_FLITS(PACKET_FLITS), .OFFSET_BITS(OFFSET_BITS)
+        .CORES(CORES), .VCS(FREE_VCS), .PACKET_FLITS(IS_SLOT ? 1 : PACKET_FLITS),
+        .OFFSET_BITS(OFFSET_BITS)
     ) u_packetiser (
         .clk_i,
         .rst_ni,
@@ -130,8 +163,8 @@ module cubenoc_injector #(
         .inject_i    (grant[n])
     );
 
-    assign queues[n] = QUEUE_BITS'(32'(core) * VNETS + n);
-    assign vcs[n] = VC_BITS'(n * VCS) + VC_BITS'(vc);
+    assign queues[n] = QUEUE_BITS'(32'(core) * N + n);
+    assign vcs[n] = VC_BITS'(FIRST_VC) + VC_BITS'(vc);
   end
 
   cubenoc_pacer #(.RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES)) u_pacer (
@@ -143,13 +176,15 @@ module cubenoc_injector #(
 
   assign inject = open && ready != '0;
 
-  cubenoc_priority_arbiter #(.VNETS(VNETS), .LEVELS(LEVELS), .PRIORITIES(PRIORITIES)) u_arbiter (
+  cubenoc_priority_arbiter #(
+      .VNETS(VNETS), .LEVELS(LEVELS), .PRIORITIES(PRIORITIES), .TREES(TREES)
+  ) u_arbiter (
       .clk_i,
       .rst_ni,
       .request_i(open ? ready : '0),
       .grant_o  (grant)
   );
-  cubenoc_encoder #(.N(VNETS)) u_vnet (.onehot_i(grant), .index_o(vnet));
+  cubenoc_encoder #(.N(N)) u_vnet (.onehot_i(grant), .index_o(vnet));
 
   cubenoc_credit_counter #(.VCS(V), .BUFFER_FLITS(BUFFER_FLITS)) u_credits (
       .spend_i     (inject),
@@ -159,13 +194,36 @@ module cubenoc_injector #(
       .*
   );
 
-  assign offer_taken_o = QUEUES'(inject) << queues[vnet];
+  if (TREES > 0 && CORES > 1) begin : g_join
+    logic [CORES-1:0] operands;
+    logic [CORES*PAYLOAD_BITS-1:0] payloads;
+
+    for (genvar c = 0; c < CORES; c++) begin : g_core
+      assign operands[c] = joined[vnet][c] || 32'(queues[vnet]) == c * N + 32'(vnet);
+      assign payloads[c*PAYLOAD_BITS+:PAYLOAD_BITS] =
+          offer_payload_i[(c*N+32'(vnet))*PAYLOAD_BITS+:PAYLOAD_BITS];
+      assign offer_taken_o[c*N+:N] = operands[c] ? grant : '0;
+    end
+
+    cubenoc_tree_adder #(.N(CORES), .PAYLOAD_BITS(PAYLOAD_BITS)) u_adder (
+        .operation_i(offer_header_i[queues[vnet]*HEADER_BITS+OPERATION_LSB+:2]),
+        .present_i  (operands),
+        .payloads_i (payloads),
+        .result_o   (payload)
+    );
+  end else begin : g_one_offer
+    logic unused_joined;
+
+    assign offer_taken_o = QUEUES'(inject) << queues[vnet];
+    assign payload = offer_payload_i[queues[vnet]*PAYLOAD_BITS+:PAYLOAD_BITS];
+    assign unused_joined = ^joined[vnet];
+  end
 
   always_ff @(posedge clk_i) begin
     flit_valid_o <= rst_ni && inject;
     if (inject) begin
       flit_vc_o <= vcs[vnet];
-      flit_payload_o <= offer_payload_i[queues[vnet]*PAYLOAD_BITS+:PAYLOAD_BITS];
+      flit_payload_o <= payload;
       flit_header_o <= offer_header_i[queues[vnet]*HEADER_BITS+:HEADER_BITS];
       flit_header_o[cubenoc_pkg::HEAD] <= head[vnet];
       flit_header_o[cubenoc_pkg::TAIL] <= tail[vnet];

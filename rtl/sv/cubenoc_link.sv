@@ -24,7 +24,8 @@ module cubenoc_link #(
     parameter  int          BURST_FLITS       = 8,
     parameter  int          LEVELS            = 1,
     parameter  logic [15:0] PRIORITIES        = 16'h0,
-    localparam int          VC_BITS           = cubenoc_pkg::index_bits(VCS * VNETS)
+    parameter  int          TREES             = 0,
+    localparam int          VC_BITS           = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
     input  logic                      clk_i,
     input  logic                      rst_ni,
@@ -102,10 +103,11 @@ module cubenoc_link #(
         end
       end
 
-      // As deep as the far router's buffers for the most virtual networks that a level can have, so
-      // the sender's credits keep it from overflowing.
+      // As deep as the far router's buffers for the most virtual networks that a level can have and
+      // for the tree slots, so the sender's credits keep it from overflowing.
       cubenoc_fifo #(
-          .QUEUES(LEVELS), .DEPTH(VCS * (VNETS - LEVELS + 1) * BUFFER_FLITS), .DATA_BITS(FLIT_BITS)
+          .QUEUES(LEVELS), .DEPTH((VCS * (VNETS - LEVELS + 1) + TREES) * BUFFER_FLITS),
+          .DATA_BITS(FLIT_BITS)
       ) u_fifo (
           .clk_i,
           .rst_ni,

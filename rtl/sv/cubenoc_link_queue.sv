@@ -14,7 +14,8 @@ module cubenoc_link_queue #(
     parameter  int          CYCLES_PER_FLIT = 1,
     parameter  int          LEVELS          = 1,
     parameter  logic [15:0] PRIORITIES      = 16'h0,
-    localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS)
+    parameter  int          TREES           = 0,
+    localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
     input  logic                 clk_i,
     input  logic                 rst_ni,
@@ -28,7 +29,7 @@ module cubenoc_link_queue #(
     input  logic [VC_BITS-1:0]   credit_vc_i
 );
 
-  localparam int V = VCS * VNETS;
+  localparam int V = VCS * VNETS + TREES;
 
   typedef logic [V-1:0] vc_mask_t;
 
@@ -49,7 +50,7 @@ module cubenoc_link_queue #(
       .open_o   (open)
   );
   cubenoc_priority_arbiter #(
-      .VNETS(VNETS), .EACH(VCS), .LEVELS(LEVELS), .PRIORITIES(PRIORITIES)
+      .VNETS(VNETS), .EACH(VCS), .LEVELS(LEVELS), .PRIORITIES(PRIORITIES), .TREES(TREES)
   ) u_arbiter (
       .clk_i,
       .rst_ni,

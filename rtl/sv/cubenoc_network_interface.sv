@@ -6,6 +6,10 @@
 // network, and `offer_taken_o` tells it when to move on. Queue core * VNETS + vnet has that slice
 // of the offers and of the stalls. Towards the router, the interface follows the same credit
 // protocol as another router. Each half moves at most RATE_FLITS flits in RATE_CYCLES cycles.
+//
+// Tree slot s counts as virtual network VNETS + s, so with TREES each core has so many more queues.
+// Where several cores share the port, bit s * CORES + c of TREE_CORES makes core c a member of the
+// tree in slot s. The interface then joins their reductions, and forks what arrives.
 module cubenoc_network_interface #(
     parameter  int          CORES           = 1,
     parameter  int          VCS             = 4,
@@ -26,8 +30,11 @@ module cubenoc_network_interface #(
     parameter  int          SOURCE_BITS     = 4,
     parameter  int          RATE_FLITS      = 1,
     parameter  int          RATE_CYCLES     = 1,
-    localparam int          QUEUES          = CORES * VNETS,
-    localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS)
+    parameter  int          TREES           = 0,
+    parameter  int          OPERATION_LSB   = 10,
+    parameter  logic [cubenoc_pkg::at_least_one(TREES*CORES)-1:0] TREE_CORES = '0,
+    localparam int          QUEUES          = CORES * (VNETS + TREES),
+    localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
     input  logic                           clk_i,
     input  logic                           rst_ni,
@@ -64,13 +71,15 @@ module cubenoc_network_interface #(
       .OFFSET_BITS(OFFSET_BITS), .OFFERED_OFFSETS(OFFERED_OFFSETS), .LEVELS(LEVELS),
       .PRIORITIES(PRIORITIES), .ORDERED(ORDERED), .CORE_BITS(CORE_BITS),
       .DESTINATION_LSB(DESTINATION_LSB), .ADDRESS_BITS(ADDRESS_BITS), .SOURCE_LSB(SOURCE_LSB),
-      .SOURCE_BITS(SOURCE_BITS), .RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES)
+      .SOURCE_BITS(SOURCE_BITS), .RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES), .TREES(TREES),
+      .OPERATION_LSB(OPERATION_LSB), .TREE_CORES(TREE_CORES)
   ) u_injector (.*);
 
   cubenoc_ejector #(
       .CORES(CORES), .VCS(VCS), .VNETS(VNETS), .BUFFER_FLITS(BUFFER_FLITS),
       .HEADER_BITS(HEADER_BITS), .PAYLOAD_BITS(PAYLOAD_BITS), .LEVELS(LEVELS),
-      .PRIORITIES(PRIORITIES), .RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES)
+      .PRIORITIES(PRIORITIES), .RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES), .TREES(TREES),
+      .CORE_BITS(CORE_BITS), .TREE_CORES(TREE_CORES)
   ) u_ejector (.*);
 
 endmodule

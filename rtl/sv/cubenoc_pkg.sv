@@ -33,6 +33,12 @@ package cubenoc_pkg;
   localparam int CUBE_TORUS = 1;
   localparam int CUBE_HYPERCUBE = 2;
 
+  // The values of a tree flit's `operation`. All but the first are reductions.
+  localparam logic [1:0] OPERATION_MULTICAST = 2'd0;
+  localparam logic [1:0] OPERATION_SUM = 2'd1;
+  localparam logic [1:0] OPERATION_MINIMUM = 2'd2;
+  localparam logic [1:0] OPERATION_MAXIMUM = 2'd3;
+
   // The header bits whose place is the same in every network.
   localparam int HEAD = 0;
   localparam int TAIL = 1;
@@ -49,6 +55,12 @@ package cubenoc_pkg;
   // The width of a number below `count`.
   function automatic int index_bits(input int count);
     index_bits = count > 1 ? $clog2(count) : 1;
+  endfunction
+
+  // The straps of one tree slot. Upwards: the tree's ports, the number of the port towards the root,
+  // and whether multicasts go back to the shared port.
+  function automatic int tree_strap_bits(input int ports);
+    tree_strap_bits = ports + (ports > 1 ? $clog2(ports) : 1) + 1;
   endfunction
 
   // A router with several routing functions has one byte for each in some parameters.

@@ -1,5 +1,5 @@
 // An arbiter among the virtual networks of an interface, or among their VCs. Each virtual network
-// has EACH requesters in a row. The highest level that has a request wins.
+// has EACH requesters in a row. The tree slots follow with one each, and are of level 0. The highest level that has a request wins.
 //
 // Within a level the requesters take turns. Each level has its own round-robin arbiter, because a
 // higher level's grants could keep moving a common pointer past the same requester. With one level
@@ -9,7 +9,8 @@ module cubenoc_priority_arbiter #(
     parameter  int          EACH       = 1,
     parameter  int          LEVELS     = 1,
     parameter  logic [15:0] PRIORITIES = 16'h0,
-    localparam int          N          = VNETS * EACH
+    parameter  int          TREES      = 0,
+    localparam int          N          = VNETS * EACH + TREES
 ) (
     input  logic         clk_i,
     input  logic         rst_ni,
@@ -26,7 +27,9 @@ module cubenoc_priority_arbiter #(
     logic wins;
 
     for (genvar r = 0; r < N; r++) begin : g_requester
-      assign requests[r] = PRIORITIES[r/EACH*4+:4] == 4'(l) && request_i[r];
+      localparam logic [3:0] LEVEL = r < VNETS * EACH ? 4'(PRIORITIES >> r / EACH * 4) : '0;
+
+      assign requests[r] = LEVEL == 4'(l) && request_i[r];
     end
 
     assign requested[l] = requests != '0;

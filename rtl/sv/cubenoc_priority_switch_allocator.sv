@@ -1,5 +1,5 @@
-// Switch allocation under strict priority: a cubenoc_switch_allocator for each level, behind the
-// same pins.
+// Switch allocation under strict priority: a cubenoc_separable_allocator for each level, behind the
+// same pins. Ports are barred only to the lowest level.
 //
 // A VC takes part unless a requesting VC of a higher level is at its input port or wants its output
 // port. No two levels can then grant the same port, and their grants are simply merged. The rule
@@ -21,6 +21,8 @@ module cubenoc_priority_switch_allocator #(
     input  logic                         rst_ni,
     input  logic [PORTS*V-1:0]           request_i,
     input  logic [PORTS*V*PORT_BITS-1:0] request_port_i,
+    input  logic [PORTS-1:0]             barred_inputs_i,
+    input  logic [PORTS-1:0]             barred_outputs_i,
     output logic [PORTS-1:0]             grant_o,
     output logic [PORTS*VC_BITS-1:0]     grant_vc_o,
     input  logic [PORTS-1:0]             tail_i,
@@ -40,6 +42,10 @@ module cubenoc_priority_switch_allocator #(
     logic [PORTS*V-1:0] own, above, unopposed;
     // The output ports that the levels above want.
     port_mask_t claimed;
+    port_mask_t barred_inputs, barred_outputs;
+
+    assign barred_inputs  = l == 0 ? barred_inputs_i : '0;
+    assign barred_outputs = l == 0 ? barred_outputs_i : '0;
 
     always_comb begin
       claimed = '0;
@@ -57,16 +63,20 @@ module cubenoc_priority_switch_allocator #(
           !claimed[request_port_i[i*PORT_BITS+:PORT_BITS]];
     end
 
-    cubenoc_switch_allocator #(.PORTS(PORTS), .V(V), .ARBITER(ARBITER), .STAYS(STAYS)) u_allocator (
+    cubenoc_separable_allocator #(
+        .PORTS(PORTS), .V(V), .ARBITER(ARBITER), .STAYS(STAYS)
+    ) u_allocator (
         .clk_i,
         .rst_ni,
-        .request_i   (unopposed),
+        .request_i       (unopposed),
         .request_port_i,
-        .grant_o     (grants[l*PORTS+:PORTS]),
-        .grant_vc_o  (grant_vcs[l*PORTS*VC_BITS+:PORTS*VC_BITS]),
+        .barred_inputs_i (barred_inputs),
+        .barred_outputs_i(barred_outputs),
+        .grant_o         (grants[l*PORTS+:PORTS]),
+        .grant_vc_o      (grant_vcs[l*PORTS*VC_BITS+:PORTS*VC_BITS]),
         .tail_i,
-        .send_o      (sends[l*PORTS+:PORTS]),
-        .send_input_o(send_inputs[l*PORTS*PORT_BITS+:PORTS*PORT_BITS])
+        .send_o          (sends[l*PORTS+:PORTS]),
+        .send_input_o    (send_inputs[l*PORTS*PORT_BITS+:PORTS*PORT_BITS])
     );
   end
 

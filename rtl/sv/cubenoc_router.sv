@@ -12,8 +12,9 @@
 //
 // Some features add a block, and only where their parameter turns them on. Behind the route
 // computer, MEMORIES adds cubenoc_memory_route, DIE_PORTS cubenoc_die_route and ORDERED
-// cubenoc_ordered_route. With several LEVELS cubenoc_priority_switch_allocator takes the switch
-// allocator's place. With several FUNCTIONS each input port has a route computer for each.
+// cubenoc_ordered_route. With several FUNCTIONS each input port has a route computer for each.
+// TREES adds cubenoc_tree_switch beside all of these. With TREES or several LEVELS,
+// cubenoc_priority_switch_allocator takes the switch allocator's place.
 //
 // With 3 stages, VC allocation, switch allocation and switch traversal take a cycle each. With 2
 // stages the allocators run one after the other within a cycle, and with 1 stage the traversal
@@ -66,7 +67,10 @@ module cubenoc_router #(
     parameter  logic [15:0]  VNET_FUNCTIONS     = 16'h0,
     parameter  logic [3:0]   ADAPTIVE_FUNCTIONS = {4{ADAPTIVE}},
     parameter  logic [63:0]  DIE_PORTS          = 64'h0,
-    localparam int           VC_BITS            = cubenoc_pkg::index_bits(VCS * VNETS)
+    parameter  int           TREES              = 0,
+    parameter  int           REDUCE_CYCLES      = 1,
+    parameter  int           OPERATION_LSB      = 10,
+    localparam int           PIN_VC_BITS        = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
     input  logic                          clk_i,
     input  logic                          rst_ni,
@@ -74,21 +78,22 @@ module cubenoc_router #(
     input  logic [TABLE_BITS-1:0]         table_i,
 
     input  logic [PORTS-1:0]              flit_valid_i,
-    input  logic [PORTS*VC_BITS-1:0]      flit_vc_i,
+    input  logic [PORTS*PIN_VC_BITS-1:0]  flit_vc_i,
     input  logic [PORTS*HEADER_BITS-1:0]  flit_header_i,
     input  logic [PORTS*PAYLOAD_BITS-1:0] flit_payload_i,
     output logic [PORTS-1:0]              credit_valid_o,
-    output logic [PORTS*VC_BITS-1:0]      credit_vc_o,
+    output logic [PORTS*PIN_VC_BITS-1:0]  credit_vc_o,
 
     output logic [PORTS-1:0]              flit_valid_o,
-    output logic [PORTS*VC_BITS-1:0]      flit_vc_o,
+    output logic [PORTS*PIN_VC_BITS-1:0]  flit_vc_o,
     output logic [PORTS*HEADER_BITS-1:0]  flit_header_o,
     output logic [PORTS*PAYLOAD_BITS-1:0] flit_payload_o,
     input  logic [PORTS-1:0]              credit_valid_i,
-    input  logic [PORTS*VC_BITS-1:0]      credit_vc_i
+    input  logic [PORTS*PIN_VC_BITS-1:0]  credit_vc_i
 );
 
   localparam int V = VCS * VNETS;
+  localparam int VC_BITS = cubenoc_pkg::index_bits(V);
   localparam int PORT_BITS = cubenoc_pkg::index_bits(PORTS);
   localparam int VNET_VC_BITS = cubenoc_pkg::index_bits(VCS);
   localparam int FUNCTION_BITS = cubenoc_pkg::index_bits(FUNCTIONS);
@@ -100,8 +105,10 @@ module cubenoc_router #(
   localparam int TABLE_CLASSES = cubenoc_pkg::most_of_functions(CLASSES, 4'hf);
   localparam bit PORT_CHOICE = LANES > 1 || CORE_PORTS > 1 || ADAPTIVE || BOTH_LINKS || HAS_TABLE;
   localparam int ROUTE_BITS = HEADER_BITS + 2 * PORTS + VCS;
-  // If any function is a table, each has an equal part of table_i.
-  localparam int PART_BITS = HAS_TABLE ? TABLE_BITS / FUNCTIONS : TABLE_BITS;
+  // The slots' straps are at the top of table_i. If any function is a table, each has an equal part
+  // of the rest.
+  localparam int ROUTING_BITS = TABLE_BITS - TREES * cubenoc_pkg::tree_strap_bits(PORTS);
+  localparam int PART_BITS = HAS_TABLE ? ROUTING_BITS / FUNCTIONS : ROUTING_BITS;
 
   typedef logic [PORT_BITS-1:0] port_t;
   typedef logic [PORTS-1:0] port_mask_t;
@@ -127,6 +134,15 @@ module cubenoc_router #(
   logic [PORTS*PORT_BITS-1:0] send_input;
   vc_t winner_vc[PORTS];
   flit_t crossbar_in[PORTS];
+  // Only the tree slots bar ports.
+  /* verilator lint_off UNUSEDSIGNAL */
+  port_mask_t barred_inputs, barred_outputs;
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  // What the unicast pipeline takes from the input pins, and what it has for the output pins.
+  port_mask_t flit_comes, credit_comes, flit_leaves, credit_leaves;
+  logic [PORTS*VC_BITS-1:0] flit_vcs_in, credit_vcs_in, flit_vcs_out, credit_vcs_out;
+  flit_t crossbar_out[PORTS];
 
   for (genvar p = 0; p < PORTS; p++) begin : g_input
     header_t header;
@@ -176,7 +192,7 @@ module cubenoc_router #(
         assign of_vcs[v*FUNCTION_BITS+:FUNCTION_BITS] = VNET_FUNCTIONS[v/VCS*4+:FUNCTION_BITS];
       end
 
-      assign own_function = of_vcs[flit_vc_i[p*VC_BITS+:VC_BITS]*FUNCTION_BITS+:FUNCTION_BITS];
+      assign own_function = of_vcs[flit_vcs_in[p*VC_BITS+:VC_BITS]*FUNCTION_BITS+:FUNCTION_BITS];
     end else begin : g_one_function
       assign own_function = '0;
     end
@@ -238,7 +254,7 @@ module cubenoc_router #(
       );
 
       cubenoc_ordered_route #(.PORTS(PORTS), .VCS(VCS)) u_order (
-          .ordered_i       (ordered_vcs[flit_vc_i[p*VC_BITS+:VC_BITS]]),
+          .ordered_i       (ordered_vcs[flit_vcs_in[p*VC_BITS+:VC_BITS]]),
           .port_choice_i   (port_choice),
           .vc_choice_i     (vc_choice),
           .ports_i         (all_ports),
@@ -261,15 +277,15 @@ module cubenoc_router #(
     ) u_port (
         .clk_i,
         .rst_ni,
-        .flit_valid_i         (flit_valid_i[p]),
-        .flit_vc_i            (flit_vc_i[p*VC_BITS+:VC_BITS]),
+        .flit_valid_i         (flit_comes[p]),
+        .flit_vc_i            (flit_vcs_in[p*VC_BITS+:VC_BITS]),
         .flit_i               ({header, flit_payload_i[p*PAYLOAD_BITS+:PAYLOAD_BITS]}),
         .tail_i               (header[cubenoc_pkg::TAIL]),
         .ports_i              (ports),
         .adaptive_ports_i     (adaptive_ports),
         .vcs_i                (vcs),
-        .credit_valid_o       (credit_valid_o[p]),
-        .credit_vc_o          (credit_vc_o[p*VC_BITS+:VC_BITS]),
+        .credit_valid_o       (credit_leaves[p]),
+        .credit_vc_o          (credit_vcs_out[p*VC_BITS+:VC_BITS]),
         .free_i               (free),
         .has_credit_i         (has_credit),
         .available_i          (available),
@@ -313,20 +329,22 @@ module cubenoc_router #(
     );
   end
 
-  if (LEVELS > 1) begin : g_priorities
+  if (LEVELS > 1 || TREES > 0) begin : g_priorities
     cubenoc_priority_switch_allocator #(
         .PORTS(PORTS), .VCS(VCS), .VNETS(VNETS), .ARBITER(ARBITER), .STAYS(LANES > 1),
         .LEVELS(LEVELS), .PRIORITIES(PRIORITIES)
     ) u_switch_allocator (
         .clk_i,
         .rst_ni,
-        .request_i     (switch_request),
-        .request_port_i(switch_request_port),
-        .grant_o       (switch_grant),
-        .grant_vc_o    (switch_grant_vc),
-        .tail_i        (winner_tail),
-        .send_o        (send),
-        .send_input_o  (send_input)
+        .request_i       (switch_request),
+        .request_port_i  (switch_request_port),
+        .barred_inputs_i (barred_inputs),
+        .barred_outputs_i(barred_outputs),
+        .grant_o         (switch_grant),
+        .grant_vc_o      (switch_grant_vc),
+        .tail_i          (winner_tail),
+        .send_o          (send),
+        .send_input_o    (send_input)
     );
   end else begin : g_one_level
     cubenoc_switch_allocator #(
@@ -357,8 +375,8 @@ module cubenoc_router #(
     ) u_port (
         .clk_i,
         .rst_ni,
-        .credit_valid_i(credit_valid_i[p]),
-        .credit_vc_i   (credit_vc_i[p*VC_BITS+:VC_BITS]),
+        .credit_valid_i(credit_comes[p]),
+        .credit_vc_i   (credit_vcs_in[p*VC_BITS+:VC_BITS]),
         .free_o        (port_free),
         .has_credit_o  (port_has_credit),
         .available_o   (port_available),
@@ -368,16 +386,13 @@ module cubenoc_router #(
         .send_input_i  (winner),
         .send_vc_i     (winner_vc[winner]),
         .send_tail_i   (winner_tail[winner]),
-        .flit_valid_o  (flit_valid_o[p]),
-        .flit_vc_o     (flit_vc_o[p*VC_BITS+:VC_BITS]),
+        .flit_valid_o  (flit_leaves[p]),
+        .flit_vc_o     (flit_vcs_out[p*VC_BITS+:VC_BITS]),
         .flit_input_o  (crossbar_select)
     );
 
     // The crossbar is one multiplexer for each output port.
-    assign flit_header_o[p*HEADER_BITS+:HEADER_BITS] =
-        crossbar_in[crossbar_select][PAYLOAD_BITS+:HEADER_BITS];
-    assign flit_payload_o[p*PAYLOAD_BITS+:PAYLOAD_BITS] =
-        crossbar_in[crossbar_select][0+:PAYLOAD_BITS];
+    assign crossbar_out[p] = crossbar_in[crossbar_select];
 
     for (genvar n = 0; n < VNETS; n++) begin : g_vnet
       localparam int FIRST = (n * PORTS + p) * VCS;
@@ -388,6 +403,77 @@ module cubenoc_router #(
       assign room[(n*PORTS+p)*ROOM_BITS+:ROOM_BITS] = port_room[n*ROOM_BITS+:ROOM_BITS];
       assign port_taken[n*VCS+:VCS] = taken[FIRST+:VCS];
     end
+  end
+
+  // What the tree slots put on the output pins, in cycles that the unicast pipeline leaves free.
+  port_mask_t tree_flit_valid, tree_credit_valid;
+  logic [PORTS*PIN_VC_BITS-1:0] tree_flit_vc, tree_credit_vc;
+  logic [PORTS*HEADER_BITS-1:0] tree_header;
+  logic [PORTS*PAYLOAD_BITS-1:0] tree_payload;
+
+  if (TREES > 0) begin : g_trees
+    vc_mask_t lowest_vcs;
+    port_mask_t lowest_inputs, lowest_outputs;
+
+    for (genvar v = 0; v < V; v++) begin : g_vc
+      assign lowest_vcs[v] = PRIORITIES[v/VCS*4+:4] == '0;
+    end
+
+    for (genvar p = 0; p < PORTS; p++) begin : g_port
+      assign lowest_inputs[p]  = lowest_vcs[switch_grant_vc[p*VC_BITS+:VC_BITS]];
+      assign lowest_outputs[p] = lowest_inputs[send_input[p*PORT_BITS+:PORT_BITS]];
+    end
+
+    cubenoc_tree_switch #(
+        .PORTS(PORTS), .LINK_PORTS(LINK_PORTS), .TREES(TREES), .FIRST_VC(V),
+        .BUFFER_FLITS(BUFFER_FLITS), .STAGES(STAGES), .HEADER_BITS(HEADER_BITS),
+        .PAYLOAD_BITS(PAYLOAD_BITS), .OPERATION_LSB(OPERATION_LSB),
+        .EJECT_LSB(cubenoc_pkg::CORE_LSB + CORE_BITS), .EJECT_BITS(EJECT_BITS),
+        .REDUCE_CYCLES(REDUCE_CYCLES)
+    ) u_trees (
+        .straps_i        (table_i[TABLE_BITS-1:ROUTING_BITS]),
+        .taken_inputs_i  (switch_grant),
+        .taken_outputs_i (send),
+        .lowest_inputs_i (lowest_inputs),
+        .lowest_outputs_i(lowest_outputs),
+        .barred_inputs_o (barred_inputs),
+        .barred_outputs_o(barred_outputs),
+        .flit_valid_o    (tree_flit_valid),
+        .flit_vc_o       (tree_flit_vc),
+        .flit_header_o   (tree_header),
+        .flit_payload_o  (tree_payload),
+        .credit_valid_o  (tree_credit_valid),
+        .credit_vc_o     (tree_credit_vc),
+        .*
+    );
+  end else begin : g_no_trees
+    assign {barred_inputs, barred_outputs, tree_flit_valid, tree_credit_valid} = '0;
+    assign {tree_flit_vc, tree_credit_vc} = '0;
+    for (genvar p = 0; p < PORTS; p++) begin : g_port
+      assign tree_header[p*HEADER_BITS+:HEADER_BITS] = '0;
+      assign tree_payload[p*PAYLOAD_BITS+:PAYLOAD_BITS] = '0;
+    end
+  end
+
+  for (genvar p = 0; p < PORTS; p++) begin : g_pins
+    localparam int VC = p * PIN_VC_BITS;
+
+    assign flit_comes[p] = flit_valid_i[p] && (TREES == 0 || 32'(flit_vc_i[VC+:PIN_VC_BITS]) < V);
+    assign flit_vcs_in[p*VC_BITS+:VC_BITS] = flit_vc_i[VC+:VC_BITS];
+    assign credit_comes[p] =
+        credit_valid_i[p] && (TREES == 0 || 32'(credit_vc_i[VC+:PIN_VC_BITS]) < V);
+    assign credit_vcs_in[p*VC_BITS+:VC_BITS] = credit_vc_i[VC+:VC_BITS];
+
+    assign flit_valid_o[p] = flit_leaves[p] || tree_flit_valid[p];
+    assign flit_vc_o[VC+:PIN_VC_BITS] = tree_flit_valid[p] ?
+        tree_flit_vc[VC+:PIN_VC_BITS] : PIN_VC_BITS'(flit_vcs_out[p*VC_BITS+:VC_BITS]);
+    assign flit_header_o[p*HEADER_BITS+:HEADER_BITS] = tree_flit_valid[p] ?
+        tree_header[p*HEADER_BITS+:HEADER_BITS] : crossbar_out[p][PAYLOAD_BITS+:HEADER_BITS];
+    assign flit_payload_o[p*PAYLOAD_BITS+:PAYLOAD_BITS] = tree_flit_valid[p] ?
+        tree_payload[p*PAYLOAD_BITS+:PAYLOAD_BITS] : crossbar_out[p][0+:PAYLOAD_BITS];
+    assign credit_valid_o[p] = credit_leaves[p] || tree_credit_valid[p];
+    assign credit_vc_o[VC+:PIN_VC_BITS] = tree_credit_valid[p] ?
+        tree_credit_vc[VC+:PIN_VC_BITS] : PIN_VC_BITS'(credit_vcs_out[p*VC_BITS+:VC_BITS]);
   end
 
 endmodule

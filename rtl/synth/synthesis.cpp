@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "hw/base/require.hpp"
+#include "hw/design/port_vcs.hpp"
 #include "io/files.hpp"
 #include "rtl/synth/reports.hpp"
 #include "rtl/tools/cache.hpp"
@@ -137,7 +138,7 @@ void map_to_gates(const SvModule& module, const SourceTree& sources, const fs::p
 
 void require_synthesisable(const Design& design, const HeaderLayout& layout, RouterId router) {
     const Topology& topology = *design.topology;
-    const unsigned vcs = topology.ports(router) * design.router.vcs * design.router.vnets;
+    const unsigned vcs = topology.ports(router) * port_vcs(design.router);
     const std::uint64_t bits = std::uint64_t{vcs} * design.router.buffer_flits *
                                (layout.bits() + 8 * topology.link().flit_bytes);
     if (vcs > kMaxSynthesisVcs || bits > kMaxSynthesisBufferBits) {

@@ -132,6 +132,9 @@ private:
         if (const std::string words = disabled_words(result_.at("network")); !words.empty()) {
             line("Disabled", words);
         }
+        if (has("trees")) {
+            line("Trees", tree_words(result_["trees"]));
+        }
         if (has("collective.step_done.0")) {
             steps();
         }

@@ -125,6 +125,12 @@ Report run_check(Invocation& call) {
     for (const Workload& workload : workloads.list) {
         describe_workload(config, workload, !workloads.simple, report);
     }
+    report.json["trees"] = tree_fields(design);
+    if (design.trees) {
+        report.text += fmt::format(
+            "trees     {}; none has a cycle, and the members of each use it in one order\n",
+            tree_words(report.json["trees"]));
+    }
     report.text += check_own_router(config, design);
     const JointVerdict joint = check_deadlock(workloads, kCheckedJourneys);
     describe_verdict(joint.design, joint.verdict, report);

@@ -52,7 +52,11 @@ RouterParameters router_from(const Config& config) {
         .vnets = vnets_from(config),
         .buffer_flits = config.integer<unsigned>("router.buffer_flits"),
         .stages = config.integer<unsigned>("router.stages"),
-        .arbiter = Registry<ArbiterPolicy>::get(config.text("router.arbiter")).kind};
+        .arbiter = Registry<ArbiterPolicy>::get(config.text("router.arbiter")).kind,
+        .trees = config.integer<unsigned>("router.trees")};
+    if (router.trees > 0) {
+        router.reduce_cycles = config.integer<unsigned>("router.reduce_cycles");
+    }
     for (const std::string& number : table_names(config, "vnet")) {
         if (const unsigned vnet = std::stoi(number); vnet < router.vnets) {
             router.vnet.at(vnet) = {

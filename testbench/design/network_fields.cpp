@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "hw/design/tree_table.hpp"
 #include "hw/topology/faults.hpp"
+#include "io/words.hpp"
 
 namespace cubenoc {
 
@@ -21,6 +23,33 @@ Json network_fields(const Topology& topology) {
             {"disabled_routers", faults.routers},
             {"disabled_links", faults.links},
             {"disabled_nodes", faults.nodes}};
+}
+
+Json tree_fields(const Design& design) {
+    const TreeTable& table = trees_of(design);
+    Json trees;
+    for (TreeId id = 0; id < table.size(); ++id) {
+        const Tree& tree = table[id];
+        Json links = Json::array();
+        for (const PortId link : tree.links) {
+            links.push_back(
+                {index(link.router), index(design.topology->peer(link).value().router)});
+        }
+        trees.push_back({{"slot", table.slot_of(id)},
+                         {"root", tree.root.value()},
+                         {"port", tree.port},
+                         {"members", tree.members},
+                         {"links", std::move(links)}});
+    }
+    return trees;
+}
+
+std::string tree_words(const Json& trees) {
+    unsigned slots = 0;
+    for (const Json& tree : trees) {
+        slots = std::max(slots, tree.at("slot").get<unsigned>() + 1);
+    }
+    return fmt::format("{} in {}", counted(trees.size(), "tree"), counted(slots, "slot"));
 }
 
 std::string disabled_words(const Json& network) {

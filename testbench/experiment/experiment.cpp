@@ -73,6 +73,11 @@ Experiment read_experiment(const Config& config, const RunOptions& options) {
     Experiment experiment{
         workloads_from(config, config.boolean("run.data") ? WorkloadUse::run : WorkloadUse::plan)};
     experiment.settings = run_settings(config, experiment.workloads);
+    if (options.record && experiment.workloads.design.trees) {
+        refuse(
+            "--record writes a trace, which cannot hold the trees of this run. `cubenoc schedule "
+            "--out` stores a workload with its trees");
+    }
     const JointVerdict joint = check_deadlock(experiment.workloads);
     require_deadlock_free(config, joint.design, joint.verdict);
     experiment.extensions = run_extensions(config, experiment.workloads.design, options);

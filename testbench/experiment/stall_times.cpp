@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "hw/design/port_vcs.hpp"
+
 namespace cubenoc {
 namespace {
 
@@ -69,7 +71,7 @@ StallTimes read_stall_times(std::string_view text, const std::string& file, cons
                 "to_cycle is the first cycle after the stall, and so must lie behind from_cycle");
         }
         times.add(static_cast<CoreId>(row.number("endpoint", design.topology->endpoints() - 1)),
-                  row.number("vnet", design.router.vnets - 1), from, to);
+                  row.number("vnet", core_vnets(design.router) - 1), from, to);
     };
     read_csv(text, file, {kStallColumns}, read_row, warn);
     return times;

@@ -23,6 +23,21 @@ bool outranks(unsigned first, unsigned second, const RouterParameters& router) {
     return false;
 }
 
+/// Flits on trees have the priority of the lowest virtual network, which stands for them here.
+unsigned vnets_with_trees(const Workload& workload, const Design& design) {
+    unsigned vnets = workload.vnets(design);
+    const Plan* const plan = workload.plan();
+    for (TransferId id = 0; plan != nullptr && id < plan->schedule().transfers.size(); ++id) {
+        if (plan->tree(id) != kNoTree) {
+            const std::span all = std::span(design.router.vnet).first(design.router.vnets);
+            return vnets |
+                   bit<unsigned>(std::ranges::min_element(all, {}, &VnetParameters::priority) -
+                                 all.begin());
+        }
+    }
+    return vnets;
+}
+
 }  // namespace
 
 StarvationWatch::StarvationWatch(const Bench& bench, Cycle sink_patience)
@@ -33,7 +48,7 @@ StarvationWatch::StarvationWatch(const Bench& bench, Cycle sink_patience)
         if (workload.offered() != nullptr) {
             continue;
         }
-        const unsigned vnets = workload.vnets(design);
+        const unsigned vnets = vnets_with_trees(workload, design);
         for (const Workload& rival : bench.workloads.list) {
             if (rival.offered() != nullptr && outranks(rival.vnets(design), vnets, design.router)) {
                 own.rivals.push_back(rival.name);

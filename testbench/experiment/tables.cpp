@@ -1,11 +1,14 @@
 #include "testbench/experiment/tables.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
 #include "hw/design/rates.hpp"
 #include "hw/topology/faults.hpp"
 #include "hw/topology/floorplan.hpp"
+#include "traffic/formats/readers.hpp"
 
 namespace cubenoc {
 namespace {
@@ -30,7 +33,7 @@ const TableFormat kPortsTable{"ports.csv", with_use_columns({"router", "port", "
 const TableFormat kTransfersTable{"transfers.csv",
                                   {"transfer", "step", "src", "dst", "src_core", "dst_core", "op",
                                    "bytes", "start", "sent", "done"},
-                                  {"id", "workload", "vnet", "repeat"}};
+                                  {"id", "workload", "vnet", "repeat", "tree"}};
 const TableFormat kFlitsTable{"flits.csv",
                               {"src_core", "dst_core", "message", "offset", "head", "tail", "vnet",
                                "created", "injected", "arrived", "latency", "measured"},
@@ -55,15 +58,21 @@ void write_transfer(CsvFile& table, const Playing& playing, TransferId id) {
     const Mapping& cores = plan.mapping();
     const Transfer& transfer = plan.schedule().transfers[id];
     const TransferTimes& times = playing.times[id];
-    table->cell(id).cell(transfer.step).cell(index(transfer.src)).cell(index(transfer.dst));
-    table->cell(index(cores[index(transfer.src)])).cell(index(cores[index(transfer.dst)]));
+    table->cell(id).cell(transfer.step).cell(index(transfer.src));
+    const std::vector<Rank> ranks = destinations(plan.schedule(), transfer);
+    Mapping receivers;
+    std::ranges::transform(ranks, std::back_inserter(receivers),
+                           [&](Rank rank) { return cores[index(rank)]; });
+    table->cell(fmt::to_string(fmt::join(ranks, " "))).cell(index(cores[index(transfer.src)]));
+    table->cell(fmt::to_string(fmt::join(receivers, " ")));
     table->cell(op_name(transfer)).cell(plan.bytes(id));
     for (const Cycle cycle : {times.start, times.sent, times.done}) {
         cycle_cell(table, cycle);
     }
     const std::vector<std::string>& ids = plan.schedule().ids;
     table->row(id < ids.size() && !ids[id].empty() ? ids[id] : std::to_string(id),
-               playing.workload->name, unsigned{transfer.vnet}, playing.repeat);
+               playing.workload->name, unsigned{transfer.vnet}, playing.repeat,
+               plan.tree(id) == kNoTree ? "" : std::to_string(plan.tree(id)));
 }
 
 void write_links(const std::filesystem::path& folder, const Topology& topology,
@@ -164,13 +173,6 @@ Playing playing_of(const Workload& workload, std::size_t repeat, Cycle origin,
         step.bytes += is_message(transfers[id]) ? plan.bytes(id) : 0;
     }
     return playing;
-}
-
-std::string_view op_name(const Transfer& transfer) {
-    if (transfer.op == Op::send) {
-        return is_message(transfer) ? "send" : "compute";
-    }
-    return transfer.op == Op::copy ? "copy" : "reduce";
 }
 
 void write_steps(const std::filesystem::path& folder, std::span<const Playing> playings) {

@@ -60,8 +60,6 @@ struct Playing {
 /// `origin` is the cycle from which the player counts.
 Playing playing_of(const Workload& workload, std::size_t repeat, Cycle origin,
                    const Player& player);
-std::string_view op_name(const Transfer& transfer);
-
 void write_steps(const std::filesystem::path& folder, std::span<const Playing> playings);
 void write_transfers(const std::filesystem::path& folder, std::span<const Playing> playings);
 

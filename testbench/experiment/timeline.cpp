@@ -8,6 +8,7 @@
 #include <set>
 
 #include "testbench/workload/needs.hpp"
+#include "traffic/formats/readers.hpp"
 
 namespace cubenoc {
 namespace {
@@ -157,8 +158,9 @@ void add_transfers(TraceFile& trace, const std::string& prefix, std::span<const 
         }
         const Transfer& transfer = transfers[id];
         const TransferTimes& times = playings[repeat].times[id];
-        trace.slice(is_message(transfer) ? fmt::format("{} to {}", op_name(transfer), transfer.dst)
-                                         : std::string(op_name(transfer)),
+        trace.slice(is_message(transfer)
+                        ? fmt::format("{} to {}", op_name(transfer), destination_words(transfer))
+                        : std::string(op_name(transfer)),
                     start, times.done,
                     fmt::format(R"("transfer":{},"step":{},"bytes":{},"ready":{})", id,
                                 transfer.step, plan.bytes(id), times.start));

@@ -11,6 +11,7 @@ namespace cubenoc {
 Monitor::Monitor(Fabric& fabric, Cycle sink_patience, LatencyMonitors latency)
     : fabric_(fabric),
       scoreboard_(fabric.design()),
+      tree_scoreboard_(fabric.design()),
       latency_(std::move(latency)),
       channels_(fabric),
       watchdog_(fabric, sink_patience) {
@@ -20,16 +21,29 @@ Monitor::Monitor(Fabric& fabric, Cycle sink_patience, LatencyMonitors latency)
 Monitor::~Monitor() { fabric_.detach(*this); }
 
 void Monitor::on_sent(const Message& message, MessageSlot slot, Cycle /*now*/) {
+    if (message.tree != kNoTree) [[unlikely]] {
+        return tree_scoreboard_.expect(message, slot);
+    }
     scoreboard_.expect(message, slot);
 }
 
 void Monitor::on_flit(const Arrival& arrival) {
     digest_ += flit_digest(arrival.header, arrival.payload, arrival.cycle);
-    if (scoreboard_.accept(arrival)) [[likely]] {
+    if (arrival.message.tree == kNoTree ? scoreboard_.accept(arrival) : accept_on_tree(arrival))
+        [[likely]] {
         latency_.of(arrival.message).record(arrival);
-    } else {
+    } else if (!failure_) {
         fail(scoreboard_.diagnose(arrival));
     }
+}
+
+[[gnu::noinline]] bool Monitor::accept_on_tree(const Arrival& arrival) {
+    // After a fault, the flits that follow say nothing new.
+    if (std::optional<Failure> failure =
+            failure_ ? std::nullopt : tree_scoreboard_.check(arrival)) {
+        fail(std::move(*failure));
+    }
+    return !failure_;
 }
 
 Cycle Monitor::on_cycle(Cycle now) {
@@ -38,7 +52,9 @@ Cycle Monitor::on_cycle(Cycle now) {
             fail(std::move(*failure));
         }
     }
-    return fabric_.messages_in_flight() > 0 && !failure_ ? watchdog_.due() : kNever;
+    return fabric_.messages_in_flight() > fabric_.messages_awaiting_members() && !failure_
+               ? watchdog_.due()
+               : kNever;
 }
 
 void Monitor::fail(Failure failure) {
@@ -68,6 +84,7 @@ Json Monitor::result(Cycle cycles) const {
     result["config"] = nullptr;
     result["inputs"] = nullptr;
     result["network"] = network_fields(*fabric_.design().topology);
+    result["trees"] = tree_fields(fabric_.design());
     result["notes"] = design_notes(fabric_.design());
     result["cycles"] = cycles;
     result["time_ns"] = nullptr;

@@ -4,6 +4,7 @@
 #include "testbench/monitors/channels.hpp"
 #include "testbench/monitors/latency.hpp"
 #include "testbench/monitors/scoreboard.hpp"
+#include "testbench/monitors/tree_scoreboard.hpp"
 #include "testbench/monitors/watchdog.hpp"
 
 namespace cubenoc {
@@ -36,8 +37,11 @@ public:
     Json result(Cycle cycles) const;
 
 private:
+    bool accept_on_tree(const Arrival& arrival);
+
     Fabric& fabric_;
     Scoreboard scoreboard_;
+    TreeScoreboard tree_scoreboard_;
     LatencyMonitors latency_;
     ChannelMonitor channels_;
     Watchdog watchdog_;

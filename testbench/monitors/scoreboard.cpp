@@ -77,12 +77,8 @@ bool Scoreboard::accept(const Arrival& arrival) {
 
 Failure Scoreboard::diagnose(const Arrival& arrival) {
     const Header& header = arrival.header;
-    const auto found = [&](Status status, const std::string& what) {
-        return Failure{
-            status,
-            fmt::format("in cycle {}, flit {} of message {} from core {} reached core {} {}",
-                        arrival.cycle, header.offset, header.message, header.source, arrival.core,
-                        what)};
+    const auto found = [&](Status status, std::string_view what) {
+        return arrival_failure(status, arrival, what);
     };
     if (!identity_matches(arrival)) {
         return found(Status::kWrongData, "although no such flit is under way");
@@ -103,11 +99,23 @@ Failure Scoreboard::diagnose(const Arrival& arrival) {
     if (payload_matches(arrival)) {
         return found(Status::kWrongData, "with a wrong head, tail or last bit");
     }
-    const auto [sent, got] = std::ranges::mismatch(expected_, arrival.payload);
-    return found(Status::kWrongData,
-                 fmt::format("with {:#04x} in byte {} of its payload, where {:#04x} was sent",
-                             std::to_integer<unsigned>(*got), sent - expected_.begin(),
-                             std::to_integer<unsigned>(*sent)));
+    return found(Status::kWrongData, wrong_byte(expected_, arrival.payload, "was sent"));
+}
+
+Failure arrival_failure(Status status, const Arrival& arrival, std::string_view what) {
+    const Header& header = arrival.header;
+    return {status,
+            fmt::format("in cycle {}, flit {} of message {} from core {} reached core {} {}",
+                        arrival.cycle, header.offset, header.message, header.source, arrival.core,
+                        what)};
+}
+
+std::string wrong_byte(std::span<const std::byte> expected, std::span<const std::byte> payload,
+                       std::string_view expected_words) {
+    const auto [right, got] = std::ranges::mismatch(expected, payload);
+    return fmt::format("with {:#04x} in byte {} of its payload, where {:#04x} {}",
+                       std::to_integer<unsigned>(*got), right - expected.begin(),
+                       std::to_integer<unsigned>(*right), expected_words);
 }
 
 }  // namespace cubenoc

@@ -44,4 +44,10 @@ private:
     std::vector<std::byte> expected_;
 };
 
+/// "in cycle 9, flit 3 of message 7 from core 2 reached core 5 ", and `what`.
+Failure arrival_failure(Status status, const Arrival& arrival, std::string_view what);
+/// "with 0x01 in byte 3 of its payload, where 0x02 ", and `expected_words`. The two differ.
+std::string wrong_byte(std::span<const std::byte> expected, std::span<const std::byte> payload,
+                       std::string_view expected_words);
+
 }  // namespace cubenoc

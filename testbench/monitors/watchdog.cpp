@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "hw/design/rates.hpp"
+#include "hw/design/transit.hpp"
 #include "testbench/monitors/wait_for_graph.hpp"
 
 namespace cubenoc {
@@ -14,28 +14,6 @@ constexpr Cycle kInspectionCycles = 256;
 /// A search visits every VC, as a cycle of a busy network does, so at this rate it is not felt.
 constexpr Cycle kSearchCycles = 4096;
 constexpr std::size_t kMaxNamedVcs = 256;
-
-Cycle longest_transit(const Design& design) {
-    constexpr Cycle kPipelineCycles = 16;
-    const Topology& topology = *design.topology;
-    Cycle longest = 0;
-    Cycle slowest = core_port_rate(topology).cycles_for(1);
-    for (const GraphRouter& router : topology.graph().routers) {
-        for (const Edge& edge : router.edges) {
-            longest = std::max<Cycle>(longest, edge.latency_cycles);
-            slowest = std::max<Cycle>(slowest, edge.cycles_per_flit);
-        }
-    }
-    const RouterParameters& router = design.router;
-    // On a slow link or port, every other VC may have its turn first.
-    Cycle transit = kPipelineCycles + 2 * longest + (slowest - 1) * (router.vcs * router.vnets + 1);
-    if (topology.link().duplex == Duplex::half) {
-        // The FIFOs at both ends may be full, and the link may turn after each flit.
-        transit += Cycle{2} * router.vcs * router.vnets * router.buffer_flits *
-                   (1 + topology.link().turnaround_cycles);
-    }
-    return transit;
-}
 
 void name_waiting(const Design& design, const std::vector<WaitingVc>& waiting, Failure& failure) {
     failure.waiting_vcs = waiting.size();
@@ -86,7 +64,7 @@ std::optional<Failure> Watchdog::inspect(Cycle now) {
 bool Watchdog::frozen(Cycle now) {
     const FlitCounts counts = fabric_.flits();
     const std::uint64_t progress = counts.injected + counts.delivered + counts.switched;
-    if (fabric_.messages_in_flight() == 0) {
+    if (fabric_.messages_in_flight() == fabric_.messages_awaiting_members()) {
         unchanged_since_ = kNever;
         return false;
     }
@@ -131,8 +109,11 @@ Failure Watchdog::standstill(Cycle now) const {
     Failure failure{.status = visible || fabric_.idle() ? Status::kLostFlit : Status::kDeadlock};
     name_waiting(fabric_.design(), fabric_.waiting_vcs(), failure);
     failure.message = fmt::format(
-        "nothing has moved from cycle {} to {}, and {} of {} injected flits have not arrived. {}",
-        unchanged_since_, now, counts.injected - counts.delivered, counts.injected,
+        "nothing has moved from cycle {} to {}, and {} have not arrived. {}", unchanged_since_, now,
+        // On trees, as many flits need not arrive as were injected.
+        fabric_.design().trees ? fmt::format("{} messages", fabric_.messages_in_flight())
+                               : fmt::format("{} of {} injected flits",
+                                             counts.injected - counts.delivered, counts.injected),
         visible
             ? "No VCs wait in a circle, so a flit or a credit has been lost."
             : "A router that is seen only at its pins is stuck, or has lost a flit or a credit.");

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "testbench/design/network_fields.hpp"
 #include "testbench/report/drawing.hpp"
 #include "testbench/report/pages.hpp"
 
@@ -187,6 +188,43 @@ Html busiest_links(const StoredNetwork& network) {
     return table({"Link", "Busy", "Flits", "Mean flits buffered"}, rows);
 }
 
+/// The most links between the root and another router.
+std::size_t tree_depth(const Json& links) {
+    const auto up = links.get<std::map<std::uint32_t, std::uint32_t>>();
+    std::size_t deepest = 0;
+    for (const auto& [router, parent] : up) {
+        std::size_t depth = 1;
+        for (auto at = up.find(parent); at != up.end() && depth < up.size();
+             at = up.find(at->second)) {
+            ++depth;
+        }
+        deepest = std::max(deepest, depth);
+    }
+    return deepest;
+}
+
+Html tree_card(const Json& result) {
+    constexpr std::size_t kListed = 16;
+    const Json* const trees = find_field(result, "trees");
+    if (trees == nullptr || !trees->is_array()) {
+        return {};
+    }
+    std::vector<Row> rows;
+    for (std::size_t id = 0; id < std::min(trees->size(), kListed); ++id) {
+        const Json& tree = trees->at(id);
+        rows.push_back({std::to_string(id), text_at(tree, "slot"), "core " + text_at(tree, "root"),
+                        std::to_string(tree.at("members").size()),
+                        std::to_string(tree.at("links").size()),
+                        std::to_string(tree_depth(tree.at("links")))});
+    }
+    return card("Trees",
+                fmt::format("The routers copy and add flits on {}.{} Those flits count in the link "
+                            "loads, but not among the buffered flits and the stalls.",
+                            tree_words(*trees),
+                            trees->size() > kListed ? " The file result.json lists them all." : ""),
+                table({"Tree", "Slot", "Root", "Members", "Links", "Depth"}, rows));
+}
+
 }  // namespace
 
 Html run_body(const std::filesystem::path& folder, const Json& result) {
@@ -198,7 +236,7 @@ Html run_body(const std::filesystem::path& folder, const Json& result) {
                                   ? " of all workloads together"
                                   : "";
     const Html cards =
-        step_cards(folder, result) +
+        step_cards(folder, result) + tree_card(result) +
         card("Packet latency" + whose, "From a packet's creation to the arrival of its tail.",
              latency_histogram(latencies, result, "packet", &StoredLatencies::packets)) +
         card("Flit latency" + whose, "From a flit's injection to its arrival.",

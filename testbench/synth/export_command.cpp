@@ -7,7 +7,9 @@
 #include "testbench/cli/command.hpp"
 #include "testbench/cosim/cosim_keys.hpp"
 #include "testbench/design/design.hpp"
+#include "testbench/design/network_fields.hpp"
 #include "testbench/synth/rtl_keys.hpp"
+#include "testbench/workload/workloads.hpp"
 
 namespace cubenoc {
 namespace {
@@ -23,7 +25,10 @@ Json header_json(const HeaderLayout& layout) {
 
 Report run_export(Invocation& invocation) {
     const Config& config = invocation.config;
-    const Design design = rtl_design_from(config);
+    Design design = rtl_design_from(config);
+    if (design.router.trees > 0) {
+        design.trees = workloads_from(config, WorkloadUse::plan).design.trees;
+    }
     require_deadlock_free(config, design);
     const HeaderLayout layout = header_layout_from(config, design);
     const CosimOptions own = own_routers_from(config, *design.topology);
@@ -40,15 +45,20 @@ Report run_export(Invocation& invocation) {
     report.json["file_list"] = kNetworkFileList;
     report.json["files"] = exported.files;
     report.json["header"] = header_json(layout);
+    report.json["trees"] = tree_fields(design);
     report.json["testbench"] = {{"top", "cubenoc_network_tb"},    {"file_list", kTestbenchFileList},
                                 {"messages", testbench.messages}, {"flits", testbench.flits},
                                 {"cycles", testbench.last_cycle}, {"timed", timed}};
     report.text = fmt::format(
         "Wrote the {} to {}: the top is cubenoc_network, and {} lists its files.\n"
-        "{}Its testbench checks {} messages against the model{}. In that folder, run:\n"
+        "{}{}Its testbench checks {} messages against the model{}. In that folder, run:\n"
         "  verilator --binary --assert{} -j 0 -f {} --top-module cubenoc_network_tb\n"
         "  obj_dir/Vcubenoc_network_tb\n",
         design.topology->graph().description, invocation.out.string(), kNetworkFileList,
+        design.router.trees == 0 ? ""
+        : design.trees           ? fmt::format("The routers are strapped to the workloads' {}.\n",
+                                               tree_words(report.json["trees"]))
+                       : "No workload uses a tree, so the routers' slots are strapped to none.\n",
         own.routers.empty()
             ? ""
             : fmt::format("Your {} stands for {} of its {} routers.\n", own.router.top,

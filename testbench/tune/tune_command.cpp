@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "hw/base/require.hpp"
 #include "io/files.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/cli/failure.hpp"
@@ -159,6 +160,11 @@ Report run_tune(Invocation& invocation) {
     const Config hardware = config;
     const FiniteWorkload workload = finite_workload(config, design);
     const Plan& plan = workload.plan;
+    if (plan.design().trees || workload.copied_multicasts > 0) {
+        refuse(
+            "`tune` delays messages that have one source and one destination, but this workload "
+            "has multicasts or trees");
+    }
     require_deadlock_free(config, plan);
     const TuneOptions options = tune_options(invocation, workload);
 

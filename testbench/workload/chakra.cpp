@@ -225,7 +225,8 @@ void resolve_choices(const Config& config, const chakra::Translation& translatio
 }  // namespace
 
 FiniteWorkload chakra_workload(const Config& config, const Design& design,
-                               const std::filesystem::path& file, WorkloadUse use) {
+                               const std::filesystem::path& file, WorkloadUse use,
+                               const TrafficSetting& setting) {
     const Topology& topology = *design.topology;
     // A file that does not exist is told first, and not as a gap in the set.
     config.read_input(file);
@@ -240,7 +241,8 @@ FiniteWorkload chakra_workload(const Config& config, const Design& design,
     }
     require_all_ranks(config, topology, listed, files, program);
 
-    const chakra::Settings settings = settings_from(config, design, std::move(listed), program);
+    chakra::Settings settings = settings_from(config, design, std::move(listed), program);
+    allow_trees(config, design, setting, settings.job);
     if (use == WorkloadUse::run) {
         require_room_for_buffers(config, program, settings.rates);
     }

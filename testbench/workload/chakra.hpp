@@ -9,6 +9,7 @@ namespace cubenoc {
 
 /// `file` is any one file of the set.
 FiniteWorkload chakra_workload(const Config& config, const Design& design,
-                               const std::filesystem::path& file, WorkloadUse use);
+                               const std::filesystem::path& file, WorkloadUse use,
+                               const TrafficSetting& setting);
 
 }  // namespace cubenoc

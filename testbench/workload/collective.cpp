@@ -10,6 +10,7 @@
 #include "testbench/design/files.hpp"
 #include "testbench/workload/group_keys.hpp"
 #include "testbench/workload/layers_file.hpp"
+#include "testbench/workload/needs.hpp"
 #include "testbench/workload/settings.hpp"
 #include "testbench/workload/size_keys.hpp"
 #include "testbench/workload/sources.hpp"
@@ -138,6 +139,21 @@ void require_room_for_data(const Config& config, const CollectiveJob& job,
     }
 }
 
+/// The number depends on the other workloads, and on what their `auto` might have picked.
+void resolve_trees(const Config& config, const Schedule& schedule) {
+    std::map<Rank, unsigned> of_group;
+    unsigned most = 0;
+    for (const RankTree& tree : schedule.trees) {
+        most = std::max(most, ++of_group[tree.members.front()]);
+    }
+    if (most > 0 && config.is("traffic.trees", "auto")) {
+        config.resolve("traffic.trees", std::to_string(most));
+    }
+    if (most == 1) {
+        forget_default(config, "traffic.effort");
+    }
+}
+
 BuiltCollective build_as_configured(const Config& config, CollectiveJob job,
                                     std::optional<TrainingStep>& training) {
     Choice choice{config.text("traffic.algorithm")};
@@ -148,6 +164,7 @@ BuiltCollective build_as_configured(const Config& config, CollectiveJob job,
             // The stored configuration names the winner, which may not read these.
             forget_default(config, "traffic.effort");
             forget_default(config, "traffic.source_routes");
+            forget_default(config, "traffic.trees");
         }
         job.request.source_routes = [&config, allowed = job.request.source_routes] {
             config.resolve("traffic.source_routes", allowed() ? "true" : "false");
@@ -167,14 +184,32 @@ BuiltCollective build_as_configured(const Config& config, CollectiveJob job,
             config, job.placement.value_or(Registry<Algorithm>::get(choice.algorithm).placement));
     }
     resolve_sync(config, built.generated.schedule.sync);
+    resolve_trees(config, built.generated.schedule);
     return built;
 }
 
 }  // namespace
 
+std::vector<Tree> fewest_trees(const Config& config, const Design& design) {
+    const TrafficSetting setting{.vnet = vnet_from(config)};
+    CollectiveJob job = job_from(config, design, setting);
+    allow_trees(config, design, setting, job);
+    job.most_trees = [] { return 0U; };
+    for (const std::string& name : algorithms_for(job)) {
+        if (Registry<Algorithm>::get(name).uses_trees &&
+            (config.is("traffic.algorithm", name) ||
+             (config.is("traffic.algorithm", "auto") && job.auto_takes_trees))) {
+            const BuiltCollective built = build_collective(job, name);
+            return placed_trees(built.generated.schedule, *design.topology, built.mapping);
+        }
+    }
+    return {};
+}
+
 FiniteWorkload collective_workload(const Config& config, const Design& design, WorkloadUse use,
                                    const TrafficSetting& setting) {
     CollectiveJob job = job_from(config, routed_as(design, setting.vnet.value_or(0)), setting);
+    allow_trees(config, design, setting, job);
     std::optional<TrainingStep> training;
     if (config.is_set("traffic.layers")) {
         training = training_from(config, job.request.kind);
@@ -189,7 +224,8 @@ FiniteWorkload collective_workload(const Config& config, const Design& design, W
         require_room_for_data(config, job, training);
     }
     job.request.searches = std::make_shared<Request::Searches>(
-        job.groups.count(), job.groups.count() * (training ? training->buckets.size() : 1));
+        job.groups.count(), job.groups.count() * (training ? training->buckets.size() : 1),
+        job.request.bytes);
     auto [generated, mapping] = build_as_configured(config, job, training);
     const Schedule& schedule = generated.schedule;
     const std::string shape = shape_suffix(config, *design.topology, mapping, job.groups);

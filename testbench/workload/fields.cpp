@@ -88,6 +88,10 @@ void add_workload_fields(Json& result, const FiniteWorkload& workload) {
     fields["bound_for"] = workload.bound_for;
     fields["formula_cycles"] = or_null(workload.formula_cycles);
     fields["measured_cycles"] = or_null(workload.measured_cycles);
+    fields["multicasts"] = workload.tree_multicasts + workload.copied_multicasts == 0
+                               ? Json()
+                               : Json{{"on_trees", workload.tree_multicasts},
+                                      {"as_copies", workload.copied_multicasts}};
     fields["notes"] = workload.notes;
 }
 

@@ -6,6 +6,7 @@
 
 #include "hw/base/require.hpp"
 #include "hw/design/limits.hpp"
+#include "hw/design/tree_table.hpp"
 #include "io/words.hpp"
 #include "testbench/config/state.hpp"
 #include "testbench/workload/chakra.hpp"
@@ -164,7 +165,8 @@ void add_step_bound(FiniteWorkload& workload, const Design& design) {
 }
 
 FiniteWorkload schedule_workload(const Config& config, const Design& design,
-                                 const std::filesystem::path& file, std::string_view text) {
+                                 const std::filesystem::path& file, std::string_view text,
+                                 const RoomForTrees& has_room) {
     // Read from a copy, since only the file can tell whether the size has an effect.
     const std::uint64_t bytes = bytes_from(Config(config));
     Schedule schedule = read_schedule(text, file.string(), bytes);
@@ -187,8 +189,14 @@ FiniteWorkload schedule_workload(const Config& config, const Design& design,
         }
     }
 
-    const Design enough = with_vnets_for(config, design, schedule);
-    const Plan plan(std::move(schedule), enough, std::move(mapping));
+    Design enough = with_vnets_for(config, design, schedule);
+    Plan plan(std::move(schedule), enough, std::move(mapping));
+    // Multicasts can do without trees, and so leave the slots that a later workload needs.
+    while (plan.schedule().trees.empty() && enough.router.trees > trees_of(design).slots() &&
+           !has_room(plan.design(), true)) {
+        --enough.router.trees;
+        plan = Plan(plan.schedule(), enough, plan.mapping());
+    }
     FiniteWorkload workload{
         .plan = plan,
         .description =
@@ -217,17 +225,19 @@ Design with_vnets_for(const Config& config, Design design, const Schedule& sched
     return design;
 }
 
-FiniteWorkload file_workload(const Config& config, const Design& design, WorkloadUse use) {
+FiniteWorkload file_workload(const Config& config, const Design& design, WorkloadUse use,
+                             const TrafficSetting& setting) {
     const std::filesystem::path file = config.path("traffic.file");
     if (file.empty()) {
         config.refuse("traffic.file", "traffic.kind=file needs a schedule, MSCCL file or trace");
     }
     if (chakra::is_trace_file(file)) {
-        return chakra_workload(config, design, file, use);
+        return chakra_workload(config, design, file, use, setting);
     }
     const std::string text = config.read_input(file);
-    return noc_trace::is_trace(text) ? noc_trace_workload(config, design, file, text)
-                                     : schedule_workload(config, design, file, text);
+    return noc_trace::is_trace(text)
+               ? noc_trace_workload(config, design, file, text)
+               : schedule_workload(config, design, file, text, setting.has_room);
 }
 
 }  // namespace cubenoc

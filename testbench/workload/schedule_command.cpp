@@ -11,6 +11,7 @@
 #include "testbench/design/nanoseconds.hpp"
 #include "testbench/workload/needs.hpp"
 #include "testbench/workload/workload.hpp"
+#include "traffic/formats/readers.hpp"
 
 namespace cubenoc {
 namespace {
@@ -36,9 +37,15 @@ std::string answer_lines(const FiniteWorkload& workload) {
     return text;
 }
 
-/// Only a file with paths or delays records its mapping, and the others run with a linear one.
+/// Its paths, or the links of its trees, hold only on this network.
+bool names_routers(const Plan& plan) {
+    const auto has_links = [](const RankTree& tree) { return !tree.links.empty(); };
+    return plan.source_routed() || std::ranges::any_of(plan.schedule().trees, has_links);
+}
+
+/// Only a file with routers or delays records its mapping, and the others run with a linear one.
 std::string replay_line(const Plan& plan, const Config& config) {
-    if (plan.source_routed() || plan.schedule().made_for ||
+    if (names_routers(plan) || plan.schedule().made_for ||
         plan.mapping() == linear_mapping(plan.schedule().ranks)) {
         return {};
     }
@@ -73,7 +80,10 @@ std::string step_table(const Plan& plan) {
         StepContent& step = shown[transfer.step];
         step.largest_bytes = std::max(step.largest_bytes, plan.bytes(id));
         if (++step.transfers <= kShownPairs) {
-            step.first_pairs.push_back(fmt::format("{}>{}", transfer.src, transfer.dst));
+            const bool plain = transfer.more_dsts.size == 0 &&
+                               (transfer.op != Op::combine || transfer.src != transfer.dst);
+            step.first_pairs.push_back(fmt::format(fmt::runtime(plain ? "{}>{}" : "{}>({})"),
+                                                   transfer.src, destination_words(transfer)));
         }
     }
     constexpr std::string_view kRow = "  {:>6}{:>11}{:>15}  {}{}\n";
@@ -94,7 +104,7 @@ std::string step_table(const Plan& plan) {
 /// The schedule file, opening with the fields of `head` that it does not have itself.
 std::string schedule_document(const Plan& plan, const Json& head) {
     std::string text;
-    if (plan.source_routed() && !plan.schedule().made_for) {
+    if (names_routers(plan) && !plan.schedule().made_for) {
         Schedule pinned = plan.schedule();
         pinned.made_for = plan.made_for();
         text = schedule_json(pinned);

@@ -3,6 +3,7 @@
 
 #include <cubenoc/config.hpp>
 
+#include "testbench/workload/workload.hpp"
 #include "traffic/collectives/job.hpp"
 
 namespace cubenoc {
@@ -31,5 +32,9 @@ bool reduces(CollectiveKind kind);
 
 /// "64 KiB", "1000 B".
 std::string size_words(std::uint64_t bytes);
+
+/// Sets what the job may do with trees. The configuration outlives it.
+void allow_trees(const Config& config, const Design& design, const TrafficSetting& setting,
+                 CollectiveJob& job);
 
 }  // namespace cubenoc

@@ -11,7 +11,11 @@ namespace cubenoc {
 FiniteWorkload collective_workload(const Config& config, const Design& design, WorkloadUse use,
                                    const TrafficSetting& setting);
 
-FiniteWorkload file_workload(const Config& config, const Design& design, WorkloadUse use);
+/// With which the collective could run in the routers. None if its algorithm would not use them.
+std::vector<Tree> fewest_trees(const Config& config, const Design& design);
+
+FiniteWorkload file_workload(const Config& config, const Design& design, WorkloadUse use,
+                             const TrafficSetting& setting);
 
 /// Unless the user has set their number, the network gets the virtual networks that a file uses.
 Design with_vnets_for(const Config& config, Design design, const Schedule& schedule);

@@ -31,7 +31,7 @@ FiniteWorkload unbounded_workload(const Config& config, const Design& design, Wo
         case TrafficKind::collective:
             return collective_workload(config, design, use, setting);
         case TrafficKind::file:
-            return file_workload(config, design, use);
+            return file_workload(config, design, use, setting);
         case TrafficKind::burst:
             return burst_workload(config, design, setting);
         case TrafficKind::memory:
@@ -47,7 +47,8 @@ FiniteWorkload unbounded_workload(const Config& config, const Design& design, Wo
         "burst with traffic.packets");
 }
 
-Plan on_vnet(const Plan& plan, std::uint8_t vnet) {
+/// `before` is the design from which the plan was made.
+Plan on_vnet(const Plan& plan, std::uint8_t vnet, const Design& before) {
     const auto is_on = [vnet](const Transfer& transfer) { return transfer.vnet == vnet; };
     if (std::ranges::all_of(plan.schedule().transfers, is_on)) {
         return plan;
@@ -56,7 +57,36 @@ Plan on_vnet(const Plan& plan, std::uint8_t vnet) {
     for (Transfer& transfer : schedule.transfers) {
         transfer.vnet = vnet;
     }
-    return {std::move(schedule), plan.design(), plan.mapping()};
+    Design design = plan.design();
+    design.trees = before.trees;
+    return {std::move(schedule), design, plan.mapping()};
+}
+
+void note_use_of_trees(FiniteWorkload& workload) {
+    const Plan& plan = workload.plan;
+    const std::vector<Transfer>& transfers = plan.schedule().transfers;
+    bool leaves_vnet = false;
+    for (TransferId id = 0; id < transfers.size(); ++id) {
+        const bool on_tree = plan.tree(id) != kNoTree;
+        if (transfers[id].more_dsts.size > 0 || (on_tree && transfers[id].op != Op::combine)) {
+            ++(on_tree ? workload.tree_multicasts : workload.copied_multicasts);
+        }
+        leaves_vnet = leaves_vnet || (on_tree && !trees_serve(plan.design(), transfers[id].vnet));
+    }
+    if (workload.copied_multicasts > 0) {
+        workload.notes.push_back(fmt::format(
+            "{} of {} had no tree, so the interface sent a copy to each destination. A group of "
+            "cores gets a tree if router.trees has a slot free for it; docs/in-network.md has the "
+            "exceptions.",
+            workload.copied_multicasts,
+            counted(workload.copied_multicasts + workload.tree_multicasts, "multicast")));
+    }
+    if (leaves_vnet) {
+        workload.notes.emplace_back(
+            "Flits on a tree travel in its slot. They have the lowest priority, keep no order with "
+            "other messages and go both ways round a torus, whatever the workload's virtual "
+            "network does.");
+    }
 }
 
 /// Whether the collectives that share a rank all begin with the same rank and have as many members.
@@ -162,8 +192,9 @@ FiniteWorkload finite_workload(const Config& config, const Design& design, Workl
     // A file keeps its own virtual networks unless the key is set.
     if (setting.vnet &&
         (traffic_kind(config) != TrafficKind::file || config.is_set("traffic.vnet"))) {
-        workload.plan = on_vnet(workload.plan, *setting.vnet);
+        workload.plan = on_vnet(workload.plan, *setting.vnet, design);
     }
+    note_use_of_trees(workload);
     Bound bound = lower_bound(workload.plan);
     if (workload.training) {
         bound.raise(training_bound(workload.plan, *workload.training));

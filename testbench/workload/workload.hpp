@@ -41,6 +41,9 @@ struct FiniteWorkload {
     std::optional<Cycle> measured_cycles;
     /// Its format gives each virtual network a meaning, so it may well leave some of them idle.
     bool fixed_vnets = false;
+    /// The multicasts that the routers copy, and those that the interfaces do.
+    std::uint64_t tree_multicasts = 0;
+    std::uint64_t copied_multicasts = 0;
     std::optional<TrainingStep> training;
     double clock_period_ns = 1;
 };
@@ -57,6 +60,7 @@ struct TrafficSetting {
     std::uint16_t stream = 0;
     /// No other workload shares the network.
     bool alone = true;
+    RoomForTrees has_room = fit_the_slots;
 };
 
 /// That of a workload that is alone.
@@ -73,7 +77,7 @@ inline FiniteWorkload finite_workload(const Config& config, const Design& design
 
 /// Adds to `result["collective"]` what is known before a run: description, name, algorithm, ranks,
 /// bytes, transfers, steps, bound_steps, bound_steps_by, optimal, bound_cycles, bound_by,
-/// bound_for, formula_cycles, measured_cycles and notes. What does not apply is null.
+/// bound_for, formula_cycles, measured_cycles, multicasts and notes. What does not apply is null.
 void add_workload_fields(Json& result, const FiniteWorkload& workload);
 
 /// Adds what follows from a run: `collective.algorithm_bandwidth` and `collective.bus_bandwidth`,

@@ -6,6 +6,7 @@
 
 #include "hw/base/require.hpp"
 #include "hw/design/limits.hpp"
+#include "hw/design/tree_table.hpp"
 #include "io/typed.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/config/tables.hpp"
@@ -14,6 +15,8 @@
 #include "testbench/workload/flows.hpp"
 #include "testbench/workload/memory_keys.hpp"
 #include "testbench/workload/needs.hpp"
+#include "testbench/workload/slot_shares.hpp"
+#include "testbench/workload/sources.hpp"
 
 namespace cubenoc {
 namespace {
@@ -49,6 +52,18 @@ void reword_notes(Workload& workload, const std::string& table) {
     }
 }
 
+/// A workload gets the slots that it cannot do without, even if the routers lack them. So the
+/// refusal can name the number for all workloads.
+FiniteWorkload with_enough_slots(const Config& config, Design design, WorkloadUse use,
+                                 const TrafficSetting& setting) {
+    try {
+        return finite_workload(config, design, use, setting);
+    } catch (const TooFewSlots& few) {
+        design.router.trees = few.needed;
+        return finite_workload(config, design, use, setting);
+    }
+}
+
 class WorkloadReader {
 public:
     WorkloadReader(const Config& config, WorkloadUse use)
@@ -61,13 +76,16 @@ public:
 
     Workloads read() {
         Workloads all{.design = design_, .simple = tables_ == std::vector<std::string>{""}};
+        SlotShares slots(design_, claimants());
         for (const std::string& table : tables_) {
-            Design own = design_;
-            own.packet_flits = packet_flits_from(config_, table);
-            within_workload(config_, table, [&] { add(all, name_of(table), own); });
+            Design own = design_for(table);
+            own.trees = slots.offer(all.list.size());
+            own.router.trees = std::max(own.router.trees, trees_of(own).slots());
+            within_workload(config_, table, [&] { add(all, name_of(table), own, slots); });
             reword_notes(all.list.back(), table);
         }
         put_in_order(all);
+        all.design.trees = slots.trees();
         validate(all.design);
         warn_of_idle_classes(all);
         config_.resolve("router.vnets", std::to_string(all.design.router.vnets));
@@ -75,10 +93,54 @@ public:
     }
 
 private:
-    void add(Workloads& all, const std::string& name, const Design& own) {
+    Design design_for(const std::string& table) const {
+        Design own = design_;
+        own.packet_flits = packet_flits_from(config_, table);
+        return own;
+    }
+
+    /// It reads from a copy, since the workload may not use the keys that it asks for.
+    SlotShares::Claimant claim_of(const Design& design) const {
+        const Config copy(config_);
+        const TrafficKind kind = traffic_kind(copy);
+        if (kind == TrafficKind::collective) {
+            return {fewest_trees(copy, design), !copy.is("traffic.algorithm", "auto")};
+        }
+        if (kind != TrafficKind::file) {
+            return {};
+        }
+        const Plan plan = with_enough_slots(copy, design, WorkloadUse::plan,
+                                            {.has_room = [](auto, auto) { return false; }})
+                              .plan;
+        return {placed_trees(plan.schedule(), *design.topology, plan.mapping()), true};
+    }
+
+    /// The first workload has nobody to look ahead to it.
+    std::vector<SlotShares::Claimant> claimants() const {
+        std::vector<SlotShares::Claimant> all;
+        for (const std::string& table : tables_) {
+            const Design own = design_for(table);
+            within_workload(config_, table, [&] {
+                SlotShares::Claimant claimant =
+                    all.empty() || own.router.trees == 0 ? SlotShares::Claimant() : claim_of(own);
+                claimant.after = awaited();
+                all.push_back(std::move(claimant));
+            });
+        }
+        return all;
+    }
+
+    void add(Workloads& all, const std::string& name, const Design& own, SlotShares& slots) {
         const TrafficKind kind = traffic_kind(config_);
-        const TrafficSetting setting = setting_for(kind, all.of_stream.size());
+        const std::size_t place = all.list.size();
+        TrafficSetting setting = setting_for(kind, all.of_stream.size());
+        setting.has_room = [&](const Design& extended, bool modest) {
+            return slots.slots_needed(place, extended, !modest) <= design_.router.trees;
+        };
         Workload workload{.name = name, .traffic = traffic_from(kind, own, setting)};
+        if (workload.plan() != nullptr) {
+            slots.take(place, *workload.plan());
+        }
         workload.stream = setting.stream;
         read_turn(workload);
         all.simple = all.simple && kind != TrafficKind::flows && kind != TrafficKind::memory &&
@@ -115,7 +177,7 @@ private:
             case TrafficKind::memory:
                 return memory_workload(config_, design, setting, use_);
             default:
-                return PlayedWorkload{finite_workload(config_, design, use_, setting),
+                return PlayedWorkload{with_enough_slots(config_, design, use_, setting),
                                       throttle_from(config_, *design.topology)};
         }
     }
@@ -137,14 +199,20 @@ private:
                            fmt::format("each time has {} transfers, and the limit for all is {}",
                                        plan->schedule().transfers.size(), kMaxTransfers));
         }
+        workload.after = awaited();
+    }
+
+    std::vector<std::size_t> awaited() const {
+        std::vector<std::size_t> places;
         if (config_.is_set("traffic.after")) {
             for (const std::string& text : config_.texts("traffic.after")) {
                 // On the command line, a list of names may do without its brackets.
                 for (const std::string& name : typed::split(typed::lower(text), ',')) {
-                    workload.after.push_back(place_of(name));
+                    places.push_back(place_of(name));
                 }
             }
         }
+        return places;
     }
 
     std::size_t place_of(const std::string& name) const {

@@ -128,6 +128,7 @@ TEST_F(Configuration, EveryListedChoiceRuns) {
         {"traffic.algorithm=min_steps",
          "traffic.collective=broadcast topology.k=3 traffic.bytes=36"},
         {"traffic.algorithm=phases", "traffic.collective=scatter traffic.bytes=64"},
+        {"traffic.algorithm=in_network", "router.trees=1 traffic.bytes=64"},
         {"traffic.algorithm=hips", "topology.kind=bcube traffic.bytes=64"}};
     const Json listed = result("keys");
     for (const Json& key : listed["keys"]) {

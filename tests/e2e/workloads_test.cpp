@@ -105,8 +105,8 @@ TEST_F(SeveralWorkloads, TheTablesSayWhoseEachTransferIs) {
     result("run chip.toml workload.trace.file=named.csv --out out");
     const std::string transfers = folder.read("out/transfers.csv");
     EXPECT_THAT(transfers,
-                AllOf(HasSubstr(",done,id,workload,vnet,repeat\n"), HasSubstr(",0,sum,0,0\n"),
-                      HasSubstr(",0,swap,1,1\n"), HasSubstr("'=load,trace,1,0\n")));
+                AllOf(HasSubstr(",done,id,workload,vnet,repeat,tree\n"), HasSubstr(",0,sum,0,0,\n"),
+                      HasSubstr(",0,swap,1,1,\n"), HasSubstr("'=load,trace,1,0,\n")));
 }
 
 TEST_F(SeveralWorkloads, EachHasAColourOfItsOwnInTheTimelineAndTheReport) {

@@ -41,7 +41,7 @@ void play(const Plan& plan) {
 
 const Design& small_torus() {
     static const Design design = make_design(Topology(torus({2, 3}), {.cores = 2, .ports = 2}),
-                                             "dor", {.vnets = 2}, Ties::random);
+                                             "dor", {.vnets = 2, .trees = 2}, Ties::random);
     return design;
 }
 

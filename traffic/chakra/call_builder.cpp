@@ -3,6 +3,7 @@
 #include "io/words.hpp"
 #include "traffic/collectives/bound.hpp"
 #include "traffic/collectives/choose.hpp"
+#include "traffic/schedule/slots.hpp"
 
 namespace cubenoc::chakra {
 
@@ -37,9 +38,11 @@ Generated CallBuilder::generate(const CollectiveJob& job) {
         picked = choose_algorithm(job).algorithm;
     }
     try {
-        return build_collective(job, picked).generated;
+        BuiltCollective built = build_collective(job, picked);
+        require_room_for_trees(job, built);
+        return std::move(built.generated);
     } catch (const InvalidInput&) {
-        // The pick was made for a group that only seems to have this shape.
+        // The pick was made for a group that only seems to have this shape, or that found a slot.
         return build_collective(job, choose_algorithm(job).algorithm).generated;
     }
 }
@@ -47,6 +50,7 @@ Generated CallBuilder::generate(const CollectiveJob& job) {
 const BuiltCall& CallBuilder::build(const Call& call) {
     const Group& group = program_.groups[call.group];
     CollectiveJob job = job_for(call, job_, rates_);
+    job.request.design.trees = trees_;
     for (const Rank member : group.members) {
         job.listed.push_back(job_.listed[index(member)]);
     }
@@ -64,6 +68,7 @@ const BuiltCall& CallBuilder::build(const Call& call) {
                     refusal.what());
     }
     const Schedule& schedule = built.generated.schedule;
+    trees_ = with_trees_of(schedule, job.request.design, job.listed).trees;
     built.cycles = static_cast<double>(
         volume_bound(job.request.topology(), job.listed, schedule.collectives).cycles +
         step_count(schedule) *

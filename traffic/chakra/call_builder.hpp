@@ -26,7 +26,8 @@ public:
           job_(job),
           algorithm_(algorithm),
           rates_(rates),
-          flit_times_(job.request.design) {}
+          flit_times_(job.request.design),
+          trees_(job.request.design.trees) {}
 
     /// Valid as long as this is. Throws InvalidInput, naming a node, if no algorithm applies.
     const BuiltCall& build(const Call& call);
@@ -40,6 +41,8 @@ private:
     const std::string& algorithm_;
     const Rates& rates_;
     LoneFlitTimes flit_times_;
+    /// With those of the calls so far.
+    std::shared_ptr<const TreeTable> trees_;
     std::map<std::tuple<CollectiveKind, std::uint64_t, Mapping>, BuiltCall> built_;
     /// What `auto` has picked. That takes trials, so groups of one shape share the pick.
     std::map<std::tuple<CollectiveKind, std::uint64_t, std::vector<Cycle>>, std::string> picked_;

@@ -89,7 +89,8 @@ void ScheduleWriter::write_call(const Call& call, const Schedule& part, const Ca
         const NodeIndex source = call.nodes[index(original.src)];
         schedule_.ids.push_back(std::to_string(program_.set.nodes[source].id));
         ends_[source].push_back(id);
-        ends_[call.nodes[index(original.dst)]].push_back(id);
+        each_destination(part, original,
+                         [&](Rank dst) { ends_[call.nodes[index(dst)]].push_back(id); });
         ++id;
     }
 }

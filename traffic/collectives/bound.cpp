@@ -40,7 +40,7 @@ std::size_t count_nodes(const Topology& topology, const Mapping& cores) {
 }
 
 /// Each element of an all-reduce is sent N - 1 times before anybody has its sum, and N - 1 times
-/// after. Where the cores of a node share a port, N counts nodes.
+/// after, unless the routers add. Where the cores of a node share a port, N counts nodes.
 Bound allreduce_bound(const Topology& topology, const Mapping& mapping,
                       std::span<const Collective> collectives) {
     const bool shared = topology.node().shared;
@@ -161,8 +161,9 @@ Bound latency_bound(const Plan& plan) {
 Cycle whole_cycles(double cycles) { return static_cast<Cycle>(std::ceil(cycles * (1 - 1e-12))); }
 
 Bound volume_bound(const Topology& topology, const Mapping& mapping,
-                   std::span<const Collective> collectives) {
-    Bound bound = allreduce_bound(topology, mapping, collectives);
+                   std::span<const Collective> collectives, Routers routers) {
+    Bound bound =
+        routers == Routers::kForward ? allreduce_bound(topology, mapping, collectives) : Bound();
     for (Cut& cut : cuts_of(topology, mapping)) {
         for (const Collective& collective : collectives) {
             cut.add_collective(collective, mapping);
@@ -197,7 +198,8 @@ Bound lower_bound(const Plan& plan) {
     const Schedule& schedule = plan.schedule();
     Bound bound{0, "nothing, as no data has to move"};
     if (!schedule.collectives.empty()) {
-        bound.raise(volume_bound(*plan.design().topology, plan.mapping(), schedule.collectives));
+        bound.raise(volume_bound(*plan.design().topology, plan.mapping(), schedule.collectives,
+                                 ability_of(plan.design())));
         bound.raise(latency_bound(plan));
     }
     const auto has_servers = [](const Collective& collective) { return collective.servers > 0; };

@@ -27,9 +27,16 @@ struct Bound {
 /// Rounds up, but not for a rounding error.
 Cycle whole_cycles(double cycles);
 
+/// What routers can do with a flit beside passing it on.
+enum class Routers : std::uint8_t { kForward, kCombine };
+
+inline Routers ability_of(const Design& design) {
+    return design.router.trees > 0 ? Routers::kCombine : Routers::kForward;
+}
+
 /// From the data that any schedule of these collectives must move, all of them together.
 Bound volume_bound(const Topology& topology, const Mapping& mapping,
-                   std::span<const Collective> collectives);
+                   std::span<const Collective> collectives, Routers routers = Routers::kForward);
 
 /// For Algorithm::least_cycles, where each rank's share of the data travels in messages of its own.
 double least_cycles_of_any(const Request& request);

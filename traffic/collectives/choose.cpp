@@ -56,7 +56,8 @@ std::vector<Candidate> candidates_for(const CollectiveJob& job) {
     std::vector<Candidate> candidates;
     for (const std::string& name : algorithms_for(job)) {
         const Algorithm& algorithm = Registry<Algorithm>::get(name);
-        if (!algorithm.automatic) {
+        const bool may_take_trees = job.auto_takes_trees && job.request.design.router.trees > 0;
+        if (!algorithm.automatic || (algorithm.uses_trees && !may_take_trees)) {
             continue;
         }
         const Request request =
@@ -128,8 +129,9 @@ void settle(CollectiveJob job, Candidate& candidate) {
 void look_closer(const CollectiveJob& job, Candidate& candidate) {
     const bool estimated = candidate.known == Known::estimate;
     if (!estimated) {
-        candidate.estimate =
-            estimate_of(build_collective(job, candidate.algorithm), job.request.design);
+        const BuiltCollective built = build_collective(job, candidate.algorithm);
+        require_room_for_trees(job, built);
+        candidate.estimate = estimate_of(built, job.request.design);
         candidate.cycles = candidate.estimate.cycles;
         candidate.known = Known::estimate;
     }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "hw/design/rates.hpp"
 #include "hw/topology/connectivity.hpp"
@@ -182,6 +183,17 @@ void Cut::add_flow(CoreId from, CoreId to, double bytes) {
         regions[destination].in_bytes += bytes;
         crossing_bytes += bytes;
     }
+}
+
+void Cut::add_multicast(CoreId from, const Mapping& to, double bytes) {
+    std::set<std::uint32_t> reached{region_of(from)};
+    for (const CoreId core : to) {
+        if (reached.insert(region_of(core)).second) {
+            regions[region_of(core)].in_bytes += bytes;
+            crossing_bytes += bytes;
+        }
+    }
+    regions[region_of(from)].out_bytes += reached.size() > 1 ? bytes : 0;
 }
 
 void Cut::add_collective(const Collective& collective, const Mapping& mapping) {

@@ -35,6 +35,8 @@ public:
     double crossing_bytes = 0;
 
     void add_flow(CoreId from, CoreId to, double bytes);
+    /// On a tree, the data enters each region once, however many of the cores lie in it.
+    void add_multicast(CoreId from, const Mapping& to, double bytes);
     /// Adds the least that any schedule of the collective sends across.
     void add_collective(const Collective& collective, const Mapping& mapping);
     Bound bound(unsigned flit_bytes) const;

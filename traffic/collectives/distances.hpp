@@ -1,4 +1,4 @@
-// The least time that one flit needs between two cores, by any route.
+// The least time that one flit needs between two cores, by any route or tree.
 #pragma once
 
 #include <cubenoc/routing.hpp>

@@ -131,8 +131,9 @@ private:
             ready =
                 std::max<double>(ready, std::ranges::max(std::span(times + run.chunk, run.count)));
         });
-        const double arrived = arrival(
-            transfer, ready, static_cast<double>(flits_for(bytes, topology_.link().flit_bytes)));
+        const auto flits = static_cast<double>(flits_for(bytes, topology_.link().flit_bytes));
+        const double arrived = transfer.tree == kNoTree ? arrival(transfer, ready, flits)
+                                                        : injection_on_tree(transfer, ready, flits);
         const std::uint32_t rate = schedule_.costs.reduce_bytes_per_cycle;
         if (transfer.op != Op::reduce || rate == 0) {
             return arrived;
@@ -203,6 +204,19 @@ private:
         return tail - 1 +
                static_cast<double>(lone_latency(
                    design_.router.stages, static_cast<unsigned>(links.size()), link_cycles, 1));
+    }
+
+    /// Only the source's port is counted; an algorithm with trees has an estimate of its own.
+    double injection_on_tree(const Transfer& transfer, double ready, double flits) {
+        const double routers = 2.0 + transfer.more_dsts.size;
+        flits_ += flits;
+        total_.crossings += flits * routers;
+        total_.least_crossings += routers;
+        const PortId port =
+            topology_.core_port(mapping_[index(transfer.src)], schedule_.trees[transfer.tree].port);
+        return topology_.node().shared ? ready + flits
+                                       : occupy(injection_[topology_.channel(port)], ready,
+                                                flits * port_cycles_a_flit_);
     }
 
     double cross(PortId link, const Transfer& transfer, double head, double flits) {

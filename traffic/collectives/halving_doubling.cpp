@@ -85,7 +85,7 @@ Generated halve_from_root(const Request& request) {
     using enum CollectiveKind;
     const bool outwards = request.kind == broadcast || request.kind == scatter;
     const bool whole = request.kind == broadcast || request.kind == reduce;
-    const Tree tree{request.ranks(), request.root};
+    const BinomialTree tree{request.ranks(), request.root};
     Builder builder(request, request.ranks());
     if (outwards) {
         tree_scatter(builder, tree);

@@ -2,8 +2,10 @@
 
 #include "hw/base/arithmetic.hpp"
 #include "hw/base/require.hpp"
+#include "hw/design/tree_table.hpp"
 #include "hw/routing/properties.hpp"
 #include "traffic/collectives/builder.hpp"
+#include "traffic/schedule/pools.hpp"
 
 #include <fmt/format.h>
 
@@ -80,6 +82,53 @@ Generated build_groups(const CollectiveJob& job, const Algorithm& algorithm,
     return all;
 }
 
+Generated build_all(const CollectiveJob& job, const Algorithm& algorithm, const Mapping& mapping) {
+    return job.groups.count() == 1 ? build_group(job, algorithm, mapping, 0)
+                                   : build_groups(job, algorithm, mapping);
+}
+
+bool fits(const CollectiveJob& job, const Schedule& schedule, const Mapping& mapping) {
+    return schedule.trees.empty() ||
+           job.has_room(with_trees_of(schedule, job.request.design, mapping),
+                        schedule.trees.size() <= job.groups.count());
+}
+
+/// With as many trees as gain and fit.
+Generated build_within_slots(CollectiveJob job, const Algorithm& algorithm,
+                             const Mapping& mapping) {
+    unsigned& most = job.request.most_trees;
+    for (most = std::min(job.most_trees(), job.request.design.router.trees);; --most) {
+        Generated all = build_all(job, algorithm, mapping);
+        if (most == 0 || fits(job, all.schedule, mapping)) {
+            return all;
+        }
+    }
+}
+
+/// The place of each of `trees` in `whole`, which gets those that it lacks. Equal trees stay apart,
+/// since each has buffers of its own.
+std::vector<TreeId> merge_trees(Schedule& whole, std::vector<RankTree> trees,
+                                const std::function<Rank(Rank)>& renamed) {
+    std::vector<TreeId> places;
+    for (RankTree& tree : trees) {
+        std::ranges::transform(tree.members, tree.members.begin(), renamed);
+        tree.root = tree.root ? std::optional(renamed(*tree.root)) : std::nullopt;
+        auto found = std::ranges::find(whole.trees, tree);
+        while (found != whole.trees.end() &&
+               std::ranges::count(places, found - whole.trees.begin()) > 0) {
+            found = std::find(found + 1, whole.trees.end(), tree);
+        }
+        places.push_back(static_cast<TreeId>(found - whole.trees.begin()));
+        if (places.back() == kNoTree) {
+            refuse("it would take more than the limit of {} trees", kNoTree - 1);
+        }
+        if (places.back() == whole.trees.size()) {
+            whole.trees.push_back(std::move(tree));
+        }
+    }
+    return places;
+}
+
 }  // namespace
 
 std::vector<std::string> algorithms_for(const CollectiveJob& job) {
@@ -120,13 +169,23 @@ BuiltCollective build_collective(const CollectiveJob& job, const std::string& al
                fmt::join(algorithms_for(job), ", "));
     }
     BuiltCollective built{.mapping = job_mapping(job, entry)};
-    built.generated = job.groups.count() == 1 ? build_group(job, entry, built.mapping, 0)
-                                              : build_groups(job, entry, built.mapping);
+    built.generated = entry.uses_trees ? build_within_slots(job, entry, built.mapping)
+                                       : build_all(job, entry, built.mapping);
     Schedule& schedule = built.generated.schedule;
     schedule.algorithm = algorithm;
     schedule.sync = job.sync.value_or(entry.sync);
     schedule.costs = job.request.costs;
     return built;
+}
+
+bool fit_the_slots(const Design& design, bool /*modest*/) {
+    return trees_of(design).slots() <= design.router.trees;
+}
+
+void require_room_for_trees(const CollectiveJob& job, const BuiltCollective& built) {
+    if (!fits(job, built.generated.schedule, built.mapping)) {
+        refuse("the routers have too few slots for its trees");
+    }
 }
 
 void append_schedule(Schedule& whole, const Schedule& part, std::uint32_t first_step,
@@ -141,7 +200,9 @@ void append_schedule(Schedule& whole, const Schedule& part, std::uint32_t first_
         }
         whole.collectives.push_back(std::move(collective));
     }
+    const std::vector<TreeId> trees = merge_trees(whole, part.trees, renamed);
     std::vector<TransferId> earlier;
+    std::vector<Rank> dsts;
     for (const Transfer& original : part.transfers) {
         earlier.clear();
         for (const TransferId id : after(part, original)) {
@@ -154,15 +215,18 @@ void append_schedule(Schedule& whole, const Schedule& part, std::uint32_t first_
         transfer.step += first_step;
         transfer.collective += first_collective;
         transfer.src = renamed(original.src);
-        transfer.dst = renamed(original.dst);
-        add(whole, transfer, earlier, path(part, original), more_chunks(part, original));
+        transfer.tree = original.tree == kNoTree ? kNoTree : trees[original.tree];
+        dsts.clear();
+        each_destination(part, original, [&](Rank rank) { dsts.push_back(renamed(rank)); });
+        add_multicast(whole, transfer, dsts, earlier, path(part, original),
+                      more_chunks(part, original));
     }
 }
 
 void require_room_for(const Schedule& schedule, double copies) {
     double moves = 0;
     for (const Transfer& transfer : schedule.transfers) {
-        moves += transfer.count;
+        moves += transfer.count * (1.0 + transfer.more_dsts.size);
     }
     for (const ChunkRun& run : schedule.chunk_pool) {
         moves += run.count;

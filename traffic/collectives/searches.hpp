@@ -13,8 +13,10 @@ namespace cubenoc {
 class Request::Searches {
 public:
     /// Each group needs searches of its own, and each collective of each group a schedule.
-    Searches(std::size_t groups, std::size_t schedules)
-        : work_share_(kFullShares / std::max(kFullShares, static_cast<double>(groups))),
+    Searches(std::size_t groups, std::size_t schedules,
+             std::optional<std::uint64_t> typical_bytes = {})
+        : typical_bytes_(typical_bytes),
+          work_share_(kFullShares / std::max(kFullShares, static_cast<double>(groups))),
           transfer_share_(kFullShares / std::max(kFullShares, static_cast<double>(schedules))) {}
 
     /// A factor on the most work that one search may do.
@@ -25,6 +27,12 @@ public:
     /// Messages are cut into smaller ones only while the schedule stays below so many transfers.
     static double most_transfers(const Request& request) {
         return kMostTransfers * (request.searches ? request.searches->transfer_share_ : 1);
+    }
+
+    /// The size for which to make a choice that must be the same in all schedules.
+    static std::uint64_t typical_bytes(const Request& request) {
+        return request.searches ? request.searches->typical_bytes_.value_or(request.bytes)
+                                : request.bytes;
     }
 
     /// Calls `search`, unless the request's job has had `what` for the same collective and ranks.
@@ -48,6 +56,7 @@ private:
     /// More groups or schedules than this divide the budgets among them.
     static constexpr double kFullShares = 2;
 
+    std::optional<std::uint64_t> typical_bytes_;
     double work_share_;
     double transfer_share_;
     std::map<std::tuple<std::string, CollectiveKind, std::uint32_t, Mapping>,

@@ -103,7 +103,8 @@ Bound training_bound(const Plan& plan, const TrainingStep& step) {
         for (Collective& collective : rest) {
             collective.bytes = bytes;
         }
-        const Bound moving = volume_bound(*plan.design().topology, plan.mapping(), rest);
+        const Bound moving =
+            volume_bound(*plan.design().topology, plan.mapping(), rest, ability_of(plan.design()));
         bound.raise({bucket.ready + moving.cycles,
                      fmt::format("compute until bucket {} is full, then {}", number, moving.by)});
         bytes -= bucket.bytes;

@@ -2,8 +2,10 @@
 
 #include "hw/analysis/paths.hpp"
 #include "hw/base/bits.hpp"
+#include "hw/design/tree_table.hpp"
 #include "traffic/collectives/cuts.hpp"
 #include "traffic/collectives/distances.hpp"
+#include "traffic/schedule/pools.hpp"
 
 #include <fmt/core.h>
 
@@ -17,18 +19,20 @@ double message_flits(const Plan& plan, TransferId id) {
         flits_for(plan.bytes(id), plan.design().topology->link().flit_bytes));
 }
 
-CoreFlow flow_of(const Plan& plan, TransferId id) {
-    const Transfer& transfer = plan.schedule().transfers[id];
-    return {plan.mapping()[index(transfer.src)], plan.mapping()[index(transfer.dst)],
-            message_flits(plan, id), only_vnet(transfer.vnet)};
+CoreId source_of(const Plan& plan, TransferId id) {
+    return plan.mapping()[index(plan.schedule().transfers[id].src)];
 }
 
-/// In flits, one for each pair of cores and virtual network that has messages.
+/// In flits, one for each pair of cores and virtual network that has messages outside the trees.
 std::vector<CoreFlow> merged_flows(const Plan& plan) {
     std::vector<CoreFlow> flows;
     for (TransferId id = 0; id < plan.schedule().transfers.size(); ++id) {
-        if (is_message(plan.schedule().transfers[id])) {
-            flows.push_back(flow_of(plan, id));
+        const Transfer& transfer = plan.schedule().transfers[id];
+        if (is_message(transfer) && plan.tree(id) == kNoTree) {
+            each_destination(plan.schedule(), transfer, [&](Rank dst) {
+                flows.push_back({source_of(plan, id), plan.mapping()[index(dst)],
+                                 message_flits(plan, id), only_vnet(transfer.vnet)});
+            });
         }
     }
     const auto ends = [](const CoreFlow& flow) {
@@ -52,12 +56,12 @@ ChannelLoads source_route_loads(const Plan& plan) {
     ChannelLoads loads = channel_loads(plan.design(), {});
     loads.routers_choose = false;
     for (TransferId id = 0; id < plan.schedule().transfers.size(); ++id) {
-        const CoreFlow flow = flow_of(plan, id);
-        RouterId router = topology.router_of(flow.source);
+        RouterId router = topology.router_of(source_of(plan, id));
         for (const Hop& hop : plan.route(id)) {
             const unsigned edge = hop.port / lanes;
             for (unsigned lane = 0; lane < lanes; ++lane) {
-                loads.out[topology.channel({router, edge * lanes + lane})] += flow.weight / lanes;
+                loads.out[topology.channel({router, edge * lanes + lane})] +=
+                    message_flits(plan, id) / lanes;
             }
             router = topology.edges(router)[edge].peer;
         }
@@ -78,6 +82,17 @@ ChannelLoads fixed_route_loads(const Design& design, std::vector<CoreFlow> flows
     return channel_loads(design, {.flows = std::move(flows)});
 }
 
+/// Sums are left to the bound of their collectives.
+void add_tree_multicasts(const Plan& plan, Cut& cut) {
+    for (TransferId id = 0; id < plan.schedule().transfers.size(); ++id) {
+        const Transfer& transfer = plan.schedule().transfers[id];
+        if (plan.tree(id) != kNoTree && transfer.op != Op::combine) {
+            cut.add_multicast(source_of(plan, id), trees_of(plan.design())[plan.tree(id)].members,
+                              message_flits(plan, id));
+        }
+    }
+}
+
 Bound longest_chain(const Plan& plan) {
     const Schedule& schedule = plan.schedule();
     LoneFlitTimes times(plan.design());
@@ -91,9 +106,13 @@ Bound longest_chain(const Plan& plan) {
         }
         done[id] = start + transfer.delay_cycles;
         if (is_message(transfer)) {
-            const CoreFlow flow = flow_of(plan, id);
-            done[id] += schedule.costs.start_cycles + times.between(flow.source, flow.destination) +
-                        static_cast<Cycle>(flow.weight) - 1;
+            Cycle farthest = 0;
+            each_destination(schedule, transfer, [&](Rank dst) {
+                farthest = std::max(farthest,
+                                    times.between(source_of(plan, id), plan.mapping()[index(dst)]));
+            });
+            done[id] += schedule.costs.start_cycles + farthest +
+                        static_cast<Cycle>(message_flits(plan, id)) - 1;
         }
         bound.cycles = std::max(bound.cycles, done[id]);
     }
@@ -114,6 +133,7 @@ Bound transfer_bound(const Plan& plan) {
         for (const CoreFlow& flow : flows) {
             cut.add_flow(flow.source, flow.destination, flow.weight);
         }
+        add_tree_multicasts(plan, cut);
         bound.raise(cut.bound(1));
     }
     bound.raise(longest_chain(plan));

@@ -17,7 +17,7 @@ struct Subtree {
 
 /// Calls `hand_over(step, parent, child, port)` for every edge of the tree.
 template <class HandOver>
-void descend(const Tree& tree, HandOver hand_over) {
+void descend(const BinomialTree& tree, HandOver hand_over) {
     std::vector<Subtree> level{{0, tree.ranks}};
     for (std::uint32_t step = 0; !level.empty(); ++step) {
         std::vector<Subtree> next;
@@ -45,7 +45,7 @@ void descend(const Tree& tree, HandOver hand_over) {
 Generated build_tree(const Request& request) {
     using enum CollectiveKind;
     const CollectiveKind kind = request.kind;
-    const Tree tree{request.ranks(), request.root, request.topology().node().ports};
+    const BinomialTree tree{request.ranks(), request.root, request.topology().node().ports};
     const bool shares =
         kind == scatter || kind == gather || kind == allgather || kind == reducescatter;
     const std::uint32_t chunks = shares ? tree.ranks : 1;
@@ -80,13 +80,13 @@ const Registration<Algorithm> kTree{"tree",
 
 }  // namespace
 
-void tree_broadcast(Builder& builder, const Tree& tree, std::uint32_t chunks) {
+void tree_broadcast(Builder& builder, const BinomialTree& tree, std::uint32_t chunks) {
     descend(tree, [&](std::uint32_t step, std::uint32_t parent, Subtree child, unsigned port) {
         builder.send(step, parent, child.first, {0, chunks}, port);
     });
 }
 
-void tree_scatter(Builder& builder, const Tree& tree) {
+void tree_scatter(Builder& builder, const BinomialTree& tree) {
     descend(tree, [&](std::uint32_t step, std::uint32_t parent, Subtree child, unsigned port) {
         const std::uint32_t before_wrap = std::min(child.size, tree.ranks - child.first);
         std::vector<ChunkRun> runs{{child.first, before_wrap}};

@@ -6,15 +6,15 @@
 
 namespace cubenoc {
 
-struct Tree {
+struct BinomialTree {
     std::uint32_t ranks = 1;
     std::uint32_t root = 0;
     unsigned fan_out = 1;
 };
 
 /// Every rank gets the first `chunks` chunks.
-void tree_broadcast(Builder& builder, const Tree& tree, std::uint32_t chunks);
+void tree_broadcast(Builder& builder, const BinomialTree& tree, std::uint32_t chunks);
 /// Rank r gets chunk r.
-void tree_scatter(Builder& builder, const Tree& tree);
+void tree_scatter(Builder& builder, const BinomialTree& tree);
 
 }  // namespace cubenoc

@@ -13,17 +13,20 @@ namespace {
 using JsonItem = JsonFields::Item;
 
 constexpr auto kTransferFields = std::to_array<std::string_view>(
-    {"step",         "src",          "dst",       "chunk",        "count",
-     "op",           "path",         "id",        "after",        "cycle",
-     "delay_cycles", "bytes",        "dst_chunk", "more_chunks",  "collective",
-     "src_port",     "dst_port",     "lanes",     "classes",      "vnet",
-     "ties",         "intermediate", "stream",    "packet_flits", "comment"});
+    {"step",      "src",         "dst",        "chunk",        "count",        "op",
+     "path",      "id",          "after",      "cycle",        "delay_cycles", "bytes",
+     "dst_chunk", "more_chunks", "collective", "src_port",     "dst_port",     "lanes",
+     "classes",   "vnet",        "ties",       "intermediate", "stream",       "packet_flits",
+     "tree",      "comment"});
+constexpr auto kTreeFields =
+    std::to_array<std::string_view>({"members", "root", "port", "links", "comment"});
 constexpr auto kCollectiveFields = std::to_array<std::string_view>(
     {"collective", "bytes", "chunks", "members", "root", "servers", "sizes", "comment"});
 /// At the top of a file, beside those of a collective.
 constexpr auto kHeadFields = std::to_array<std::string_view>(
     {"format", "kind", "collectives", "algorithm", "ranks", "steps", "bound_steps", "conflict_free",
-     "ordering", "sync", "reduce_bytes_per_cycle", "start_cycles", "made_for", "transfers"});
+     "ordering", "sync", "reduce_bytes_per_cycle", "start_cycles", "made_for", "trees",
+     "transfers"});
 /// What `cubenoc schedule` adds for people, and what editors add.
 constexpr auto kRemarkFields =
     std::to_array<std::string_view>({"version", "status", "bound_steps_by", "optimal",
@@ -63,15 +66,48 @@ MadeFor json_made_for(const JsonFields& fields) {
     return made_for;
 }
 
+RankTree json_tree(const JsonFields& fields) {
+    fields.allow_only(kTreeFields);
+    fields.require("members");
+    RankTree tree;
+    fields.read_list("members", tree.members, kMaxCores - 1);
+    if (fields.find("root") != nullptr) {
+        fields.read("root", tree.root.emplace(), kMaxCores - 1);
+    }
+    fields.read("port", tree.port, kMaxPorts - 1);
+    for (const JsonItem& link : fields.list("links")) {
+        if (!link.is_array() || link.size() != 2) {
+            fields.refuse_value("links", link, "[router, port]");
+        }
+        tree.links.push_back({fields.to_number<RouterId>("links", link[0], kMaxRouters - 1),
+                              fields.to_number<unsigned>("links", link[1], kMaxPorts - 1)});
+    }
+    return tree;
+}
+
+std::vector<Rank> json_destinations(const JsonFields& fields) {
+    std::vector<Rank> ranks;
+    if (fields.find("dst")->is_array()) {
+        fields.read_list("dst", ranks, kMaxCores - 1);
+    } else {
+        fields.read("dst", ranks.emplace_back(), kMaxCores - 1);
+    }
+    if (ranks.empty()) {
+        fields.refuse("dst", "dst is empty; it needs at least one rank");
+    }
+    return ranks;
+}
+
 Transfer json_transfer(const JsonFields& fields) {
     fields.require("src");
     fields.require("dst");
     Transfer transfer;
     const bool plain = fields.find("bytes") != nullptr && fields.find("chunk") == nullptr;
-    transfer.op = fields.choice("op", {"copy", "reduce", "send"}, plain ? Op::send : Op::copy);
+    transfer.op =
+        fields.choice("op", {"copy", "reduce", "send", "combine"}, plain ? Op::send : Op::copy);
     fields.read("step", transfer.step, kMaxSteps - 1);
     fields.read("src", transfer.src, kMaxCores - 1);
-    fields.read("dst", transfer.dst, kMaxCores - 1);
+    fields.read("tree", transfer.tree, kNoTree - 1);
     fields.read("chunk", transfer.chunk, kSameChunk - 1);
     fields.read("count", transfer.count, kMaxChunkMoves);
     fields.read("dst_chunk", transfer.dst_chunk, kSameChunk - 1);
@@ -209,7 +245,7 @@ private:
     }
 
     void read_entry(const JsonItem& object) {
-        if (section_ != "transfers" && section_ != "collectives") {
+        if (section_ != "transfers" && section_ != "collectives" && section_ != "trees") {
             return;
         }
         const JsonFields fields(object, schedule_.file,
@@ -219,6 +255,8 @@ private:
         }
         if (section_ == "transfers") {
             read_transfer(fields);
+        } else if (section_ == "trees") {
+            schedule_.trees.push_back(json_tree(fields));
         } else {
             fields.allow_only(kCollectiveFields);
             schedule_.collectives.push_back(json_collective(fields, bytes_));
@@ -231,7 +269,9 @@ private:
         for (const JsonItem& id : fields.list("after")) {
             earlier.push_back(names_.mention(id_text(fields, "after", id)));
         }
-        add(schedule_, json_transfer(fields), earlier, json_path(fields), json_more_chunks(fields));
+        const Transfer transfer = json_transfer(fields);
+        add_multicast(schedule_, transfer, json_destinations(fields), earlier, json_path(fields),
+                      json_more_chunks(fields));
         check_plain_fields(fields);
         schedule_.lines.push_back(object_line_);
         if (const JsonItem* id = fields.find("id")) {
@@ -302,7 +342,7 @@ private:
         }
         head.require("ranks");
         head.require("transfers");
-        for (const std::string_view key : {"transfers", "collectives"}) {
+        for (const std::string_view key : {"transfers", "collectives", "trees"}) {
             if (!head.list(key).empty()) {
                 head.refuse_value(key, head.list(key).front(), "a list of objects");
             }

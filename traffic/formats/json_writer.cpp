@@ -29,6 +29,20 @@ OrderedJson collective_fields(const Collective& collective, std::uint32_t ranks)
     return fields;
 }
 
+OrderedJson tree_fields(const RankTree& tree) {
+    OrderedJson fields{{"members", tree.members}};
+    if (tree.root) {
+        fields["root"] = *tree.root;
+    }
+    if (tree.port != 0) {
+        fields["port"] = tree.port;
+    }
+    for (const PortId link : tree.links) {
+        fields["links"].push_back({index(link.router), link.port});
+    }
+    return fields;
+}
+
 OrderedJson head_fields(const Schedule& schedule) {
     OrderedJson head{{"format", kScheduleFormat}, {"kind", "schedule"}, {"collective", nullptr}};
     if (schedule.collectives.size() == 1) {
@@ -60,6 +74,9 @@ OrderedJson head_fields(const Schedule& schedule) {
                             {"flit_bytes", made_for->flit_bytes},
                             {"packet_flits", made_for->packet_flits}};
     }
+    for (const RankTree& tree : schedule.trees) {
+        head["trees"].push_back(tree_fields(tree));
+    }
     return head;
 }
 
@@ -71,8 +88,12 @@ public:
 
     void write(TransferId id) {
         const Transfer& transfer = schedule_.transfers[id];
-        fmt::format_to(out_, R"({{"step": {}, "src": {}, "dst": {})", transfer.step, transfer.src,
-                       transfer.dst);
+        fmt::format_to(out_, R"({{"step": {}, "src": {}, "dst": )", transfer.step, transfer.src);
+        if (transfer.more_dsts.size == 0) {
+            fmt::format_to(out_, "{}", transfer.dst);
+        } else {
+            fmt::format_to(out_, "[{}]", fmt::join(destinations(schedule_, transfer), ", "));
+        }
         if (transfer.op == Op::send) {
             fmt::format_to(out_, R"(, "bytes": {}, "op": "send")", transfer.bytes);
         } else {
@@ -82,6 +103,7 @@ public:
         if (transfer.after.size > 0) {
             fmt::format_to(out_, R"(, "after": [{}])", fmt::join(after(schedule_, transfer), ", "));
         }
+        field("tree", transfer.tree, kNoTree);
         field("cycle", transfer.cycle, 0);
         field("delay_cycles", transfer.delay_cycles, 0);
         field("src_port", transfer.src_port, kAny);
@@ -108,7 +130,7 @@ private:
 
     void write_chunks(const Transfer& transfer) {
         fmt::format_to(out_, R"(, "chunk": {}, "count": {}, "op": "{}")", transfer.chunk,
-                       transfer.count, transfer.op == Op::copy ? "copy" : "reduce");
+                       transfer.count, op_name(transfer));
         field("dst_chunk", transfer.dst_chunk, kSameChunk);
         field("collective", transfer.collective, 0);
         std::vector<std::string> runs;
@@ -152,6 +174,28 @@ private:
 };
 
 }  // namespace
+
+std::string_view op_name(const Transfer& transfer) {
+    switch (transfer.op) {
+        case Op::copy:
+            return "copy";
+        case Op::reduce:
+            return "reduce";
+        case Op::combine:
+            return "combine";
+        case Op::send:
+            break;
+    }
+    return is_message(transfer) ? "send" : "compute";
+}
+
+std::string destination_words(const Transfer& transfer) {
+    if (transfer.op == Op::combine && transfer.src == transfer.dst) {
+        return fmt::format("tree {}", transfer.tree);
+    }
+    return transfer.more_dsts.size > 0 ? fmt::format("{} ranks", transfer.more_dsts.size + 1)
+                                       : fmt::to_string(transfer.dst);
+}
 
 std::string schedule_json(const Schedule& schedule) {
     std::string text = "{\n";

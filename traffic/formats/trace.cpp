@@ -4,6 +4,7 @@
 #include "traffic/formats/text.hpp"
 #include "traffic/formats/transfer_names.hpp"
 #include "traffic/schedule/dependencies.hpp"
+#include "traffic/schedule/structure.hpp"
 
 #include <algorithm>
 
@@ -38,10 +39,26 @@ std::vector<Waypoint> trace_path(const CsvRow& row) {
     return way;
 }
 
+std::vector<Rank> trace_destinations(const CsvRow& row) {
+    if (const std::string_view text = row.text("dst");
+        text.find_first_of(",;-", 1) != std::string_view::npos) {
+        row.refuse(fmt::format(
+            "dst is '{}'; it must be a rank, or several that are separated by spaces alone",
+            excerpt(text)));
+    }
+    if (row.words("dst").size() < 2) {
+        return {static_cast<Rank>(row.number("dst", kMaxCores - 1))};
+    }
+    std::vector<Rank> ranks;
+    for (const std::uint64_t rank : row.numbers("dst", kMaxCores - 1)) {
+        ranks.push_back(static_cast<Rank>(rank));
+    }
+    return ranks;
+}
+
 Transfer trace_transfer(const CsvRow& row) {
     return {.step = static_cast<std::uint32_t>(row.number_or("step", kMaxSteps - 1, 0)),
             .src = static_cast<Rank>(row.number("src", kMaxCores - 1)),
-            .dst = static_cast<Rank>(row.number("dst", kMaxCores - 1)),
             .op = Op::send,
             .src_port = static_cast<std::uint8_t>(row.number_or("src_port", kMaxPorts - 1, kAny)),
             .dst_port = static_cast<std::uint8_t>(row.number_or("dst_port", kMaxPorts - 1, kAny)),
@@ -87,10 +104,10 @@ Schedule read_trace(std::string_view text, const std::string& file) {
             earlier.push_back(names.mention(name));
         }
         const Transfer transfer = trace_transfer(row);
-        add(schedule, transfer, earlier, trace_path(row));
+        add_multicast(schedule, transfer, trace_destinations(row), earlier, trace_path(row));
         schedule.lines.push_back(row.line());
         schedule.ranks =
-            std::max({schedule.ranks, index(transfer.src) + 1, index(transfer.dst) + 1});
+            std::max(schedule.ranks, index(highest_rank(schedule, schedule.transfers.back())) + 1);
         if (!row.text("id").empty()) {
             names.define(schedule, row.text("id"));
         }

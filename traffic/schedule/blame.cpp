@@ -4,6 +4,10 @@ namespace cubenoc {
 namespace {
 
 std::string ranks_of(const Transfer& transfer) {
+    if (transfer.more_dsts.size > 0) {
+        return fmt::format("rank {} -> {} and {} more", transfer.src, transfer.dst,
+                           transfer.more_dsts.size);
+    }
     return transfer.src == transfer.dst ? fmt::format("on rank {}", transfer.src)
                                         : fmt::format("rank {} -> {}", transfer.src, transfer.dst);
 }

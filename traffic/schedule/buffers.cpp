@@ -107,9 +107,11 @@ Buffers::Words Buffers::pack(TransferId transfer) {
     }
     Words packed;
     packed.reserve(plan_.bytes[transfer] / kElementBytes);
-    for (const ChunkMove& move : moves) {
+    for (const ChunkMove& move : sent_moves(plan_, transfer)) {
         const Words& words = open(move.from);
         packed.insert(packed.end(), words.begin(), words.end());
+    }
+    for (const ChunkMove& move : moves) {
         release(move.from);
     }
     return packed;
@@ -117,6 +119,9 @@ Buffers::Words Buffers::pack(TransferId transfer) {
 
 void Buffers::unpack(TransferId transfer, Words words) {
     const std::span<const ChunkMove> moves = moves_of(flow_, transfer);
+    if (moves.empty() || moves[0].to == kNoIndex) {
+        return;
+    }
     if (moves.size() == 1 && words_[moves[0].to].empty() && !flow_.values[moves[0].to].adds_input) {
         words_[moves[0].to] = std::move(words);
         return;

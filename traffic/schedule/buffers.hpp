@@ -17,7 +17,8 @@ public:
 
     /// The chunks that a transfer sends, one behind the other.
     Words pack(TransferId transfer);
-    /// Adds them, as they arrived, to the values that the transfer writes.
+    /// Adds them, as they arrived at one destination after another, to the values that the transfer
+    /// writes.
     void unpack(TransferId transfer, Words words);
     /// All transfers that write the value have been unpacked.
     void complete(ValueId value);

@@ -1,6 +1,7 @@
 #include "traffic/schedule/data_flow.hpp"
 
 #include "traffic/schedule/blame.hpp"
+#include "traffic/schedule/pools.hpp"
 #include "traffic/schedule/races.hpp"
 #include "traffic/schedule/results.hpp"
 #include "traffic/schedule/structure.hpp"
@@ -55,16 +56,19 @@ private:
             return;
         }
         std::uint32_t next = flow_.first_move[id];
-        const auto visit_run = [&](const ChunkRun& run) {
-            const std::uint32_t target = run.dst_chunk == kSameChunk ? run.chunk : run.dst_chunk;
-            for (std::uint32_t offset = 0; offset < run.count; ++offset) {
-                visit(flow_.moves[next++],
-                      ChunkPlace{transfer.collective, transfer.src, run.chunk + offset},
-                      ChunkPlace{transfer.collective, transfer.dst, target + offset});
-            }
-        };
-        visit_run({transfer.chunk, transfer.count, transfer.dst_chunk});
-        std::ranges::for_each(more_chunks(schedule_, transfer), visit_run);
+        each_destination(schedule_, transfer, [&](Rank dst) {
+            const auto visit_run = [&](const ChunkRun& run) {
+                const std::uint32_t target =
+                    run.dst_chunk == kSameChunk ? run.chunk : run.dst_chunk;
+                for (std::uint32_t offset = 0; offset < run.count; ++offset) {
+                    visit(flow_.moves[next++],
+                          ChunkPlace{transfer.collective, transfer.src, run.chunk + offset},
+                          ChunkPlace{transfer.collective, dst, target + offset});
+                }
+            };
+            visit_run({transfer.chunk, transfer.count, transfer.dst_chunk});
+            std::ranges::for_each(more_chunks(schedule_, transfer), visit_run);
+        });
     }
 
     void read(TransferId id) {
@@ -83,6 +87,9 @@ private:
     }
 
     void write(TransferId id) {
+        if (schedule_.transfers[id].op == Op::combine) {
+            return write_sum(id);
+        }
         each_move(id, [&](ChunkMove& move, const ChunkPlace& /*from*/, const ChunkPlace& to) {
             const ValueId old = adds(id) ? held(to) : places_.find(to);
             if (old != kNoIndex) {
@@ -93,6 +100,46 @@ private:
             sums_[move.to] += sums_[move.from];
             history_[move.to].last_writer = id;
         });
+    }
+
+    /// The first part's places gather all parts, and the other results are copies of them.
+    void write_sum(TransferId lead) {
+        if (flow_.trees.lead(lead) != lead) {
+            return;
+        }
+        const std::vector<TransferId>& parts = flow_.trees.sums[flow_.trees.sum_of[lead]];
+        std::vector<ChunkMove> gathered;
+        std::vector<ChunkMove> spread;
+        for (const TransferId id : parts) {
+            const ChunkMove* first = moves_of(flow_, lead).data();
+            each_move(id, [&](ChunkMove& move, const ChunkPlace& from, const ChunkPlace& to) {
+                require_same_chunk(id, move.from, first->from);
+                if (from.rank == to.rank) {
+                    move.to = fresh_result(id, move.from, to);
+                }
+                gathered.push_back({move.from, first->to});
+                if (id != lead && move.to != kNoIndex) {
+                    spread.push_back({first->to, move.to});
+                }
+                ++first;
+            });
+        }
+        gathered.insert(gathered.end(), spread.begin(), spread.end());
+        for (const ChunkMove& move : gathered) {
+            sums_[move.to] += sums_[move.from];
+        }
+        flow_.sum_moves[flow_.trees.sum_of[lead]] = std::move(gathered);
+    }
+
+    /// It counts as read, so that no later transfer adds to it in place.
+    ValueId fresh_result(TransferId id, ValueId like, const ChunkPlace& place) {
+        const ValueId old = places_.find(place);
+        if (old != kNoIndex) {
+            check_same_step(id, like, old, place);
+        }
+        const ValueId result = replace(place, like, old);
+        history_[result] = {.last_writer = id, .read = true};
+        return result;
     }
 
     /// In a barrier, every message adds to what its receiver has heard.
@@ -112,20 +159,29 @@ private:
         }
         const bool same_data =
             sums_[from] == sums_[old] && flow_.values[from].chunk == flow_.values[old].chunk;
-        if (adds(id) != adds(other) || (!adds(id) && !same_data)) {
+        const bool combines =
+            transfer.op == Op::combine || schedule_.transfers[other].op == Op::combine;
+        if (combines || adds(id) != adds(other) || (!adds(id) && !same_data)) {
             refuse_transfer(schedule_, id,
                             "data race: it and {} both write chunk {} of rank {} in one step",
                             describe(schedule_, other), place.number, place.rank);
         }
     }
 
+    void require_same_chunk(TransferId id, ValueId added, ValueId other) const {
+        if (flow_.values[added].chunk != flow_.values[other].chunk) {
+            refuse_transfer(schedule_, id, "it adds {} to {}{}",
+                            chunk_name(schedule_, flow_.values[added].chunk),
+                            chunk_name(schedule_, flow_.values[other].chunk),
+                            schedule_.transfers[id].op == Op::combine
+                                ? ". All members must use a tree in the same order"
+                                : "");
+        }
+    }
+
     /// The value that a reduction adds to: the old one itself, unless somebody has read it.
     ValueId accumulator(TransferId id, ValueId from, ValueId old, const ChunkPlace& place) {
-        if (flow_.values[from].chunk != flow_.values[old].chunk) {
-            refuse_transfer(schedule_, id, "it adds {} to {}",
-                            chunk_name(schedule_, flow_.values[from].chunk),
-                            chunk_name(schedule_, flow_.values[old].chunk));
-        }
+        require_same_chunk(id, from, old);
         if (!history_[old].read) {
             return old;
         }
@@ -191,6 +247,8 @@ DataFlow empty_flow(const Schedule& schedule) {
         flow.first_move.push_back(flow.first_move.back() + chunks_moved(schedule, transfer));
     }
     flow.moves.resize(flow.first_move.back());
+    flow.trees = match_sums(schedule);
+    flow.sum_moves.resize(flow.trees.sums.size());
     return flow;
 }
 
@@ -201,7 +259,9 @@ Lists all_followers(const Schedule& schedule, const DataFlow& flow) {
                 for (TransferId id = 0; id < transfers; ++id) {
                     for (const ChunkMove& move : moves_of(flow, id)) {
                         emit(transfers + move.from, id);
-                        emit(id, transfers + move.to);
+                        if (move.to != kNoIndex) {
+                            emit(id, transfers + move.to);
+                        }
                     }
                 }
                 for (ValueId id = 0; id < flow.values.size(); ++id) {
@@ -226,6 +286,9 @@ DataFlow check_data_flow(const Schedule& schedule) {
     }
     flow.graph = sort_dependencies(schedule, all_followers(schedule, flow));
     check_step_order(schedule);
+    if (!flow.trees.sums.empty()) {
+        flow.graph.order = order_with_sums(schedule, flow.trees, flow.graph);
+    }
     check_results(schedule, run.places(), run.sums(), flow);
     return flow;
 }

@@ -2,6 +2,8 @@
 
 #include "hw/topology/endpoints.hpp"
 #include "traffic/schedule/blame.hpp"
+#include "traffic/schedule/pools.hpp"
+#include "traffic/schedule/structure.hpp"
 
 #include <bit>
 
@@ -12,7 +14,7 @@ void check_rank_count(const Schedule& schedule, const Topology& topology, const 
     const bool plain = schedule.collectives.empty();
     const std::size_t room = std::min<std::size_t>(mapping.size(), most_ranks(schedule, topology));
     for (TransferId id = 0; plain && id < schedule.transfers.size(); ++id) {
-        const Rank highest = std::max(schedule.transfers[id].src, schedule.transfers[id].dst);
+        const Rank highest = highest_rank(schedule, schedule.transfers[id]);
         if (index(highest) >= room) {
             refuse_transfer(schedule, id, "there is no rank {}: the {} runs {} ranks, 0 to {}",
                             highest, topology.graph().description, room, room - 1);
@@ -125,8 +127,7 @@ void check_placement(const Schedule& schedule, const Topology& topology, const M
     }
     for (TransferId id = 0; id < schedule.transfers.size(); ++id) {
         const Transfer& transfer = schedule.transfers[id];
-        for (const auto& [rank, port] : {std::pair(transfer.src, transfer.src_port),
-                                         std::pair(transfer.dst, transfer.dst_port)}) {
+        const auto check_port = [&](Rank rank, std::uint8_t port) {
             if (port != kAny && port >= topology.node().ports) {
                 refuse_transfer(schedule, id, "it uses port {}, but node.ports is {}", port,
                                 topology.node().ports);
@@ -135,7 +136,10 @@ void check_placement(const Schedule& schedule, const Topology& topology, const M
                 refuse_transfer(schedule, id, "it uses port {} of a memory, which has only port 0",
                                 port);
             }
-        }
+        };
+        check_port(transfer.src, transfer.src_port);
+        each_destination(schedule, transfer,
+                         [&](Rank rank) { check_port(rank, transfer.dst_port); });
         if (transfer.path.size > 0) {
             check_path(schedule, topology, mapping, id);
         }

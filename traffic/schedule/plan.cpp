@@ -4,6 +4,7 @@
 #include "io/files.hpp"
 #include "traffic/schedule/blame.hpp"
 #include "traffic/schedule/placement.hpp"
+#include "traffic/schedule/slots.hpp"
 #include "traffic/schedule/structure.hpp"
 
 #include <cubenoc/random.hpp>
@@ -88,7 +89,7 @@ void size_messages(Plan::Parts& plan) {
     for (TransferId id = 0; id < schedule.transfers.size(); ++id) {
         const Transfer& transfer = schedule.transfers[id];
         std::uint64_t bytes = transfer.bytes;
-        for (const ChunkMove& move : moves_of(plan.flow, id)) {
+        for (const ChunkMove& move : sent_moves(plan, id)) {
             bytes = std::min(bytes + plan.flow.values[move.from].bytes, kMaxBytes * kMaxFlitBytes);
         }
         if (is_message(transfer) && flits_for(bytes, flit_bytes) > kNoIndex) {
@@ -127,6 +128,7 @@ void check(const Schedule& schedule, const Topology& topology, const Mapping& ma
     check_structure(schedule);
     check_placement(schedule, topology, mapping);
     check_resources(schedule, topology, mapping);
+    placed_trees(schedule, topology, mapping);
     check_data_flow(schedule);
 }
 
@@ -152,6 +154,7 @@ Plan::Plan(Schedule schedule, Design design, Mapping mapping) {
     std::ranges::copy_if(parts->flow.graph.order, std::back_inserter(parts->order),
                          [&](WaitNode node) { return node < own.transfers.size(); });
     size_messages(*parts);
+    lay_trees(*parts);
     lay_source_routes(*parts);
 }
 
@@ -175,6 +178,8 @@ std::span<const Hop> Plan::route(TransferId transfer) const {
     return {parts_->hops.data() + parts_->first_hop[transfer],
             parts_->hops.data() + parts_->first_hop[transfer + 1]};
 }
+
+TreeId Plan::tree(TransferId transfer) const { return parts_->tree(transfer); }
 
 unsigned Plan::vcs_needed() const { return source_routed() ? design().router.route_classes : 1; }
 

@@ -29,10 +29,23 @@ struct Plan::Parts {
     /// Views of `hops`, grouped as the schedule's `sync` keeps them apart.
     std::vector<SourceRoute> routes;
 
+    /// By transfer, its tree in `design`. Empty if no transfer has one.
+    std::vector<TreeId> trees;
+    TreeId tree(TransferId transfer) const { return trees.empty() ? kNoTree : trees[transfer]; }
+
     /// For each node, those that it waits for. Few callers ask, so it is built on first use.
     mutable Lists leaders;
     mutable std::once_flag leaders_built;
 };
+
+/// The moves of the transfer's first destination, and so each chunk of its message once.
+inline std::span<const ChunkMove> sent_moves(const Plan::Parts& plan, TransferId transfer) {
+    const std::span<const ChunkMove> moves = moves_of(plan.flow, transfer);
+    return moves.first(moves.size() / (1 + plan.schedule.transfers[transfer].more_dsts.size));
+}
+
+/// Adds the schedule's trees to the design, and then one for each multicast that finds a free slot.
+void lay_trees(Plan::Parts& plan);
 
 /// Fills in the hops and routes, and makes room for them in the design.
 void lay_source_routes(Plan::Parts& plan);

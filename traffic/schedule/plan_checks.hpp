@@ -17,7 +17,7 @@ void require_data_fits(const Plan& plan);
 /// Of the plan's source routes or, if it has none, of its routing function.
 DeadlockVerdict check_deadlock(const Plan& plan);
 
-/// A flow of weight 1 for each message.
+/// A flow of weight 1 for each message that takes no tree.
 Demand demand_of(const Plan& plan);
 
 }  // namespace cubenoc

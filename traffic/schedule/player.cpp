@@ -5,9 +5,11 @@
 #include "traffic/schedule/blame.hpp"
 #include "traffic/schedule/buffers.hpp"
 #include "traffic/schedule/outlets.hpp"
+#include "traffic/schedule/pools.hpp"
 
 #include <algorithm>
 #include <tuple>
+#include <unordered_map>
 
 namespace cubenoc {
 
@@ -66,9 +68,10 @@ public:
         return on_cycle(origin_);
     }
 
-    void on_injected(const Message& message, MessageSlot slot, Cycle /*now*/) override {
-        if (!share_port(topology_, message.source, message.destination)) {
-            outlets_.vacate(in_flight_[slot].transfer);
+    void on_injected(const Message& /*message*/, MessageSlot slot, Cycle /*now*/) override {
+        const TransferId id = in_flight_[slot].transfer;
+        if (is_multicast(id) ? --multicasts_[id].queued == 0 : !bypasses(id)) {
+            outlets_.vacate(id);
         }
     }
 
@@ -81,10 +84,19 @@ public:
 
     void on_delivered(const Message& /*message*/, MessageSlot slot, Cycle now) override {
         InFlight& message = in_flight_[slot];
-        if (buffers_) {
-            arrived_[message.transfer] = std::move(message.received);
+        const TransferId id = message.transfer;
+        if (is_multicast(id)) {
+            if (const Buffers::Words words = std::move(message.received); !words.empty()) {
+                std::ranges::copy(words, &arrived_[id][message.receiver * words.size()]);
+            }
+            if (--multicasts_[id].under_way > 0) {
+                return;
+            }
+            multicasts_.erase(id);
+        } else if (buffers_) {
+            arrived_[id] = std::move(message.received);
         }
-        events_.push({now - origin_, Stage::arrive, message.transfer});
+        events_.push({now - origin_, Stage::arrive, id});
     }
 
     Cycle on_cycle(Cycle fabric_cycle) override {
@@ -130,6 +142,15 @@ private:
         TransferId transfer = 0;
         Buffers::Words sent;
         Buffers::Words received;
+        /// Of a multicast: the position among its destinations.
+        std::uint32_t receiver = 0;
+    };
+
+    /// A multicast is a message for each destination.
+    struct Multicast {
+        Buffers::Words sent;
+        std::size_t queued = 0;
+        std::size_t under_way = 0;
     };
 
     /// A restart without a reset of the fabric leaves messages in it that belong to no transfer.
@@ -139,9 +160,18 @@ private:
             fabric_.attach_owner(*this);
         }
         in_flight_.clear();
+        multicasts_.clear();
     }
 
     CoreId core_of(Rank rank) const { return parts_.mapping[index(rank)]; }
+    bool is_multicast(TransferId id) const { return schedule_.transfers[id].more_dsts.size > 0; }
+
+    /// It goes beside a shared port, and so needs no outlet.
+    bool bypasses(TransferId id) const {
+        const Transfer& transfer = schedule_.transfers[id];
+        return share_port(topology_, core_of(transfer.src), core_of(transfer.dst)) &&
+               !is_multicast(id) && parts_.tree(id) == kNoTree;
+    }
 
     void release_first_nodes() {
         // Each node gets one more wait, which its step's barrier or this loop takes away.
@@ -217,7 +247,7 @@ private:
             arrive(id, now);
             return;
         }
-        if (share_port(topology_, core_of(transfer.src), core_of(transfer.dst))) {
+        if (bypasses(id)) {
             take_up(id, now);
             return;
         }
@@ -233,32 +263,58 @@ private:
         }
     }
 
+    Message message_of(TransferId id, const Buffers::Words& sent) const {
+        const Transfer& transfer = schedule_.transfers[id];
+        const Draws draws = routing_draws(plan_, id, options_.seed);
+        const PortPair ports = parts_.resources.ports[id];
+        const auto named = [](std::uint8_t port) {
+            return port == kAny ? std::nullopt : std::optional(port);
+        };
+        const bool combines = transfer.op == Op::combine;
+        return {.id = id,
+                .source = core_of(transfer.src),
+                .destination = core_of(transfer.dst),
+                .bytes = parts_.bytes[id],
+                .data = std::as_bytes(std::span(sent)).data(),
+                .created = origin_ + times_[id].start,
+                .vnet = transfer.vnet,
+                .ties = draws.ties,
+                .intermediate = draws.intermediate,
+                .injection_port = is_multicast(id) ? named(ports.src) : outlets_.port_of(id),
+                .ejection_port = named(ports.dst),
+                .route = plan_.route(id),
+                .stream = static_cast<std::uint16_t>(options_.stream + transfer.stream),
+                .packet_flits =
+                    transfer.packet_flits == 0 ? options_.packet_flits : transfer.packet_flits,
+                .tree = parts_.tree(id),
+                .operation = combines ? TreeOperation::sum : TreeOperation::multicast,
+                .to_root = combines && goes_to_root(schedule_, parts_.flow.trees, id)};
+    }
+
     void launch(TransferId id) {
         const Transfer& transfer = schedule_.transfers[id];
-        InFlight message{.transfer = id};
-        if (buffers_ && transfer.op != Op::send) {
-            message.sent = buffers_->pack(id);
-            message.received.resize(message.sent.size());
+        Buffers::Words sent =
+            buffers_ && transfer.op != Op::send ? buffers_->pack(id) : Buffers::Words();
+        const Message message = message_of(id, sent);
+        const std::size_t words = sent.size();
+        if (!is_multicast(id)) {
+            const bool silent = message.to_root && transfer.src != transfer.dst;
+            return track(fabric_.send_as(*this, message),
+                         {id, std::move(sent), Buffers::Words(silent ? 0 : words)});
         }
-        const Draws draws = routing_draws(plan_, id, options_.seed);
-        const std::uint8_t ejection_port = parts_.resources.ports[id].dst;
-        const MessageSlot slot = fabric_.send_as(
-            *this,
-            {.id = id,
-             .source = core_of(transfer.src),
-             .destination = core_of(transfer.dst),
-             .bytes = parts_.bytes[id],
-             .data = std::as_bytes(std::span(message.sent)).data(),
-             .created = origin_ + times_[id].start,
-             .vnet = transfer.vnet,
-             .ties = draws.ties,
-             .intermediate = draws.intermediate,
-             .injection_port = outlets_.port_of(id),
-             .ejection_port = ejection_port == kAny ? std::nullopt : std::optional(ejection_port),
-             .route = plan_.route(id),
-             .stream = static_cast<std::uint16_t>(options_.stream + transfer.stream),
-             .packet_flits =
-                 transfer.packet_flits == 0 ? options_.packet_flits : transfer.packet_flits});
+        Mapping cores;
+        each_destination(schedule_, transfer, [&](Rank rank) { cores.push_back(core_of(rank)); });
+        multicasts_[id] = {std::move(sent), cores.size(), cores.size()};
+        if (buffers_) {
+            arrived_[id].resize(words * cores.size());
+        }
+        for (std::uint32_t receiver = 0;
+             const MessageSlot slot : fabric_.multicast(*this, message, cores)) {
+            track(slot, {id, {}, Buffers::Words(words), receiver++});
+        }
+    }
+
+    void track(MessageSlot slot, InFlight message) {
         in_flight_.resize(std::max<std::size_t>(in_flight_.size(), slot + 1));
         in_flight_[slot] = std::move(message);
     }
@@ -270,9 +326,13 @@ private:
             finish(id, now);
             return;
         }
-        Cycle& free = reducer_free_[index(transfer.dst)];
-        free = std::max(free, now) + ceil_div(parts_.bytes[id], rate);
-        events_.push({free, Stage::finish, id});
+        Cycle done = now;
+        each_destination(schedule_, transfer, [&](Rank rank) {
+            Cycle& free = reducer_free_[index(rank)];
+            free = std::max(free, now) + ceil_div(parts_.bytes[id], rate);
+            done = std::max(done, free);
+        });
+        events_.push({done, Stage::finish, id});
     }
 
     void finish(TransferId id, Cycle now) {
@@ -309,6 +369,7 @@ private:
     std::vector<Cycle> reducer_free_;
     /// By message slot.
     std::vector<InFlight> in_flight_;
+    std::unordered_map<TransferId, Multicast> multicasts_;
 
     LeastFirst<Event> events_;
     std::vector<WaitNode> released_;

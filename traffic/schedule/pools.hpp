@@ -12,7 +12,8 @@ inline constexpr std::size_t kMaxPoolItems = 1U << 28U;
 template <class Item, class Items>
 Slice append_to_pool(std::vector<Item>& pool, const Items& items) {
     if (pool.size() + items.size() > kMaxPoolItems) {
-        refuse("the schedule lists more than {} dependencies, hops or chunks", kMaxPoolItems);
+        refuse("the schedule lists more than {} dependencies, hops, chunks or destinations",
+               kMaxPoolItems);
     }
     const Slice slice{static_cast<std::uint32_t>(pool.size()),
                       static_cast<std::uint32_t>(items.size())};
@@ -23,6 +24,14 @@ Slice append_to_pool(std::vector<Item>& pool, const Items& items) {
 template <class Pool>
 auto pool_items(Pool& pool, Slice slice) {
     return std::span(pool).subspan(slice.first, slice.size);
+}
+
+template <class Visit>
+void each_destination(const Schedule& schedule, const Transfer& transfer, const Visit& visit) {
+    visit(transfer.dst);
+    for (const Rank rank : pool_items(schedule.dst_pool, transfer.more_dsts)) {
+        visit(rank);
+    }
 }
 
 }  // namespace cubenoc

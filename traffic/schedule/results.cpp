@@ -25,9 +25,9 @@ std::vector<std::uint8_t> inputs_in(const DataFlow& flow, ValueId result) {
     times[result] = 1;
     std::for_each(flow.graph.order.rbegin(), flow.graph.order.rend(), [&](WaitNode node) {
         if (node < transfers) {
-            for (const ChunkMove& move : moves_of(flow, node)) {
-                count(times[move.from], times[move.to]);
-            }
+            const std::span<const ChunkMove> moves = additions_of(flow, node);
+            std::for_each(moves.rbegin(), moves.rend(),
+                          [&](const ChunkMove& move) { count(times[move.from], times[move.to]); });
             return;
         }
         const ChunkValue& value = flow.values[node - transfers];
@@ -154,7 +154,7 @@ std::vector<Heard> spread_news(const DataFlow& flow, std::uint32_t first) {
     std::vector<Heard> heard(flow.values.size());
     for (const WaitNode node : flow.graph.order) {
         if (node < transfers) {
-            for (const ChunkMove& move : moves_of(flow, node)) {
+            for (const ChunkMove& move : additions_of(flow, node)) {
                 heard[move.to] |= heard[move.from];
             }
             continue;

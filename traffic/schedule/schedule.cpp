@@ -45,8 +45,27 @@ TransferId add(Schedule& schedule, Transfer transfer, std::span<const TransferId
     transfer.after = append_to_pool(schedule.after_pool, after);
     transfer.path = append_to_pool(schedule.path_pool, path);
     transfer.more_chunks = append_to_pool(schedule.chunk_pool, more_chunks);
+    transfer.more_dsts = {};
     schedule.transfers.push_back(transfer);
     return static_cast<TransferId>(schedule.transfers.size() - 1);
+}
+
+TransferId add_multicast(Schedule& schedule, Transfer transfer, std::span<const Rank> dsts,
+                         std::span<const TransferId> after, std::span<const Waypoint> path,
+                         std::span<const ChunkRun> more_chunks) {
+    if (dsts.empty()) {
+        refuse("a transfer from rank {} has no destination", transfer.src);
+    }
+    transfer.dst = dsts.front();
+    const TransferId id = add(schedule, transfer, after, path, more_chunks);
+    schedule.transfers[id].more_dsts = append_to_pool(schedule.dst_pool, dsts.subspan(1));
+    return id;
+}
+
+std::vector<Rank> destinations(const Schedule& schedule, const Transfer& transfer) {
+    std::vector<Rank> all;
+    each_destination(schedule, transfer, [&](Rank rank) { all.push_back(rank); });
+    return all;
 }
 
 std::span<const TransferId> after(const Schedule& schedule, const Transfer& transfer) {

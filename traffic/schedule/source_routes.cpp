@@ -2,6 +2,7 @@
 #include "traffic/schedule/blame.hpp"
 #include "traffic/schedule/placement.hpp"
 #include "traffic/schedule/plan.hpp"
+#include "traffic/schedule/pools.hpp"
 
 #include <algorithm>
 
@@ -12,6 +13,11 @@ namespace {
 void append_routed_hops(Plan::Parts& plan, TransferId id) {
     const Topology& topology = *plan.design.topology;
     const Transfer& transfer = plan.schedule.transfers[id];
+    if (transfer.more_dsts.size > 0) {
+        refuse_transfer(plan.schedule, id,
+                        "it has no tree, and its copies cannot travel among source routes. Give "
+                        "each destination a transfer of its own, or raise router.trees");
+    }
     const CoreId destination = plan.mapping[index(transfer.dst)];
     const std::vector<PortId> ports =
         path(plan.design, plan.mapping[index(transfer.src)], destination,
@@ -66,7 +72,7 @@ void lay_source_routes(Plan::Parts& plan) {
     for (TransferId id = 0; id < transfers.size(); ++id) {
         if (transfers[id].path.size > 0) {
             append_path_hops(plan, transfers[id]);
-        } else if (is_message(transfers[id])) {
+        } else if (is_message(transfers[id]) && plan.tree(id) == kNoTree) {
             append_routed_hops(plan, id);
         }
         plan.first_hop.push_back(static_cast<std::uint32_t>(plan.hops.size()));
@@ -94,11 +100,13 @@ DeadlockVerdict check_deadlock(const Plan& plan) {
 
 Demand demand_of(const Plan& plan) {
     Demand demand;
-    for (const Transfer& transfer : plan.schedule().transfers) {
-        if (is_message(transfer)) {
-            demand.flows.push_back({plan.mapping()[index(transfer.src)],
-                                    plan.mapping()[index(transfer.dst)], 1,
-                                    only_vnet(transfer.vnet)});
+    for (TransferId id = 0; id < plan.schedule().transfers.size(); ++id) {
+        const Transfer& transfer = plan.schedule().transfers[id];
+        if (is_message(transfer) && plan.tree(id) == kNoTree) {
+            each_destination(plan.schedule(), transfer, [&](Rank dst) {
+                demand.flows.push_back({plan.mapping()[index(transfer.src)],
+                                        plan.mapping()[index(dst)], 1, only_vnet(transfer.vnet)});
+            });
         }
     }
     return demand;

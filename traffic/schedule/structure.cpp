@@ -2,6 +2,8 @@
 
 #include "traffic/schedule/blame.hpp"
 #include "traffic/schedule/dependencies.hpp"
+#include "traffic/schedule/pools.hpp"
+#include "traffic/schedule/tree_use.hpp"
 
 #include <algorithm>
 
@@ -141,7 +143,7 @@ void check_transfer(const Schedule& schedule, TransferId id) {
             refuse_transfer(schedule, id, "{} is {}; it must be from 0 to {}", field, value, limit);
         }
     };
-    const std::uint32_t highest = std::max(index(transfer.src), index(transfer.dst));
+    const std::uint32_t highest = index(highest_rank(schedule, transfer));
     if (highest >= schedule.ranks) {
         refuse_transfer(schedule, id, "there is no rank {}: the schedule has {} ranks, 0 to {}",
                         highest, schedule.ranks, schedule.ranks - 1);
@@ -168,7 +170,13 @@ std::uint64_t chunks_moved(const Schedule& schedule, const Transfer& transfer) {
     for (const ChunkRun& run : more_chunks(schedule, transfer)) {
         count += run.count;
     }
-    return count;
+    return count * (1 + transfer.more_dsts.size);
+}
+
+Rank highest_rank(const Schedule& schedule, const Transfer& transfer) {
+    Rank highest = transfer.src;
+    each_destination(schedule, transfer, [&](Rank rank) { highest = std::max(highest, rank); });
+    return highest;
 }
 
 void check_structure(const Schedule& schedule) {
@@ -207,6 +215,7 @@ void check_structure(const Schedule& schedule) {
                         "the schedule has {} chunks and makes {} moves; the limit for each is {}",
                         chunks, moves, kMaxChunkMoves);
     }
+    check_trees(schedule);
 }
 
 void check_step_order(const Schedule& schedule) {

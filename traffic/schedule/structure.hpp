@@ -11,7 +11,10 @@ void check_structure(const Schedule& schedule);
 /// No transfer waits for one of a later step, which a barrier would never let start.
 void check_step_order(const Schedule& schedule);
 
-/// The chunks that a transfer carries.
+/// The chunks that a transfer carries, counted for each destination.
 std::uint64_t chunks_moved(const Schedule& schedule, const Transfer& transfer);
+
+/// Of its source and its destinations.
+Rank highest_rank(const Schedule& schedule, const Transfer& transfer);
 
 }  // namespace cubenoc

@@ -123,7 +123,9 @@ SinkStall random_sink_stalls(double chance, std::uint64_t seed) {
     // A function of its arguments alone, so that the answer does not depend on who has asked.
     const std::uint64_t key = random_stream(seed, Stream::kSinkStalls).next();
     return [chance, key](CoreId core, unsigned vnet, Cycle now) {
-        return Random{key + index(core) * kMaxVnets + vnet, now}.unit() < chance;
+        // Only tree slots have numbers past kMaxVnets.
+        const std::uint64_t sink = index(core) + std::uint64_t{vnet / kMaxVnets} * 2 * kMaxCores;
+        return Random{key + sink * kMaxVnets + vnet % kMaxVnets, now}.unit() < chance;
     };
 }
 

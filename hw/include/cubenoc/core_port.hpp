@@ -24,6 +24,9 @@ struct CoreMessage {
     CoreId source{};
     Cycle created = 0;
     Cycle arrived = 0;
+    /// These get the message too. On virtual network 0 it takes the tree, if the design has one,
+    /// whose members are the sender and all destinations. Otherwise the interface sends copies.
+    std::vector<CoreId> more_destinations;
 };
 
 /// Messages from one core to another on one virtual network are received in the order of sending.

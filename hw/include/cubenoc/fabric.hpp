@@ -50,7 +50,8 @@ struct FlitCounts {
     std::uint64_t switched = 0;
 };
 
-/// Whether `core` refuses flits of a virtual network in a cycle.
+/// Whether `core` refuses flits of a virtual network in a cycle. Tree slot s counts as virtual
+/// network RouterParameters::vnets + s.
 using SinkStall = std::function<bool(CoreId core, unsigned vnet, Cycle now)>;
 
 class Fabric {
@@ -74,11 +75,19 @@ public:
 
     /// Queues a message. Its head can leave in the present cycle, unless that cycle's injections
     /// have begun. Throws InvalidInput for a field that is out of range.
+    ///
+    /// On a tree, observers hear of a multicast as one message for each other member. Each member
+    /// sends a message of its own to a reduction, and the result arrives as that message's flits.
     void send(const Message& message);
     /// The same for a message that has an owner, which hears of its progress after the monitors and
     /// must be detached before it goes away. Each owner may number its messages as it likes: if
     /// another owner has that id in flight from the same core, this message gets an unused one.
     MessageSlot send_as(Observer& owner, const Message& message);
+
+    /// Sends the message to several destinations, and returns the slot of the message for each.
+    /// They must be the other members of Message::tree. Without a tree the interface sends copies.
+    std::vector<MessageSlot> multicast(Observer& owner, const Message& message,
+                                       std::span<const CoreId> destinations);
 
     /// The cycle being simulated or, between steps, the next.
     Cycle now() const;
@@ -95,7 +104,9 @@ public:
 
     /// Sent and not yet delivered.
     std::uint64_t messages_in_flight() const;
-    /// No flit or credit is queued or under way.
+    /// Those of them that are held up until another member sends its part of a reduction.
+    std::uint64_t messages_awaiting_members() const;
+    /// No flit or credit is queued or under way, or all have come to rest and await members.
     bool idle() const;
     FlitCounts flits() const;
     PortCounters counters(PortId port) const;

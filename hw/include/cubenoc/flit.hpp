@@ -22,6 +22,10 @@ struct Hop {
     friend bool operator==(const Hop&, const Hop&) = default;
 };
 
+/// What the routers do with a flit on a tree. All but the first are reductions, which take the
+/// payload as signed 32-bit elements. A sum wraps round.
+enum class TreeOperation : std::uint8_t { multicast, sum, minimum, maximum };
+
 /// Every flit has one, beside its payload. Routers read, and rewrite, only that of a head.
 struct Header {
     RouterId destination{};
@@ -47,6 +51,8 @@ struct Header {
     std::uint32_t offset = 0;
     /// The hops of a source route that are still to be taken. It views the message's own route.
     std::span<const Hop> route;
+    /// It counts only on a tree.
+    TreeOperation operation = TreeOperation::multicast;
 };
 
 bool operator==(const Header& a, const Header& b);
@@ -54,7 +60,7 @@ bool operator==(const Header& a, const Header& b);
 /// A flit on a port's pins for one cycle. The other fields count only while `valid`.
 struct FlitPins {
     bool valid = false;
-    /// vnet * RouterParameters::vcs + the VC within that virtual network.
+    /// vnet * RouterParameters::vcs + the VC within that virtual network. The tree slots follow.
     std::uint8_t vc = 0;
     Header header;
     std::vector<std::byte> payload;

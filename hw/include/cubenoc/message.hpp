@@ -35,6 +35,12 @@ struct Message {
     std::uint16_t stream = 0;
     /// The size of its packets, up to Design::packet_flits; 0 for that size.
     std::uint16_t packet_flits = 0;
+    /// A tree of which the source is a member; see <cubenoc/trees.hpp>. The tree then decides where
+    /// the message goes, and the fields for its destination, its way and its packets do not count.
+    TreeId tree = kNoTree;
+    TreeOperation operation = TreeOperation::multicast;
+    /// Only the tree's root gets the result of this reduction.
+    bool to_root = false;
 };
 
 constexpr std::uint64_t flits_for(std::uint64_t bytes, unsigned flit_bytes) {

@@ -13,7 +13,7 @@ inline constexpr std::uint32_t kMaxCores = 1U << 20U;
 inline constexpr unsigned kMaxDimensions = 16;
 /// Of one router: the ports of links, cores and memories together.
 inline constexpr unsigned kMaxPorts = 64;
-/// Of one port, over all virtual networks.
+/// Of one port, over all virtual networks and tree slots.
 inline constexpr unsigned kMaxVcs = 32;
 inline constexpr unsigned kMaxVnets = 4;
 inline constexpr unsigned kMaxBufferFlits = 1024;
@@ -25,6 +25,7 @@ inline constexpr unsigned kMaxCyclesPerFlit = 1024;
 inline constexpr unsigned kMaxFlitBytes = 512;
 inline constexpr unsigned kMaxPacketFlits = 65535;
 inline constexpr unsigned kMaxRouteHops = 255;
+inline constexpr unsigned kMaxReduceCycles = 64;
 
 struct NodeParameters {
     unsigned cores = 1;
@@ -76,6 +77,9 @@ struct RouterParameters {
     unsigned route_classes = 1;
     /// Only the first `vnets` count.
     std::array<VnetParameters, kMaxVnets> vnet{};
+    /// The slots for trees, and the stages of each slot's adder.
+    unsigned trees = 0;
+    unsigned reduce_cycles = 1;
 };
 
 /// Each throws InvalidInput, naming the key, for a value outside its limits.

@@ -73,6 +73,8 @@ struct RoutingBuilder {
     std::function<std::unique_ptr<Routing>(const Topology&, const RoutingOptions&)> build;
 };
 
+class TreeTable;
+
 /// Everything that fixes the hardware.
 struct Design {
     std::shared_ptr<const Topology> topology;
@@ -82,6 +84,8 @@ struct Design {
     unsigned packet_flits = 8;
     /// The routing function of each virtual network that has its own; null where `routing` serves.
     std::array<std::shared_ptr<const Routing>, kMaxVnets> vnet_routing{};
+    /// What `add_trees` has put into the routers' slots; null for nothing. Not an installed class.
+    std::shared_ptr<const TreeTable> trees;
 };
 
 inline const std::shared_ptr<const Routing>& routing_of(const Design& design, unsigned vnet) {

@@ -25,6 +25,10 @@ constexpr std::uint32_t format_as(RouterId id) { return index(id); }
 constexpr std::uint32_t format_as(CoreId id) { return index(id); }
 constexpr std::uint32_t format_as(Rank id) { return index(id); }
 
+/// A design's trees are numbered in the order in which they were added.
+using TreeId = std::uint16_t;
+inline constexpr TreeId kNoTree = std::numeric_limits<TreeId>::max();
+
 /// Bit p stands for port p of one router.
 using PortMask = std::uint64_t;
 /// Bit v stands for virtual channel v of one port.

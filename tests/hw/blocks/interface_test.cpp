@@ -52,17 +52,18 @@ TEST(Injector, AlternatesItsVirtualNetworksAndSendsOnlyWithACredit) {
 
 TEST(Ejector, TakesItsVcsInTurnAndPassesOverThoseThatAreHeld) {
     Arena arena;
-    Ejector ejector(arena, {.vcs = 3});
-    for (const unsigned place : {0, 1, 2, 3, 4}) {
-        ejector.accept_flit(place % 3, FlitRef(place, false));
+    FlitPool pool(4);
+    Ejector ejector(arena, {.vcs = 1, .vnets = 3});
+    for (const unsigned offset : {0, 1, 2, 3, 4}) {
+        ejector.accept_flit(offset % 3, pool.take_from({.header = {.offset = offset},
+                                                        .payload = std::vector<std::byte>(4)}));
     }
-    const VcMask held = ejector.held_vcs([](FlitRef flit, unsigned) { return flit.place() == 1; });
-    EXPECT_EQ(held, 0b010);
-    for (const unsigned place : {0, 2, 3}) {
-        EXPECT_EQ(ejector.eject(held).value().flit.place(), place);
+    const auto stalls = [](unsigned /*core*/, unsigned vnet) { return vnet == 1; };
+    for (const unsigned offset : {0, 2, 3}) {
+        EXPECT_EQ(pool[ejector.eject(pool, stalls).value().flit].header.offset, offset);
     }
-    EXPECT_FALSE(ejector.eject(held));
-    EXPECT_EQ(ejector.eject(0).value().vc, 1);
+    EXPECT_FALSE(ejector.eject(pool, stalls));
+    EXPECT_EQ(ejector.eject().value().vc, 1);
 }
 
 TEST(DuplexArbiter, TurnsAfterABurstAndLosesTheTurnaround) {

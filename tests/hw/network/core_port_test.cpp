@@ -1,5 +1,7 @@
 #include <cubenoc/network.hpp>
 
+#include <cubenoc/trees.hpp>
+
 #include <set>
 
 #include "tests/hw/network/bench.hpp"
@@ -94,6 +96,36 @@ TEST_P(CorePorts, CarryALoneMessageFromTheNextEdgeInTheContractsTime) {
     EXPECT_EQ(message.data, std::vector(40, std::byte{7}));
     EXPECT_EQ(message.created, 11);
     EXPECT_EQ(message.arrived, 11 + lone_latency(3, 6, 6, 3));
+}
+
+TEST_P(CorePorts, MulticastOnTheGroupsTreeOrElseByCopiesAndKeepTheOrder) {
+    Design design = design_of(mesh({4, 4}), {.trees = 1});
+    add_trees(design, {{.members = {CoreId{0}, CoreId{5}, CoreId{15}}}});
+    build(design);
+    const Core producer("producer", core(0, 1), [](CorePort& port) {
+        port->send({CoreId{15}, std::vector(1600, std::byte{1})});
+        port->send({.destination = CoreId{15},
+                    .data = std::vector(160, std::byte{2}),
+                    .more_destinations = {CoreId{5}}});
+        port->send({.destination = CoreId{15},
+                    .data = std::vector(16, std::byte{3}),
+                    .more_destinations = {CoreId{6}}});
+    });
+    const Collector far("far", core(15, 1));
+    const Collector member("member", core(5));
+    const Collector other("other", core(6));
+    simulate_ns(400);
+    const auto marks = [](const Collector& collector) {
+        std::vector<int> firsts;
+        for (const CoreMessage& message : collector.received) {
+            firsts.push_back(std::to_integer<int>(message.data.back()));
+        }
+        return firsts;
+    };
+    EXPECT_THAT(marks(far), testing::ElementsAre(1, 2, 3));
+    EXPECT_THAT(marks(member), testing::ElementsAre(2));
+    EXPECT_THAT(marks(other), testing::ElementsAre(3));
+    EXPECT_EQ(fabric().flits().injected, 100 + 10 + 2);
 }
 
 TEST_P(CorePorts, KeepEachSendersOrderThroughQueuesOfOneAlthoughPacketsOvertake) {

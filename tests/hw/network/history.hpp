@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tests/hw/network/bench.hpp"
+#include "tests/hw/network/random_trees.hpp"
 
 namespace cubenoc::test {
 
@@ -21,7 +22,9 @@ inline std::vector<Design> varied_designs() {
                      1, "valiant", Direction::minus, {1, 0}),
         design_of(without(on_dies(mesh({4, 3}), {2, 3}, 20, 1),
                           {.nodes = {RouterId{0}}, .routers = {RouterId{5}}}),
-                  {.stages = 1}, {.cores = 2, .shared = true, .bytes_per_cycle = 8})};
+                  {.stages = 1}, {.cores = 2, .shared = true, .bytes_per_cycle = 8}),
+        with_random_trees(
+            design_of(torus({3, 2}), {.buffer_flits = 3}, {.cores = 2, .shared = true}), 2, 1)};
 }
 
 struct History {
@@ -66,6 +69,9 @@ public:
                 fabric_.send(messages_[at]);
             }
         }
+        if (fabric_.design().trees && (now == 0 || now == kSecondBurst)) {
+            use_trees(Random(now));
+        }
         note_counts(now);
         history.last_cycle = now;
         return now < kSecondBurst ? kSecondBurst : kNever;
@@ -74,6 +80,14 @@ public:
     History history;
 
 private:
+    void use_trees(Random random) {
+        for (std::uint32_t id = 0; id < 10; ++id) {
+            for (const Message& message : random_tree_use(fabric_.design(), id, random)) {
+                fabric_.send(message);
+            }
+        }
+    }
+
     void note(std::initializer_list<std::uint64_t> values) {
         for (const std::uint64_t value : values) {
             history.counts = mix(history.counts + value);

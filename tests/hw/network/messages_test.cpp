@@ -123,30 +123,6 @@ TEST(Owners, HearNothingOnceDetached) {
     EXPECT_EQ(fabric.flits().delivered, 4);
 }
 
-TEST(Terminals, EndAMessageWhenEveryExpectedCopyIsDeliveredOrConsumed) {
-    const Design design = design_of(mesh({4}));
-    Terminals terminals(design);
-    FlitPool pool(design.topology->link().flit_bytes);
-    Tally owner;
-    const Message message = flits_between(0, 1, 1);
-    terminals.send(message, &owner, 0, 3);
-    const FlitRef flit = terminals.take(0, {.head = true, .tail = true}, pool, 0);
-    const FlitRef second = pool.copy(pool, flit);
-    const FlitRef third = pool.copy(pool, second);
-    EXPECT_TRUE(third.tail());
-    EXPECT_EQ(flit_digest(pool[third].header, pool.payload(third), 0),
-              flit_digest(pool[flit].header, pool.payload(flit), 0));
-
-    terminals.deliver(1, 0, pool, flit, 5);
-    terminals.consume(pool, second, 6);
-    EXPECT_EQ(terminals.messages_in_flight(), 1);
-    EXPECT_THAT(owner.delivered, testing::IsEmpty());
-    terminals.deliver(3, 0, pool, third, 7);
-    EXPECT_THAT(owner.cores, ElementsAre(1, 3));
-    EXPECT_EQ(owner.delivered.size(), 1);
-    EXPECT_EQ(terminals.messages_in_flight(), 0);
-}
-
 TEST(Partitions, OfAnyNumberGiveTheSameRun) {
     for (const Design& design : varied_designs()) {
         const std::vector<Message> messages = random_messages(design, 300, 3);

@@ -20,7 +20,7 @@ TEST(PinBoundary, GivesBackEachFlitOnceInAnyOrderAndKnowsNoOther) {
     std::vector<bool> inside(kFlits);
     for (unsigned turn = 0; turn < 10 * kFlits; ++turn) {
         const std::uint32_t number = random.below(kFlits);
-        const std::optional<FlitRef> left = boundary.leave(pins_of(number));
+        const std::optional<FlitRef> left = boundary.leave(pins_of(number), false);
         ASSERT_EQ(left.has_value(), inside[number]);
         if (left) {
             EXPECT_EQ(pool[*left].slot, number);
@@ -28,7 +28,7 @@ TEST(PinBoundary, GivesBackEachFlitOnceInAnyOrderAndKnowsNoOther) {
         } else {
             const FlitRef flit = pool.take_from(pins_of(number));
             pool[flit].slot = number;
-            boundary.enter(flit);
+            boundary.enter(flit, false);
         }
         inside[number] = !left;
     }
@@ -36,7 +36,7 @@ TEST(PinBoundary, GivesBackEachFlitOnceInAnyOrderAndKnowsNoOther) {
     boundary.clear();
     EXPECT_TRUE(boundary.empty());
     for (std::uint32_t number = 0; number < kFlits; ++number) {
-        EXPECT_FALSE(boundary.leave(pins_of(number)));
+        EXPECT_FALSE(boundary.leave(pins_of(number), false));
     }
 }
 

@@ -49,7 +49,7 @@ TEST_P(StructuralDesign, ShowsObserversWhatTheFastKernelDoesInEveryCycleAlsoAfte
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Varied, StructuralDesign, testing::Range(0, 3));
+INSTANTIATE_TEST_SUITE_P(Varied, StructuralDesign, testing::Values(0, 1, 2, 5));
 
 template <class Module>
 bool is_a(const char* name) {

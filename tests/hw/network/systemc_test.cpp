@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "tests/hw/network/bench.hpp"
+#include "tests/hw/network/random_trees.hpp"
 
 namespace cubenoc::test {
 namespace {
@@ -87,14 +88,13 @@ public:
         }
     }
 
-    void play(const std::vector<Message>& messages) {
+    void play(const std::vector<Message>& messages, std::size_t expected) {
         for (const Message& message : messages) {
             nodes_[index(topology_.router_of(message.source))].send(message);
         }
         sc_core::sc_start(2.5, SC_NS);
         rst_n_.write(true);
-        while (received.size() < messages.size() &&
-               sc_core::sc_time_stamp() < sc_time(5000, SC_NS)) {
+        while (received.size() < expected && sc_core::sc_time_stamp() < sc_time(5000, SC_NS)) {
             sc_core::sc_start(10, SC_NS);
         }
     }
@@ -133,7 +133,7 @@ private:
 void expect_parts_to_match_the_network(const Design& design) {
     const std::vector<Message> messages = random_messages(design, 200, 2);
     WiredNetwork wired(design);
-    wired.play(messages);
+    wired.play(messages, messages.size());
     EXPECT_EQ(wired.digest, plain_digest(design, messages, random_stalls(30)));
     EXPECT_NE(wired.digest, plain_digest(design, messages, random_stalls(31)));
     ASSERT_EQ(wired.received.size(), messages.size());
@@ -157,6 +157,24 @@ TEST(Parts, WithSharedPortsHalfDuplexLinksAndOneStageGiveTheNetworksDigest) {
     expect_parts_to_match_the_network(design_of(
         mesh({2, 2}), {.vnets = 2, .buffer_flits = 3, .stages = 1}, {.cores = 3, .shared = true},
         {.lanes = 2, .duplex = Duplex::half, .turnaround_cycles = 1}, "duato"));
+}
+
+TEST(Parts, WithTreesGiveTheNetworksDigest) {
+    const Design design =
+        with_random_trees(design_of(mesh({2, 2}), {}, {.cores = 2, .shared = true}), 2, 3);
+    std::vector<Message> messages = random_messages(design, 50, 2);
+    std::size_t expected = messages.size();
+    Random random(4);
+    for (std::uint32_t id = 100; id < 120; ++id) {
+        const std::vector<Message> use = random_tree_use(design, id, random);
+        const std::size_t members = trees_of(design)[use[0].tree].members.size();
+        expected += use.size() == 1 ? members - 1 : use[0].to_root ? 1 : members;
+        messages.insert(messages.end(), use.begin(), use.end());
+    }
+    WiredNetwork wired(design);
+    wired.play(messages, expected);
+    EXPECT_EQ(wired.received.size(), expected);
+    EXPECT_EQ(wired.digest, plain_digest(design, messages, random_stalls(30)));
 }
 
 TEST(Parts, HooksOfANodeReadASignalAsItWasBeforeTheEdge) {

@@ -10,8 +10,6 @@
 namespace cubenoc::test {
 namespace {
 
-constexpr unsigned kMostDieLatency = 40;
-
 Design arbitrary_design() {
     const auto pick = [](unsigned low, unsigned high) {
         return *rc::gen::resize(100, rc::gen::inRange(low, high + 1));
@@ -26,7 +24,7 @@ Design arbitrary_design() {
     const std::vector<unsigned> radix{pick(2, 3), pick(1, 3)};
     Graph graph = pick(0, 1) == 0 ? mesh(radix) : torus(radix);
     if (pick(0, 1) == 0) {
-        cut_into_dies(graph, {radix[0]}, pick(1, kMostDieLatency), pick(1, 3));
+        cut_into_dies(graph, {radix[0]}, pick(1, 40), pick(1, 3));
     }
     graph.memories.assign(pick(0, 2), RouterId{1});
     RouterParameters router{
@@ -34,7 +32,9 @@ Design arbitrary_design() {
     for (unsigned vnet = 0; vnet < router.vnets; ++vnet) {
         router.vnet.at(vnet) = {.priority = pick(0, 1), .ordered = pick(0, 2) == 0};
     }
-    return make_design(Topology(graph, node, link), pick(0, 1) == 0 ? "dor" : "duato", router);
+    return with_random_trees(
+        make_design(Topology(graph, node, link), pick(0, 1) == 0 ? "dor" : "duato", router),
+        pick(0, 2), pick(0, 999));
 }
 
 /// With the protocol checker round each router, which must find nothing.
@@ -58,13 +58,7 @@ RC_GTEST_PROP(DeviceNetwork, OfModelDevicesIsTheModel, ()) {
     wire_from_model_devices(wired);
     const LoadOutcome expected = RandomLoad::run(model);
     RC_ASSERT(model.idle());
-    LoadOutcome outcome = RandomLoad::run(wired);
-    // No pin shows the credits within a link between dies, so devices wait for the latest that
-    // could be under way before they call themselves idle.
-    const Cycle settling = has_die_links(design.topology->graph()) ? kMostDieLatency + 1 : 0;
-    RC_ASSERT(outcome.cycles >= expected.cycles && outcome.cycles <= expected.cycles + settling);
-    outcome.cycles = expected.cycles;
-    RC_ASSERT(outcome == expected);
+    RC_ASSERT(RandomLoad::run(wired) == expected);
     RC_ASSERT(wired.credits_out() == 0U);
     for (std::uint32_t channel = 0; channel < design.topology->channels(); ++channel) {
         const PortId port = design.topology->port_of(channel);

@@ -22,7 +22,7 @@ struct DocumentedField {
 };
 
 /// Router 18 of a 4x6 torus is at (2, 4), and router 4 at (0, 1).
-constexpr std::array<DocumentedField, 15> kDocumentedFields{{
+constexpr std::array<DocumentedField, 16> kDocumentedFields{{
     {"head", 1, [](Header& header) { header.head = true; }, 1},
     {"tail", 1, [](Header& header) { header.tail = true; }, 1},
     {"last", 1, [](Header& header) { header.last = true; }, 1},
@@ -35,6 +35,7 @@ constexpr std::array<DocumentedField, 15> kDocumentedFields{{
     {"intermediate", 5, [](Header& header) { header.intermediate = RouterId{4}; }, 0b001'00},
     {"route", 3 * 7, [](Header& header) { header.route = kOneHop; }, 0b101'10'1'1},
     {"vnet", 1, [](Header& header) { header.vnet = 1; }, 1},
+    {"operation", 2, [](Header& header) { header.operation = TreeOperation::minimum; }, 2},
     {"source", 8, [](Header& header) { header.source = CoreId{134}; }, 134},
     {"message", 32, [](Header& header) { header.message = 0x80000001; }, 0x80000001},
     {"offset", 11, [](Header& header) { header.offset = 0x401; }, 0x401},
@@ -62,9 +63,9 @@ protected:
         return header;
     }
 
-    Design design_ =
-        make_design(Topology(torus({4, 6}), {.cores = 9, .ports = 2}), "valiant",
-                    {.vcs = 6, .vnets = 2, .route_hops = 3, .route_classes = 6}, Ties::random);
+    Design design_ = make_design(
+        Topology(torus({4, 6}), {.cores = 9, .ports = 2}), "valiant",
+        {.vcs = 6, .vnets = 2, .route_hops = 3, .route_classes = 6, .trees = 1}, Ties::random);
     HeaderLayout layout_{design_, {.message = 32, .offset = 11}};
     std::vector<Hop> route_;
 };

@@ -205,5 +205,47 @@ TEST(ProtocolChecker, CatchesAnOrderedPacketThatOvertakesOnOneVc) {
                     AllOf(HasSubstr("has been overtaken"), HasSubstr("(rule 6)"))));
 }
 
+/// The complaint if `change` alters the first flit that leaves by `port` on the tree of all cores,
+/// and that it accepts.
+std::string complaint_on_a_tree(unsigned port, const std::function<bool(FlitPins&)>& change) {
+    Design design = checked_design();
+    design.router.trees = 1;
+    add_trees(design,
+              {{.members = {CoreId{0}, CoreId{2}, CoreId{4}, CoreId{5}}, .root = CoreId{0}}});
+    const Spoil spoil =
+        spoil_flit(port, [&](FlitPins& flit) { return flit.vc == 4 && change(flit); });
+    return complaint_about(std::make_unique<SpoiledDevice>(model_router(design, kChecked), spoil),
+                           design);
+}
+
+TEST(ProtocolChecker, CatchesAForkThatAltersOrDropsAFlit) {
+    EXPECT_EQ(complaint_on_a_tree(kCorePort, [](FlitPins&) { return false; }), "none");
+    EXPECT_THAT(complaint_on_a_tree(kCorePort,
+                                    [](FlitPins& flit) {
+                                        flit.payload[2] ^= std::byte{4};
+                                        return true;
+                                    }),
+                AllOf(HasSubstr("leaves with payload"), HasSubstr("(rule 7)")));
+    EXPECT_THAT(complaint_on_a_tree(kCorePort,
+                                    [](FlitPins& flit) {
+                                        flit.valid =
+                                            flit.header.operation != TreeOperation::multicast ||
+                                            flit.header.last;
+                                        return !flit.valid;
+                                    }),
+                HasSubstr("is not due at this port"));
+}
+
+TEST(ProtocolChecker, CatchesAJoinWithAWrongResult) {
+    EXPECT_THAT(complaint_on_a_tree(kLinkPort,
+                                    [](FlitPins& flit) {
+                                        const bool reduces =
+                                            flit.header.operation != TreeOperation::multicast;
+                                        flit.payload[0] ^= std::byte{reduces};
+                                        return reduces;
+                                    }),
+                AllOf(HasSubstr("leaves with payload"), HasSubstr("(rule 8)")));
+}
+
 }  // namespace
 }  // namespace cubenoc::test

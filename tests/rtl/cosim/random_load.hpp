@@ -1,10 +1,12 @@
-// Heavy random traffic with stalling sinks, and a router whose outputs a test may spoil.
+// Heavy random traffic with stalling sinks, also on the design's trees, and a router whose outputs
+// a test may spoil.
 #pragma once
 
 #include <cubenoc/fabric.hpp>
 #include <cubenoc/random.hpp>
 
 #include "hw/kernel/datapath.hpp"
+#include "tests/hw/network/random_trees.hpp"
 
 namespace cubenoc::test {
 
@@ -50,6 +52,11 @@ public:
                       .destination = CoreId{random_.below(cores)},
                       .bytes = random_.below(12 * design.topology->link().flit_bytes),
                       .vnet = static_cast<std::uint8_t>(random_.below(design.router.vnets))});
+        if (design.trees && now % 8 == 0) {
+            for (const Message& message : random_tree_use(design, now, random_)) {
+                fabric_.send(message);
+            }
+        }
         return now + 1;
     }
 

@@ -1,4 +1,4 @@
-// The proofs, and five bugs planted in copies of the RTL.
+// The proofs, and bugs planted in copies of the RTL.
 #include <fmt/format.h>
 
 #include "io/files.hpp"
@@ -44,7 +44,10 @@ INSTANTIATE_TEST_SUITE_P(Each, Proofs,
                                          Proof{"arbiter", "ARBITER 1"},
                                          Proof{"fifo", "LATE_READ 0"}, Proof{"fifo", "LATE_READ 1"},
                                          Proof{"router", "STAGES 1"}, Proof{"router", "STAGES 2"},
-                                         Proof{"router", "STAGES 3"}));
+                                         Proof{"router", "STAGES 3"}, Proof{"tree_fork", "PORTS 5"},
+                                         Proof{"tree_join", "OPERATION 1"},
+                                         Proof{"tree_join", "OPERATION 2"},
+                                         Proof{"tree_join", "OPERATION 3"}));
 
 struct Bug {
     const char* name;
@@ -56,7 +59,13 @@ struct Bug {
     const char* alone;
     /// The one that covers it, if any.
     Proof proof;
+    std::string workload = kOverload;
 };
+
+const std::string kOnTrees =
+    " router.trees=2 run.sink_stall=0.3 workload.a.algorithm=in_network workload.a.bytes=400 "
+    "workload.b.algorithm=in_network workload.b.collective=allgather workload.b.bytes=400 "
+    "workload.c.load=0.5 ";
 
 void PrintTo(const Bug& bug, std::ostream* stream) { *stream << bug.name; }
 
@@ -96,6 +105,38 @@ const std::vector<Bug> kBugs{
      "sends_on_a_held_vc",
      "sends_on_a_held_vc",
      {"router", "STAGES 3"}},
+    {"ForkForgetsABranch",
+     "sv/cubenoc_tree_fork.sv",
+     "served_q | serve_i;",
+     "serve_i;",
+     "in the RTL and",
+     "(rule 7)",
+     {"tree_fork", "PORTS 5"},
+     kOnTrees},
+    {"ForkPopsEarly",
+     "sv/cubenoc_tree_fork.sv",
+     "(wanted_o & ~serve_i) == '0",
+     "serve_i != '0",
+     "in the RTL and",
+     "(rule ",
+     {"tree_fork", "PORTS 5"},
+     kOnTrees},
+    {"JoinLeavesAChildsFlit",
+     "sv/cubenoc_tree_join.sv",
+     "fires ? children_i : '0",
+     "fires ? children_i & (children_i - 1'b1) : '0",
+     "in the RTL and",
+     "(rule 8)",
+     {"tree_join", "OPERATION 1"},
+     kOnTrees},
+    {"JoinDropsAnOperand",
+     "sv/cubenoc_tree_join.sv",
+     ".present_i  (children_i)",
+     ".present_i  (children_i & ~PORTS'(2))",
+     "flit_payload_o",
+     "(rule 8)",
+     {"tree_join", "OPERATION 1"},
+     kOnTrees},
 };
 
 class PlantedBug : public ProgramTest, public testing::WithParamInterface<Bug> {};
@@ -106,7 +147,7 @@ TEST_P(PlantedBug, IsCaughtInSimulationAndByItsProof) {
     std::string text = folder.read(bug.file);
     folder.write(bug.file, text.replace(text.find(bug.right), std::strlen(bug.right), bug.wrong));
 
-    const std::string run = "run" + kRing + kOverload + "cosim.sources=" + bug.file;
+    const std::string run = "run" + kRing + bug.workload + "cosim.sources=" + bug.file;
     const Json compared = result(run + " cosim.lockstep=true", 1);
     EXPECT_THAT(compared["error"]["message"], testing::HasSubstr(bug.in_lockstep));
     EXPECT_EQ(compared["status"],

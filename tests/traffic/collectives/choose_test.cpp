@@ -12,7 +12,8 @@ namespace {
 Cycle best_named(const CollectiveJob& job) {
     Cycle best = kNever;
     for (const std::string& algorithm : algorithms_for(job)) {
-        if (Registry<Algorithm>::get(algorithm).automatic) {
+        if (const Algorithm& entry = Registry<Algorithm>::get(algorithm);
+            entry.automatic && !entry.uses_trees) {
             try {
                 best = std::min(best, cycles_of(job, algorithm));
             } catch (const InvalidInput&) {

@@ -43,6 +43,9 @@ struct Request {
     /// What searches have found for other sizes on the same design. Not an installed class.
     class Searches;
     std::shared_ptr<Searches> searches;
+    /// For an algorithm that `uses_trees`. With 0 it may have one, which should leave its root open
+    /// if it can, so that another workload's tree can serve.
+    unsigned most_trees = 1;
 
     const Topology& topology() const { return *design.topology; }
     std::uint32_t ranks() const { return static_cast<std::uint32_t>(mapping.size()); }
@@ -84,6 +87,8 @@ struct Algorithm {
     /// Building it takes a search, so `auto` does that only if the others are far from
     /// `least_cycles`.
     bool searches = false;
+    /// Its schedules have trees. `auto` considers it only where our own routers have slots free.
+    bool uses_trees = false;
 };
 
 }  // namespace cubenoc

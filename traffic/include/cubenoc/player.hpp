@@ -15,7 +15,8 @@ public:
 
     const Schedule& schedule() const;
     const Mapping& mapping() const;
-    /// The given design, with room for the source routes. Build the Fabric from this one.
+    /// The given design, with room for the source routes, and with the schedule's trees. Build the
+    /// Fabric from this one. If plans share a fabric, make each from the design of the one before.
     const Design& design() const;
     /// For Schedule::made_for.
     MadeFor made_for() const;
@@ -26,6 +27,8 @@ public:
     std::span<const Hop> route(TransferId transfer) const;
     /// The VCs with which the source routes cannot deadlock under the schedule's `sync`.
     unsigned vcs_needed() const;
+    /// The tree of `design` on which it travels, or kNoTree.
+    TreeId tree(TransferId transfer) const;
     /// Every transfer that this one directly waits for, through its data or its `after`.
     std::vector<TransferId> dependencies(TransferId transfer) const;
     /// All transfers, each behind those that it depends on.

@@ -71,7 +71,10 @@ enum class Op : std::uint8_t {
     /// They are added to it; an empty place counts as zero.
     reduce,
     /// `bytes` bytes that belong to no collective. With none, from a rank to itself, pure compute.
-    send
+    send,
+    /// One member's part of a sum that the routers of a tree form. The sum replaces the chunks of
+    /// the tree's root, if that is every part's destination, or else of each part's own source.
+    combine
 };
 
 /// A transfer's position in Schedule::transfers.
@@ -107,6 +110,16 @@ struct RoutingDraws {
     std::optional<RouterId> intermediate;
 };
 
+/// As Tree in <cubenoc/trees.hpp>, but of ranks.
+struct RankTree {
+    std::vector<Rank> members;
+    std::optional<Rank> root;
+    unsigned port = 0;
+    std::vector<PortId> links;
+
+    friend bool operator==(const RankTree&, const RankTree&) = default;
+};
+
 /// One message or, from a rank to itself, one local operation. It starts at max(`cycle`, the
 /// completion of all that it depends on) + `delay_cycles`.
 struct Transfer {
@@ -135,11 +148,17 @@ struct Transfer {
     /// As in Message. A port has one transfer of each stream under way at a time.
     std::uint8_t stream = 0;
     std::uint16_t packet_flits = 0;
+    /// A position in Schedule::trees. Without one, a multicast gets a tree if a slot is free for
+    /// it, and is otherwise sent as copies.
+    TreeId tree = kNoTree;
+    /// Set by `add_multicast`: the destinations after `dst`.
+    Slice more_dsts;
 };
 
 /// Whether it enters the network. A plain message to oneself does, through one's own router.
 constexpr bool is_message(const Transfer& transfer) {
-    return transfer.src != transfer.dst || (transfer.op == Op::send && transfer.bytes > 0);
+    return transfer.src != transfer.dst || transfer.op == Op::combine ||
+           (transfer.op == Op::send && transfer.bytes > 0);
 }
 
 enum class Ordering : std::uint8_t {
@@ -208,6 +227,11 @@ struct Schedule {
     /// The `id` that its file gives each transfer. One that is empty, or past the end of this list,
     /// is the transfer's position.
     std::vector<std::string> ids;
+
+    /// Each needs a slot. Where a tree has sums, each member sends on it in the order of the steps,
+    /// and within a step in list order.
+    std::vector<RankTree> trees;
+    std::vector<Rank> dst_pool;
 };
 
 /// Appends a transfer. `path` has both ends; `more_chunks` travel in the same message, behind the
@@ -215,6 +239,15 @@ struct Schedule {
 TransferId add(Schedule& schedule, Transfer transfer, std::span<const TransferId> after = {},
                std::span<const Waypoint> path = {}, std::span<const ChunkRun> more_chunks = {});
 
+/// The same for a transfer that goes to each of `dsts`, in place of its `dst`. It is complete when
+/// all have it.
+TransferId add_multicast(Schedule& schedule, Transfer transfer, std::span<const Rank> dsts,
+                         std::span<const TransferId> after = {},
+                         std::span<const Waypoint> path = {},
+                         std::span<const ChunkRun> more_chunks = {});
+
+/// Its `dst`, and then the others.
+std::vector<Rank> destinations(const Schedule& schedule, const Transfer& transfer);
 std::span<const TransferId> after(const Schedule& schedule, const Transfer& transfer);
 std::span<const Waypoint> path(const Schedule& schedule, const Transfer& transfer);
 std::span<const ChunkRun> more_chunks(const Schedule& schedule, const Transfer& transfer);

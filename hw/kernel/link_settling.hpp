@@ -1,5 +1,5 @@
-// When the credits within the links between dies are home. No pin shows those credits, and a
-// network of devices must not skip a cycle while one is on its way.
+// When the credits within the links between dies are home at the latest. No pin shows those
+// credits. The model waits as long as a network of devices must, so that their runs end together.
 #pragma once
 
 #include <cubenoc/routing.hpp>
