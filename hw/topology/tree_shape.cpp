@@ -74,23 +74,6 @@ RouterId middle_of(const Topology& topology, const std::set<RouterId>& routers) 
     return best.second;
 }
 
-void check_members(const Topology& topology, const Tree& tree) {
-    if (tree.members.size() < 2) {
-        refuse("a tree needs at least 2 members, and this one has {}", tree.members.size());
-    }
-    require_range("a member of a tree", index(tree.members.back()), 0, topology.cores() - 1);
-    if (const auto twice = std::ranges::adjacent_find(tree.members); twice != tree.members.end()) {
-        refuse("a tree has core {} as a member twice", *twice);
-    }
-    if (tree.root && !std::ranges::binary_search(tree.members, *tree.root)) {
-        refuse("the root of a tree is core {}, which is none of its members", *tree.root);
-    }
-    if (tree.port >= topology.node().ports) {
-        refuse("a tree uses port {} of its members, but node.ports is {}", tree.port,
-               topology.node().ports);
-    }
-}
-
 /// By router, its port towards the root.
 using Links = std::map<RouterId, unsigned>;
 
@@ -129,6 +112,23 @@ Links links_in_use(const Topology& topology, const std::set<RouterId>& routers, 
 }
 
 }  // namespace
+
+void check_members(const Topology& topology, const Tree& tree) {
+    if (tree.members.size() < 2) {
+        refuse("a tree needs at least 2 members, and this one has {}", tree.members.size());
+    }
+    require_range("a member of a tree", index(tree.members.back()), 0, topology.cores() - 1);
+    if (const auto twice = std::ranges::adjacent_find(tree.members); twice != tree.members.end()) {
+        refuse("a tree has core {} as a member twice", *twice);
+    }
+    if (tree.root && !std::ranges::binary_search(tree.members, *tree.root)) {
+        refuse("the root of a tree is core {}, which is none of its members", *tree.root);
+    }
+    if (tree.port >= topology.node().ports) {
+        refuse("a tree uses port {} of its members, but node.ports is {}", tree.port,
+               topology.node().ports);
+    }
+}
 
 Tree completed(const Topology& topology, Tree tree,
                const std::function<unsigned(RouterId)>& trees_at) {

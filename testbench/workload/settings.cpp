@@ -113,8 +113,8 @@ std::string size_words(std::uint64_t bytes) {
 
 void allow_trees(const Config& config, const Design& design, const TrafficSetting& setting,
                  CollectiveJob& job) {
-    job.auto_takes_trees =
-        !config.is_set("cosim.sources") && trees_serve(design, setting.vnet.value_or(0));
+    job.auto_takes_trees = !config.is_set("cosim.sources") &&
+                           (vnets_that_trees_serve(design) >> setting.vnet.value_or(0) & 1U) != 0;
     job.most_trees = [&config] {
         return config.is("traffic.trees", "auto") ? kMaxTreesOfAGroup
                                                   : config.integer<unsigned>("traffic.trees");

@@ -2,25 +2,10 @@
 
 #include "hw/base/bits.hpp"
 #include "hw/design/tree_table.hpp"
+#include "testbench/workload/precedence.hpp"
 #include "traffic/schedule/slots.hpp"
 
 namespace cubenoc {
-
-// The keys may close a circle, which is refused only later.
-bool SlotShares::waits_for(std::size_t later, std::size_t earlier) const {
-    std::uint64_t awaited = 0;
-    for (std::vector<std::size_t> open{later}; !open.empty();) {
-        const std::size_t place = open.back();
-        open.pop_back();
-        for (const std::size_t before : workloads_[place].after) {
-            if ((awaited >> before & 1U) == 0) {
-                awaited |= bit<std::uint64_t>(before);
-                open.push_back(before);
-            }
-        }
-    }
-    return (awaited >> earlier & 1U) != 0;
-}
 
 Design SlotShares::offered(const Use& use, std::size_t place) const {
     Design design = use.design;
@@ -29,8 +14,9 @@ Design SlotShares::offered(const Use& use, std::size_t place) const {
     }
     std::uint64_t rivals = 0;
     for (std::size_t other = 0; other < place; ++other) {
-        rivals |=
-            waits_for(place, other) || waits_for(other, place) ? 0 : bit<std::uint64_t>(other);
+        rivals |= waits_for(workloads_, place, other) || waits_for(workloads_, other, place)
+                      ? 0
+                      : bit<std::uint64_t>(other);
     }
     const auto table = std::make_shared<TreeTable>(*design.trees);
     table->reserve_all();

@@ -43,7 +43,6 @@ private:
         void add(std::size_t place, const Design& extended, std::span<const TreeId> used);
     };
 
-    bool waits_for(std::size_t later, std::size_t earlier) const;
     Design offered(const Use& use, std::size_t place) const;
 
     Use so_far_;

@@ -65,13 +65,13 @@ Plan on_vnet(const Plan& plan, std::uint8_t vnet, const Design& before) {
 void note_use_of_trees(FiniteWorkload& workload) {
     const Plan& plan = workload.plan;
     const std::vector<Transfer>& transfers = plan.schedule().transfers;
-    bool leaves_vnet = false;
+    unsigned vnets_on_trees = 0;
     for (TransferId id = 0; id < transfers.size(); ++id) {
         const bool on_tree = plan.tree(id) != kNoTree;
         if (transfers[id].more_dsts.size > 0 || (on_tree && transfers[id].op != Op::combine)) {
             ++(on_tree ? workload.tree_multicasts : workload.copied_multicasts);
         }
-        leaves_vnet = leaves_vnet || (on_tree && !trees_serve(plan.design(), transfers[id].vnet));
+        vnets_on_trees |= on_tree ? 1U << transfers[id].vnet : 0;
     }
     if (workload.copied_multicasts > 0) {
         workload.notes.push_back(fmt::format(
@@ -81,7 +81,7 @@ void note_use_of_trees(FiniteWorkload& workload) {
             workload.copied_multicasts,
             counted(workload.copied_multicasts + workload.tree_multicasts, "multicast")));
     }
-    if (leaves_vnet) {
+    if ((vnets_on_trees & ~vnets_that_trees_serve(plan.design())) != 0) {
         workload.notes.emplace_back(
             "Flits on a tree travel in its slot. They have the lowest priority, keep no order with "
             "other messages and go both ways round a torus, whatever the workload's virtual "

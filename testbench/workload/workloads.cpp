@@ -15,6 +15,7 @@
 #include "testbench/workload/flows.hpp"
 #include "testbench/workload/memory_keys.hpp"
 #include "testbench/workload/needs.hpp"
+#include "testbench/workload/precedence.hpp"
 #include "testbench/workload/slot_shares.hpp"
 #include "testbench/workload/sources.hpp"
 
@@ -343,13 +344,7 @@ bool Workloads::any_finite() const {
 }
 
 bool Workloads::precedes(std::size_t first, std::size_t second) const {
-    std::vector<bool> follows(list.size());
-    for (const std::size_t place : order) {
-        follows[place] = std::ranges::any_of(list[place].after, [&](std::size_t earlier) {
-            return earlier == first || follows[earlier];
-        });
-    }
-    return follows[second];
+    return waits_for(list, second, first);
 }
 
 Workloads workloads_from(const Config& config, WorkloadUse use) {

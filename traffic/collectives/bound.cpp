@@ -174,6 +174,16 @@ Bound volume_bound(const Topology& topology, const Mapping& mapping,
     return bound;
 }
 
+double least_cycles_per_flit(const Request& request, Routers routers) {
+    const std::uint64_t flits = std::uint64_t{request.ranks()} << 16U;
+    const Collective large{.kind = request.kind,
+                           .bytes = flits * request.topology().link().flit_bytes,
+                           .root = request.root};
+    return static_cast<double>(
+               volume_bound(request.topology(), request.mapping, {&large, 1}, routers).cycles) /
+           static_cast<double>(flits);
+}
+
 double least_cycles_of_any(const Request& request) {
     const bool shares = request.kind != CollectiveKind::broadcast &&
                         request.kind != CollectiveKind::reduce &&

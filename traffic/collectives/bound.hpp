@@ -38,6 +38,9 @@ inline Routers ability_of(const Design& design) {
 Bound volume_bound(const Topology& topology, const Mapping& mapping,
                    std::span<const Collective> collectives, Routers routers = Routers::kForward);
 
+/// What `volume_bound` comes to for each flit of a large buffer.
+double least_cycles_per_flit(const Request& request, Routers routers);
+
 /// For Algorithm::least_cycles, where each rank's share of the data travels in messages of its own.
 double least_cycles_of_any(const Request& request);
 

@@ -14,6 +14,14 @@
 namespace cubenoc {
 namespace {
 
+Tree with_all_its_links(const Topology& topology, const Tree& tree) {
+    Tree whole = completed(topology, tree);
+    if (whole.links.size() != tree.links.size()) {
+        refuse("{} of its links lead to no member", tree.links.size() - whole.links.size());
+    }
+    return whole;
+}
+
 /// The multicasts that have the same cores as their source and destinations.
 struct MulticastGroup {
     Tree tree;
@@ -22,19 +30,20 @@ struct MulticastGroup {
     double saved_flits = 0;
 };
 
-bool may_take_a_tree(const Design& design, const Transfer& transfer) {
+bool may_take_a_tree(const Transfer& transfer, unsigned served_vnets) {
     return transfer.more_dsts.size > 0 && transfer.tree == kNoTree && transfer.src_port == kAny &&
-           transfer.dst_port == kAny && trees_serve(design, transfer.vnet);
+           transfer.dst_port == kAny && (served_vnets >> transfer.vnet & 1U) != 0;
 }
 
 /// Those that gain most from a tree come first. A group's root is its source, if it has only one.
 std::vector<MulticastGroup> multicast_groups(const Plan::Parts& plan) {
     const Topology& topology = *plan.design.topology;
+    const unsigned served_vnets = vnets_that_trees_serve(plan.design);
     std::vector<MulticastGroup> groups;
     std::map<Mapping, std::size_t> place_of;
     for (TransferId id = 0; id < plan.schedule.transfers.size(); ++id) {
         const Transfer& transfer = plan.schedule.transfers[id];
-        if (!may_take_a_tree(plan.design, transfer)) {
+        if (!may_take_a_tree(transfer, served_vnets)) {
             continue;
         }
         const CoreId source = plan.mapping[index(transfer.src)];
@@ -83,9 +92,16 @@ TreeId claim_if_free(TreeTable& table, const Design& design, const Tree& wanted)
 
 }  // namespace
 
-bool trees_serve(const Design& design, unsigned vnet) {
-    return VnetClasses(design.router).level.at(vnet) == 0 && !design.router.vnet.at(vnet).ordered &&
-           properties_of(*routing_of(design, vnet)).course.direction == Direction::shortest;
+unsigned vnets_that_trees_serve(const Design& design) {
+    const VnetClasses classes(design.router);
+    unsigned served = 0;
+    for (unsigned vnet = 0; vnet < design.router.vnets; ++vnet) {
+        const bool plain =
+            classes.level.at(vnet) == 0 && !design.router.vnet.at(vnet).ordered &&
+            properties_of(*routing_of(design, vnet)).course.direction == Direction::shortest;
+        served |= plain ? 1U << vnet : 0;
+    }
+    return served;
 }
 
 std::vector<Tree> placed_trees(const Schedule& schedule, const Topology& topology,
@@ -101,11 +117,9 @@ std::vector<Tree> placed_trees(const Schedule& schedule, const Topology& topolog
         }
         std::ranges::sort(tree.members);
         try {
-            Tree whole = completed(topology, tree);
-            if (!tree.links.empty() && whole.links.size() != tree.links.size()) {
-                refuse("{} of its links lead to no member", tree.links.size() - whole.links.size());
-            }
-            trees.push_back(std::move(tree.links.empty() ? tree : whole));
+            check_members(topology, tree);
+            trees.push_back(tree.links.empty() ? std::move(tree)
+                                               : with_all_its_links(topology, tree));
         } catch (const InvalidInput& fault) {
             refuse_schedule(schedule, "tree {}: {}", trees.size(), fault.what());
         }

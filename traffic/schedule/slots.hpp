@@ -6,9 +6,9 @@
 
 namespace cubenoc {
 
-/// Whether a tree keeps what the virtual network promises. It has no priority, no order with other
-/// messages, and no regard for the direction of a one-way torus.
-bool trees_serve(const Design& design, unsigned vnet);
+/// A bit for each virtual network whose promises a tree keeps. A tree has no priority, no order
+/// with other messages, and no regard for the direction of a one-way torus.
+unsigned vnets_that_trees_serve(const Design& design);
 
 /// Schedule::trees, of cores, and completed if they name links. Throws InvalidInput for one whose
 /// links make no tree on this topology.

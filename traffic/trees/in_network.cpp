@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "hw/base/arithmetic.hpp"
 #include "hw/design/port_vcs.hpp"
 #include "hw/design/rates.hpp"
 #include "hw/design/tree_table.hpp"
@@ -20,10 +19,14 @@ namespace {
 /// One more tree is taken only if it gains this much.
 constexpr double kGainOfATree = 1.05;
 
-/// The flits that pass the busiest place of a single tree.
+/// The part of the buffer that passes the busiest place of a single tree.
+double busiest_share(const Request& request) {
+    return request.kind == CollectiveKind::allgather ? 1 - 1.0 / request.ranks() : 1;
+}
+
 double tree_flits(const Request& request, std::uint64_t bytes) {
-    const double share = request.kind == CollectiveKind::allgather ? 1 - 1.0 / request.ranks() : 1;
-    return std::max(1.0, share * static_cast<double>(bytes) / request.topology().link().flit_bytes);
+    return std::max(1.0, busiest_share(request) * static_cast<double>(bytes) /
+                             request.topology().link().flit_bytes);
 }
 
 double expected_cycles(const Request& request, const Forest& forest, std::uint64_t bytes) {
@@ -42,13 +45,7 @@ bool gains(const Request& request, const Forest& forest, const Forest& over, std
 /// By the bound, for each of `tree_flits`.
 double least_tree_cycles_per_flit(const Request& request) {
     return *Request::Searches::remembered(request, "bound with trees", [&] {
-        const std::uint64_t bytes =
-            (std::uint64_t{request.ranks()} << 16U) * request.topology().link().flit_bytes;
-        const Collective large{.kind = request.kind, .bytes = bytes, .root = request.root};
-        return static_cast<double>(
-                   volume_bound(request.topology(), request.mapping, {&large, 1}, Routers::kCombine)
-                       .cycles) /
-               tree_flits(request, bytes);
+        return least_cycles_per_flit(request, Routers::kCombine) / busiest_share(request);
     });
 }
 

@@ -48,7 +48,7 @@ public:
         : request_(request),
           overlay_(Request::Searches::remembered(request, "overlay",
                                                  [&] { return overlay_of(request); })),
-          least_cycles_per_flit_(least_cycles_per_flit(request)),
+          least_cycles_per_flit_(least_cycles_per_flit(request, Routers::kForward)),
           slowest_(slowest_needed(*overlay_)),
           most_transfers_(Request::Searches::most_transfers(request)) {}
 
@@ -67,17 +67,6 @@ public:
     }
 
 private:
-    /// By the bound, for each flit of the buffer.
-    static double least_cycles_per_flit(const Request& request) {
-        const std::uint64_t flits = std::uint64_t{request.ranks()} << 16U;
-        const Collective large{.kind = request.kind,
-                               .bytes = flits * request.topology().link().flit_bytes,
-                               .root = request.root};
-        return static_cast<double>(
-                   volume_bound(request.topology(), request.mapping, {&large, 1}).cycles) /
-               static_cast<double>(flits);
-    }
-
     /// The cycles for a flit of the slowest resource that a tree cannot avoid.
     static double slowest_needed(const Overlay& overlay) {
         Loads loads(overlay, 0);
