@@ -1,6 +1,7 @@
 #include <cubenoc/parameters.hpp>
 
 #include "hw/base/require.hpp"
+#include "hw/design/port_vcs.hpp"
 
 namespace cubenoc {
 
@@ -30,13 +31,13 @@ void validate(const LinkParameters& link) {
 void validate(const RouterParameters& router) {
     require_range("router.vcs", router.vcs, 1, kMaxVcs);
     require_range("router.vnets", router.vnets, 1, kMaxVnets);
-    if (router.vcs * router.vnets > kMaxVcs) {
+    if (unicast_vcs(router) > kMaxVcs) {
         refuse("router.vcs={} times router.vnets={} is more than the {} VCs that a port can have",
                router.vcs, router.vnets, kMaxVcs);
     }
-    if (router.trees > kMaxVcs - router.vcs * router.vnets) {
+    if (router.trees > kMaxVcs - unicast_vcs(router)) {
         refuse("router.trees is {}, but a port has {} VCs, and the limit for both together is {}",
-               router.trees, router.vcs * router.vnets, kMaxVcs);
+               router.trees, unicast_vcs(router), kMaxVcs);
     }
     require_range("router.reduce_cycles", router.reduce_cycles, 1, kMaxReduceCycles);
     require_range("router.buffer_flits", router.buffer_flits, 1, kMaxBufferFlits);

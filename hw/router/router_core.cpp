@@ -6,7 +6,7 @@ namespace {
 template <class Ports>
 Ports make_ports(RouterContext& context, RouterId id) {
     const RouterParameters& router = context.design.router;
-    return {context.arena, context.design.topology->ports(id), router.vcs * router.vnets,
+    return {context.arena, context.design.topology->ports(id), unicast_vcs(router),
             router.buffer_flits};
 }
 
@@ -18,7 +18,7 @@ RouterCore::RouterCore(RouterContext& context, RouterId id)
       context_(&context),
       route_computer_(context.design, context.classes, id) {
     const RouterParameters& router = context.design.router;
-    const std::size_t input_vcs = context.design.topology->ports(id) * router.vcs * router.vnets;
+    const std::size_t input_vcs = context.design.topology->ports(id) * unicast_vcs(router);
     context.vc_requests.resize(std::max(context.vc_requests.size(), input_vcs));
     if (!trees_of(context.design).straps(id).empty()) {
         trees_ = &context.arena.make<TreeSwitch>(context.arena, context.pool, context.design, id);

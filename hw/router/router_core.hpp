@@ -3,6 +3,7 @@
 // belong to whoever carries the departures away.
 #pragma once
 
+#include "hw/design/port_vcs.hpp"
 #include "hw/router/arbiter_policy.hpp"
 #include "hw/router/input_port.hpp"
 #include "hw/router/port_selector.hpp"

@@ -19,7 +19,7 @@ public:
           switch_allocator_(shared.arena, shared.switch_rivals, shared.design.topology->ports(id),
                             shared.design.topology->link().lanes > 1, more...),
           vc_allocator_(shared.arena, shared.design.topology->ports(id),
-                        shared.design.router.vcs * shared.design.router.vnets),
+                        unicast_vcs(shared.design.router)),
           allocations_merged_(shared.design.router.stages < 3) {}
 
     [[gnu::flatten]] Departure* step(Cycle now, Departure* departures) override {

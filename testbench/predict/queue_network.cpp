@@ -4,6 +4,7 @@
 #include "hw/base/bits.hpp"
 #include "hw/base/require.hpp"
 #include "hw/design/credit_loop.hpp"
+#include "hw/design/port_vcs.hpp"
 #include "hw/design/rates.hpp"
 
 #include <algorithm>
@@ -129,7 +130,7 @@ private:
         queue.vcs = kinds_[number % classes_].port_vcs;
         queue.credit_loop_cycles = credit_loop(design_.router, 0);
         queue.cycles_per_flit = rate_at(topology_, port).cycles_per_flit();
-        queue.channel_vcs = design_.router.vcs * design_.router.vnets;
+        queue.channel_vcs = unicast_vcs(design_.router);
         for (const Queue& sibling : row(channel)) {
             queue.channel_rate += sibling.rate;
             add_port_rates(queue, sibling);

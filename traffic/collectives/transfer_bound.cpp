@@ -5,6 +5,7 @@
 #include "hw/design/tree_table.hpp"
 #include "traffic/collectives/cuts.hpp"
 #include "traffic/collectives/distances.hpp"
+#include "traffic/schedule/plan_checks.hpp"
 #include "traffic/schedule/pools.hpp"
 
 #include <fmt/core.h>
@@ -14,27 +15,13 @@
 namespace cubenoc {
 namespace {
 
-double message_flits(const Plan& plan, TransferId id) {
-    return static_cast<double>(
-        flits_for(plan.bytes(id), plan.design().topology->link().flit_bytes));
-}
-
 CoreId source_of(const Plan& plan, TransferId id) {
     return plan.mapping()[index(plan.schedule().transfers[id].src)];
 }
 
 /// In flits, one for each pair of cores and virtual network that has messages outside the trees.
 std::vector<CoreFlow> merged_flows(const Plan& plan) {
-    std::vector<CoreFlow> flows;
-    for (TransferId id = 0; id < plan.schedule().transfers.size(); ++id) {
-        const Transfer& transfer = plan.schedule().transfers[id];
-        if (is_message(transfer) && plan.tree(id) == kNoTree) {
-            each_destination(plan.schedule(), transfer, [&](Rank dst) {
-                flows.push_back({source_of(plan, id), plan.mapping()[index(dst)],
-                                 message_flits(plan, id), only_vnet(transfer.vnet)});
-            });
-        }
-    }
+    std::vector<CoreFlow> flows = demand_of(plan).flows;
     const auto ends = [](const CoreFlow& flow) {
         return std::tuple(flow.source, flow.destination, flow.vnets);
     };

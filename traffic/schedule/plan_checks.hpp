@@ -17,7 +17,12 @@ void require_data_fits(const Plan& plan);
 /// Of the plan's source routes or, if it has none, of its routing function.
 DeadlockVerdict check_deadlock(const Plan& plan);
 
-/// A flow of weight 1 for each message that takes no tree.
+inline double message_flits(const Plan& plan, TransferId id) {
+    return static_cast<double>(
+        flits_for(plan.bytes(id), plan.design().topology->link().flit_bytes));
+}
+
+/// In flits: a flow to each destination of each message that takes no tree.
 Demand demand_of(const Plan& plan);
 
 }  // namespace cubenoc

@@ -105,7 +105,8 @@ Demand demand_of(const Plan& plan) {
         if (is_message(transfer) && plan.tree(id) == kNoTree) {
             each_destination(plan.schedule(), transfer, [&](Rank dst) {
                 demand.flows.push_back({plan.mapping()[index(transfer.src)],
-                                        plan.mapping()[index(dst)], 1, only_vnet(transfer.vnet)});
+                                        plan.mapping()[index(dst)], message_flits(plan, id),
+                                        only_vnet(transfer.vnet)});
             });
         }
     }
