@@ -1,5 +1,7 @@
 #include "hw/analysis/idle_way.hpp"
 
+#include "hw/design/pipeline.hpp"
+
 namespace cubenoc {
 
 IdleWay::IdleWay(const Design& design, CoreId source, CoreId destination,
@@ -8,7 +10,7 @@ IdleWay::IdleWay(const Design& design, CoreId source, CoreId destination,
     const auto pass = [&](PortId port, std::size_t routers_ahead) {
         if (const Rate rate = rate_at(topology, port); !rate.full()) {
             head_cycles_ += rate.cycles_for(1) - 1;
-            slow_.push_back({rate, design.router.stages == 3 ? routers_ahead : 0});
+            slow_.push_back({rate, routers_ahead * head_cycles(design.router)});
         }
     };
     Cycle link_cycles = 0;

@@ -20,7 +20,7 @@ public:
 private:
     struct SlowPart {
         Rate rate;
-        /// Behind it the tail gains so much on the head, which alone needs to be allocated VCs.
+        /// Behind it the tail gains so much on the head, which alone needs a route and VCs.
         Cycle catch_up_cycles = 0;
     };
 

@@ -1,9 +1,27 @@
 #include <cubenoc/parameters.hpp>
 
 #include "hw/base/require.hpp"
+#include "hw/design/pipeline.hpp"
 #include "hw/design/port_vcs.hpp"
 
 namespace cubenoc {
+namespace {
+
+void validate_pipeline(const RouterParameters& router) {
+    require_range("router.stages", router.stages, 1, kMaxStages);
+    if (route_cycles(router) >= router.stages) {
+        refuse("router.route_cycles is {}; it is part of router.stages, and so must be below {}",
+               route_cycles(router), router.stages);
+    }
+    require_range("router.credit_cycles", router.credit_cycles, 0, kMaxCreditCycles);
+    if (bypasses_credits(router) && traversal_cycles(router) == 0) {
+        refuse(
+            "router.credit_cycles is 0; a router that switches a flit in one stage needs 1 or more, "
+            "or its outputs would follow its inputs within a cycle");
+    }
+}
+
+}  // namespace
 
 void validate(const NodeParameters& node) {
     require_range("node.cores", node.cores, 1, kMaxPorts);
@@ -26,6 +44,10 @@ void validate(const LinkParameters& link) {
     require_range("link.turnaround_cycles", link.turnaround_cycles, 0, kMaxLatencyCycles);
     require_range("link.burst_flits", link.burst_flits, 1, kMaxBufferFlits);
     require_range("die_link.cycles_per_flit", link.cycles_per_flit, 0, kMaxCyclesPerFlit);
+    require_range("a link's back_latency_cycles", link.back_latency_cycles, 0, kMaxLatencyCycles);
+    if (link.cycles_per_flit > 0 && link.back_latency_cycles != 0) {
+        refuse("a link between dies must have the same latency in both directions");
+    }
 }
 
 void validate(const RouterParameters& router) {
@@ -41,7 +63,7 @@ void validate(const RouterParameters& router) {
     }
     require_range("router.reduce_cycles", router.reduce_cycles, 1, kMaxReduceCycles);
     require_range("router.buffer_flits", router.buffer_flits, 1, kMaxBufferFlits);
-    require_range("router.stages", router.stages, 1, 3);
+    validate_pipeline(router);
     require_range("the length of a source route", router.route_hops, 0, kMaxRouteHops);
     require_range("the number of source-route classes", router.route_classes, 1, kMaxVcs);
     constexpr unsigned kMaxPriority = 255;

@@ -10,9 +10,6 @@ constexpr unsigned unicast_vcs(const auto& of) { return of.vcs * of.vnets; }
 constexpr unsigned port_vcs(const auto& of) { return unicast_vcs(of) + of.trees; }
 constexpr unsigned core_vnets(const auto& of) { return of.vnets + of.trees; }
 
-/// The cycles that a flit on a tree spends in a router. It needs no VC, and so skips that stage.
-constexpr unsigned tree_stages(const auto& router) { return router.stages < 2 ? router.stages : 2; }
-
 constexpr unsigned vnet_of_vc(const auto& of, unsigned vc) {
     return vc < unicast_vcs(of) ? vc / of.vcs : of.vnets + vc - unicast_vcs(of);
 }

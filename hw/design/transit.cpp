@@ -1,5 +1,6 @@
 #include "hw/design/transit.hpp"
 
+#include "hw/design/pipeline.hpp"
 #include "hw/design/port_vcs.hpp"
 #include "hw/design/rates.hpp"
 
@@ -24,7 +25,7 @@ Cycle longest_transit(const Design& design) {
         transit += Cycle{2} * port_vcs(router) * router.buffer_flits *
                    (1 + topology.link().turnaround_cycles);
     }
-    return transit + (router.trees > 0 ? router.reduce_cycles : 0);
+    return transit + credit_registers(router) + (router.trees > 0 ? router.reduce_cycles : 0);
 }
 
 }  // namespace cubenoc

@@ -32,6 +32,9 @@ public:
         : packetisers_(arena.array<Packetiser>(core_vnets(parameters), 0, 0)),
           credits_(arena, port_vcs(parameters), parameters.buffer_flits),
           credited_(low_bits<VcMask>(port_vcs(parameters))),
+          must_drain_(parameters.vc_reuse == VcReuse::tail_credit
+                          ? low_bits<VcMask>(unicast_vcs(parameters))
+                          : 0),
           vcs_(static_cast<std::uint16_t>(parameters.vcs)),
           vnets_(static_cast<std::uint16_t>(parameters.vnets)),
           unusual_(parameters.classes.ordered | ~low_bits<VcMask>(parameters.vnets)),
@@ -47,7 +50,10 @@ public:
     const CreditCounter& credits() const { return credits_; }
     void accept_credit(unsigned vc) {
         credits_.accept(vc);
-        credited_ |= bit<VcMask>(vc);
+        if (draining_ != 0 && credits_.has_all(vc)) [[unlikely]] {
+            draining_ &= ~bit<VcMask>(vc);
+        }
+        credited_ |= bit<VcMask>(vc) & ~draining_;
     }
 
     /// One cycle. The caller takes the flit from the core that the result names.
@@ -72,7 +78,8 @@ public:
                 flit.joined = shared_cores(straps_, vnet - vnets_) & ~bit<PortMask>(flit.core);
             }
         }
-        credited_ &= ~(VcMask{credits_.spend(flit.vc)} << flit.vc);
+        draining_ |= VcMask{flit.tail} << flit.vc & must_drain_;
+        credited_ &= ~(VcMask{credits_.spend(flit.vc)} << flit.vc | draining_);
         return flit;
     }
 
@@ -122,8 +129,11 @@ private:
     /// By virtual network.
     std::span<Packetiser> packetisers_;
     CreditCounter credits_;
-    /// The VCs that have a credit.
+    /// The VCs that have a credit, and are not draining.
     VcMask credited_;
+    /// The VCs that wait for the credit of their last tail, and those that ever do.
+    VcMask draining_ = 0;
+    VcMask must_drain_;
     /// The number of VCs of one virtual network.
     std::uint16_t vcs_;
     std::uint16_t vnets_;

@@ -25,6 +25,7 @@ struct InterfaceParameters {
     unsigned trees = 0;
     /// Its router's, if several cores share the port. They are the design's.
     std::span<const TreeStrap> shared_straps;
+    VcReuse vc_reuse = VcReuse::tail_sent;
 };
 
 /// The cores among which an interface forks and joins in a slot. None if it serves only one core.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "hw/design/pipeline.hpp"
+
 namespace cubenoc {
 
 DeviceSocket::DeviceSocket(const Design& design, RouterId router, FlitPool& pool)
@@ -40,7 +42,8 @@ void DeviceSocket::send_outputs(Cycle now, const PortWires* wires, TimingWheel& 
                     flit ? "left by a port that has no link"
                          : "left, but no such flit with that route is in the router"));
             }
-            wheel.send(wires[port].flit, now, pins.vc, *flit);
+            // The wire's delay includes the output registers, which lie before a device's pins.
+            wheel.send(wires[port].flit, now - output_cycles(design_.router), pins.vc, *flit);
         }
         if (out_[port].credit.valid) {
             wheel.send(wires[port].credit, now, out_[port].credit.vc);

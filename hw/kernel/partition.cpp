@@ -56,6 +56,7 @@ void Partition::reset() {
     for (auto& entry : sockets_) {
         entry.second.reset();
     }
+    credit_on_pins_ = false;
     switched_flits_ = 0;
     activity_ = {};
 }
@@ -70,6 +71,8 @@ void Partition::apply_fault(const Tamper& fault, Cycle now) {
 }
 
 void Partition::arrive(Cycle now) {
+    credit_on_pins_ =
+        bypasses_credits(design_.router) && wheel_.has_due(Receiver::router_credit, now);
     if (design_.trees) {
         deliver_tree_signals(now);
     }
@@ -300,7 +303,7 @@ void Partition::hand_over(std::span<const std::unique_ptr<Partition>> all, Cycle
 }
 
 bool Partition::idle() const {
-    return wheel_.empty() && busy_routers_.empty() && busy_trees_.empty() &&
+    return wheel_.empty() && !credit_on_pins_ && busy_routers_.empty() && busy_trees_.empty() &&
            busy_ejectors_.empty() && busy_links_.empty() && busy_queues_.empty() &&
            std::ranges::all_of(sockets_, [](const auto& entry) { return entry.second.idle(); });
 }

@@ -81,6 +81,8 @@ private:
     TreeDepartures tree_departures_;
     /// By router number. The RouterCore of a router in here stays empty.
     std::map<std::uint32_t, DeviceSocket> sockets_;
+    /// A router with a bypass takes a credit that is still on its pins, so the network is not idle.
+    bool credit_on_pins_ = false;
     std::uint64_t switched_flits_ = 0;
     Activity activity_;
 };

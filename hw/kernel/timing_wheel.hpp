@@ -56,6 +56,7 @@ struct Wire {
                receiver() == Receiver::device_credit || receiver() == Receiver::queue_credit;
     }
     unsigned delay_cycles() const { return list / kListsPerCycle; }
+    Wire with(Receiver other, unsigned cycles) const { return {other, part, port, cycles}; }
 
     std::uint32_t part = 0;
     std::uint32_t port : 8 = 0;
@@ -119,6 +120,10 @@ public:
         pending_ -= signals.cut_at(std::remove_if(signals.begin(), signals.end(), taken));
     }
 
+    bool has_due(Receiver receiver, Cycle now) {
+        List& signals = due(receiver, now);
+        return signals.begin() != signals.end();
+    }
     bool empty() const { return pending_ == 0; }
 
 private:

@@ -8,16 +8,10 @@
 namespace cubenoc {
 namespace {
 
-/// What is on a router's input pins, or is a credit on an interface's, acts in the next cycle.
+/// A flit on a router's input pins acts in the next cycle, and so does a credit on other pins.
 constexpr unsigned kInputCycles = 1;
 /// From a flit's leaving the near end of a link between dies until its credit is on the pins.
 constexpr unsigned kQueueCreditCycles = 1;
-
-PortWires to_router(PortId port, unsigned flit_cycles, unsigned credit_cycles) {
-    return {
-        Wire(Receiver::router_flit, index(port.router), port.port, flit_cycles + kInputCycles),
-        Wire(Receiver::router_credit, index(port.router), port.port, credit_cycles + kInputCycles)};
-}
 
 PortWires to_interface(std::uint32_t site, unsigned flit_cycles, unsigned credit_cycles) {
     return {Wire(Receiver::ejector_flit, site, 0, flit_cycles + kEjectionCycles),
@@ -28,7 +22,8 @@ PortWires to_interface(std::uint32_t site, unsigned flit_cycles, unsigned credit
 
 Wiring::Wiring(const Design& design, const Terminals& terminals, unsigned partition_count)
     : routers(design.topology->channels()),
-      longest_delay_cycles(kInjectionCycles + kEjectionCycles) {
+      longest_delay_cycles(kInjectionCycles + kEjectionCycles),
+      credit_cycles_(design.router.credit_cycles) {
     const Topology& topology = *design.topology;
     const auto first_router = [&](std::uint64_t partition) {
         return RouterId(partition * topology.routers() / partition_count);
@@ -67,6 +62,17 @@ Wiring::Wiring(const Design& design, const Terminals& terminals, unsigned partit
         }
     }
     add_interfaces(topology, terminals.sites());
+    for (PortWires& port : routers) {
+        port.flit = port.flit.with(port.flit.receiver(),
+                                   port.flit.delay_cycles() + output_cycles(design.router));
+    }
+    longest_delay_cycles += output_cycles(design.router) + credit_registers(design.router);
+}
+
+PortWires Wiring::to_router(PortId port, unsigned flit_cycles, unsigned credit_cycles) const {
+    const std::uint32_t router = index(port.router);
+    return {Wire(Receiver::router_flit, router, port.port, flit_cycles + kInputCycles),
+            Wire(Receiver::router_credit, router, port.port, credit_cycles + credit_cycles_)};
 }
 
 void Wiring::add_links(const Topology& topology, RouterId router) {
@@ -76,10 +82,11 @@ void Wiring::add_links(const Topology& topology, RouterId router) {
         if (!end_b || topology.channel(*end_b) < topology.channel(end_a)) {
             continue;
         }
-        const unsigned latency = topology.latency_cycles(end_a);
-        longest_delay_cycles = std::max(longest_delay_cycles, latency + kInputCycles);
-        PortWires& from_a = routers[topology.channel(end_a)] = to_router(*end_b, latency, latency);
-        PortWires& from_b = routers[topology.channel(*end_b)] = to_router(end_a, latency, latency);
+        const unsigned there = topology.latency_cycles(end_a);
+        const unsigned back = topology.latency_cycles(*end_b);
+        longest_delay_cycles = std::max(longest_delay_cycles, std::max(there, back) + kInputCycles);
+        PortWires& from_a = routers[topology.channel(end_a)] = to_router(*end_b, there, back);
+        PortWires& from_b = routers[topology.channel(*end_b)] = to_router(end_a, back, there);
         if (topology.link(end_a).duplex == Duplex::half) {
             const auto link = static_cast<std::uint32_t>(half_duplex.size());
             half_duplex.push_back({from_a.flit, from_b.flit});
@@ -141,11 +148,11 @@ void Wiring::add_interfaces(const Topology& topology, const std::vector<Interfac
 }
 
 void Wiring::divert(RouterId router) {
-    const auto divert_wire = [router](Wire& wire) {
+    const auto divert_wire = [this, router](Wire& wire) {
         if (wire.part == index(router) && wire.receiver() == Receiver::router_flit) {
-            wire = Wire(Receiver::device_flit, wire.part, wire.port, wire.delay_cycles());
+            wire = wire.with(Receiver::device_flit, wire.delay_cycles());
         } else if (wire.part == index(router) && wire.receiver() == Receiver::router_credit) {
-            wire = Wire(Receiver::device_credit, wire.part, wire.port, wire.delay_cycles());
+            wire = wire.with(Receiver::device_credit, wire.delay_cycles() - credit_cycles_ + kInputCycles);
         }
     };
     for (std::vector<PortWires>* ports : {&routers, &interfaces}) {

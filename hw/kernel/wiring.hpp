@@ -1,4 +1,5 @@
 // The wires between the parts of the network. Every register between two parts is a delay on one.
+// So are a router's output registers, and those before its credit counters.
 #pragma once
 
 #include <array>
@@ -65,6 +66,7 @@ struct Wiring {
     unsigned longest_delay_cycles = 0;
 
 private:
+    PortWires to_router(PortId port, unsigned flit_cycles, unsigned credit_cycles) const;
     void add_links(const Topology& topology, RouterId router);
     void add_queues(const Design& design, RouterId router);
     /// Puts the queues, which all exist by now, between their routers and the wires.
@@ -72,6 +74,9 @@ private:
     void add_interfaces(const Topology& topology, const std::vector<InterfaceSite>& sites);
     /// Makes a crossing of a wire from partition `from`, if it ends in another.
     void cut(Wire& wire, std::uint32_t from);
+
+    /// From a credit on a router's pins until the router can spend it.
+    unsigned credit_cycles_;
 };
 
 }  // namespace cubenoc

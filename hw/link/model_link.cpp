@@ -11,70 +11,88 @@
 namespace cubenoc {
 namespace {
 
+/// The registers of one direction: those of its flits, and those of their credits. The device's
+/// output pins are the last of each.
+class LinkRegisters {
+public:
+    explicit LinkRegisters(unsigned latency_cycles) : ring_(latency_cycles - 1) {}
+
+    void reset() {
+        lower_valids(ring_);
+        cycles_until_empty_ = 0;
+    }
+
+    void shift(const FlitPins& flit, CreditPins credit, FlitPins& flit_out, CreditPins& credit_out) {
+        if (ring_.empty()) {
+            copy_pins(flit, flit_out);
+            credit_out = credit;
+            return;
+        }
+        oldest_ = oldest_ + 1 == ring_.size() ? 0 : oldest_ + 1;
+        PortPins& stage = ring_[oldest_];
+        copy_pins(stage.flit, flit_out);
+        credit_out = std::exchange(stage.credit, credit);
+        copy_pins(flit, stage.flit);
+        cycles_until_empty_ =
+            carries(stage) ? ring_.size() : std::max<std::size_t>(cycles_until_empty_, 1) - 1;
+    }
+
+    bool empty() const { return cycles_until_empty_ == 0; }
+
+private:
+    std::vector<PortPins> ring_;
+    std::size_t oldest_ = 0;
+    std::size_t cycles_until_empty_ = 0;
+};
+
 class ModelLink final : public Device {
 public:
     ModelLink(const LinkParameters& link, const RouterParameters& router)
         : link_(link),
           router_(router),
           arbiter_(link, router),
-          registers_(link.latency_cycles - 1) {}
+          registers_{LinkRegisters(link.latency_cycles),
+                     LinkRegisters(link.back_latency_cycles != 0 ? link.back_latency_cycles
+                                                                 : link.latency_cycles)} {}
 
     void reset() override {
         arbiter_ = DuplexArbiter<FlitPins>(link_, router_);
-        std::ranges::fill(registers_, Stage{});
-        cycles_until_empty_ = 0;
+        std::ranges::for_each(registers_, &LinkRegisters::reset);
     }
 
     void clock(Cycle /*now*/, std::span<const PortPins> in, std::span<PortPins> out) override {
-        const std::span<PortPins> entering = shift(out);
-        copy_pins(in[0], entering[1]);
-        copy_pins(in[1], entering[0]);
-        if (link_.duplex == Duplex::half) {
-            admit_one_flit(entering);
-        }
-        if (carries(entering[0]) || carries(entering[1])) {
-            cycles_until_empty_ = registers_.size();
+        const bool half = link_.duplex == Duplex::half;
+        const std::array<FlitPins, 2> admitted = half ? admit_one_flit(in) : std::array<FlitPins, 2>{};
+        for (const unsigned side : {0U, 1U}) {
+            registers_[side].shift(half ? admitted[side] : in[side].flit, in[1 - side].credit,
+                                   out[1 - side].flit, out[side].credit);
         }
     }
 
-    bool idle() const override { return cycles_until_empty_ == 0 && arbiter_.empty(); }
+    bool idle() const override {
+        return registers_[0].empty() && registers_[1].empty() && arbiter_.empty();
+    }
 
 private:
-    /// One register of each direction, by the end that it leads to.
-    using Stage = std::array<PortPins, 2>;
-
-    /// Moves the oldest stage to `out`, which is the last register. Returns the first register.
-    std::span<PortPins> shift(std::span<PortPins> out) {
-        if (registers_.empty()) {
-            return out;
-        }
-        oldest_ = oldest_ + 1 == registers_.size() ? 0 : oldest_ + 1;
-        cycles_until_empty_ -= cycles_until_empty_ > 0 ? 1 : 0;
-        Stage& stage = registers_[oldest_];
-        copy_pins(stage[0], out[0]);
-        copy_pins(stage[1], out[1]);
-        return stage;
-    }
-
-    void admit_one_flit(std::span<PortPins> entering) {
+    /// By side.
+    std::array<FlitPins, 2> admit_one_flit(std::span<const PortPins> in) {
         for (const unsigned side : {0U, 1U}) {
-            if (FlitPins& flit = entering[1 - side].flit; flit.valid) {
-                const unsigned vc = flit.vc;
-                arbiter_.offer(side, vc, std::exchange(flit, {}));
+            if (const FlitPins& flit = in[side].flit; flit.valid) {
+                arbiter_.offer(side, flit.vc, flit);
             }
         }
+        std::array<FlitPins, 2> flits;
         if (auto admitted = arbiter_.step()) {
-            entering[1 - admitted->side].flit = std::move(admitted->flit);
+            flits[admitted->side] = std::move(admitted->flit);
         }
+        return flits;
     }
 
     LinkParameters link_;
     RouterParameters router_;
     DuplexArbiter<FlitPins> arbiter_;
-    /// A ring.
-    std::vector<Stage> registers_;
-    std::size_t oldest_ = 0;
-    std::size_t cycles_until_empty_ = 0;
+    /// By the side at which their flits enter.
+    std::array<LinkRegisters, 2> registers_;
 };
 
 }  // namespace

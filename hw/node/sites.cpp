@@ -107,7 +107,8 @@ std::vector<InterfaceSite> node_sites(const Design& design, RouterId router) {
                                      .flit_bytes = topology.link().flit_bytes,
                                      .classes = VnetClasses(design.router),
                                      .cube = cube_of(topology),
-                                     .trees = design.router.trees};
+                                     .trees = design.router.trees,
+                                     .vc_reuse = design.router.vc_reuse};
     std::vector<InterfaceSite> sites;
     const auto add_port = [&](InterfaceParameters parameters, CoreId endpoint, unsigned number) {
         const PortId port = topology.core_port(endpoint, number);
@@ -122,6 +123,7 @@ std::vector<InterfaceSite> node_sites(const Design& design, RouterId router) {
             sites.back().parameters.shared_straps = trees_of(design).straps(router);
         }
         shared.vcs = 1;
+        shared.vc_reuse = VcReuse::tail_sent;
         shared.buffer_flits = kBypassBufferFlits;
         sites.insert(sites.end(), cores, {shared, std::nullopt, first_core});
     }

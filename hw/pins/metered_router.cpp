@@ -17,7 +17,8 @@ void MeteredRouter::reset() {
 }
 
 bool MeteredRouter::clocks_early() const {
-    return device_->model() == nullptr && traversal_cycles(design_.router) > 0;
+    return (device_->model() == nullptr && traversal_cycles(design_.router) > 0) ||
+           bypasses_credits(design_.router);
 }
 
 Activity MeteredRouter::clock(Cycle now, std::span<const PortPins> in, std::span<PortPins> out) {
@@ -45,6 +46,10 @@ void MeteredRouter::list_waiting(std::vector<WaitingVc>& waiting) const {
 
 std::uint64_t MeteredRouter::credits_out() const {
     return meter_ ? meter_->credits_out() : device_->model()->core->credits_out();
+}
+
+std::uint64_t MeteredRouter::unseen_credits(std::span<const PortPins> in) const {
+    return meter_ && !clocks_early() ? meter_->credits_due(in) : 0;
 }
 
 }  // namespace cubenoc

@@ -20,8 +20,8 @@ public:
     void probe(Datapath::Probe watcher) { watcher_ = std::move(watcher); }
     void reset();
 
-    /// Its pins lag the switch by a cycle and there is no model to ask. Clocking it before the
-    /// observers' turn then shows them what a model would.
+    /// What it shows lags the switch by a cycle. Clocking it before the observers' turn then shows
+    /// them what the fast kernel would.
     bool clocks_early() const;
     /// As in Device. `out` must still hold the outputs of the last cycle.
     void capture(Cycle now, std::span<const PortPins> in) { device_->capture(now, in); }
@@ -36,6 +36,8 @@ public:
     PortCounters counters(unsigned port, Cycle now) const;
     void list_waiting(std::vector<WaitingVc>& waiting) const;
     std::uint64_t credits_out() const;
+    /// Those of `credits_out` that come home at an edge which has captured `in`, but is not clocked.
+    std::uint64_t unseen_credits(std::span<const PortPins> in) const;
 
 private:
     const Design& design_;

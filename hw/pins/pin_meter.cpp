@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "hw/router/router_core.hpp"
+#include "hw/design/pipeline.hpp"
 
 namespace cubenoc {
 
@@ -11,6 +11,9 @@ PinMeter::PinMeter(const Design& design, RouterId router)
       vcs_(port_vcs(design.router)),
       unicast_vcs_(unicast_vcs(design.router)),
       traversal_cycles_(traversal_cycles(design.router)),
+      output_cycles_(output_cycles(design.router)),
+      delays_credits_(credit_registers(design.router) > 0),
+      credits_in_(credit_registers(design.router)),
       counters_(design.topology->ports(router), {.stalls_known = false}),
       inputs_(counters_.size() * vcs_) {}
 
@@ -26,7 +29,9 @@ Activity PinMeter::observe(Cycle now, std::span<const PortPins> in, std::span<co
 
 void PinMeter::count_inputs(Cycle now, std::span<const PortPins> in) {
     for (unsigned port = 0; port < in.size(); ++port) {
-        credits_out_ -= in[port].credit.valid ? 1 : 0;
+        if (in[port].credit.valid) {
+            credits_in_.push(port);
+        }
         if (const FlitPins& flit = in[port].flit; flit.valid) {
             InputVc& vc = inputs_.at(port * vcs_ + flit.vc);
             vc = {vc.flits + 1, flit.header.source, flit.header.destination};
@@ -39,10 +44,19 @@ void PinMeter::count_inputs(Cycle now, std::span<const PortPins> in) {
             counters_[port].peak_flits = std::max(counters_[port].peak_flits, vc.flits);
         }
     }
+    credits_in_.shift([&](unsigned /*port*/) { --credits_out_; });
+}
+
+std::uint64_t PinMeter::credits_due(std::span<const PortPins> in) const {
+    return delays_credits_
+               ? credits_in_.due()
+               : std::ranges::count_if(in, [](const PortPins& port) { return port.credit.valid; });
 }
 
 Activity PinMeter::count_outputs(Cycle now, std::span<const PortPins> out) {
     Activity activity{.occupied_vcs = occupied_vcs_};
+    std::uint64_t freed_flits = 0;
+    leaving_cycles_ -= leaving_cycles_ > 0 ? 1 : 0;
     for (unsigned port = 0; port < out.size(); ++port) {
         const auto fault = [&](const char* what, unsigned vc) {
             return ProtocolError(fmt::format("cycle {}, router {}, port {}, VC {}: {}", now,
@@ -61,14 +75,18 @@ Activity PinMeter::count_outputs(Cycle now, std::span<const PortPins> out) {
                 throw fault("a credit was returned for no flit", credit.vc);
             }
             const std::uint32_t left = --inputs_[port * vcs_ + credit.vc].flits;
+            leaving_cycles_ = output_cycles_;
             if (credit.vc >= unicast_vcs_) {
                 --tree_flits_;
                 continue;
             }
             occupied_vcs_ -= left == 0 ? 1 : 0;
             counters_[port].buffered_flit_cycles += now + 1 - traversal_cycles_;
+            ++freed_flits;
         }
     }
+    // Behind output registers, only the credits show in which cycle flits won the switch.
+    activity.switched_flits = output_cycles_ > 0 ? freed_flits : activity.switched_flits;
     return activity;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cubenoc/fabric.hpp>
 
+#include "hw/base/delay_line.hpp"
 #include "hw/pins/device.hpp"
 
 namespace cubenoc {
@@ -18,12 +19,17 @@ public:
     /// does not exist, or a credit for no flit.
     Activity observe(Cycle now, std::span<const PortPins> in, std::span<const PortPins> out);
 
-    /// The router holds no flit and owes no credit.
-    bool idle() const { return occupied_vcs_ == 0 && tree_flits_ == 0; }
+    /// The router holds no flit and no credit, and owes no credit.
+    bool idle() const {
+        return occupied_vcs_ == 0 && tree_flits_ == 0 && leaving_cycles_ == 0 && credits_in_.empty();
+    }
     PortCounters counters(unsigned port, Cycle now) const;
     /// Those that hold flits. What they wait for does not show at the pins.
     void list_waiting(std::vector<WaitingVc>& waiting) const;
+    /// A credit counts as out until it has reached its counter.
     std::uint64_t credits_out() const { return credits_out_; }
+    /// The number of those that get there at the next edge, whose inputs are `in`.
+    std::uint64_t credits_due(std::span<const PortPins> in) const;
 
 private:
     struct InputVc {
@@ -41,6 +47,12 @@ private:
     unsigned vcs_;
     unsigned unicast_vcs_;
     unsigned traversal_cycles_;
+    unsigned output_cycles_;
+    bool delays_credits_;
+    /// Their ports.
+    DelayLine<unsigned> credits_in_;
+    /// A flit whose credit has left can be in the output registers for so much longer.
+    unsigned leaving_cycles_ = 0;
     std::vector<PortCounters> counters_;
     std::vector<InputVc> inputs_;
     std::uint64_t occupied_vcs_ = 0;

@@ -1,7 +1,8 @@
-// The model's router at its pins: the core, the registers after its switch, and checks of its
-// inputs.
+// The model's router at its pins: the core, the registers after its switch and before its credit
+// counters, and checks of its inputs.
 #include <optional>
 
+#include "hw/base/delay_line.hpp"
 #include "hw/design/port_vcs.hpp"
 #include "hw/pins/device.hpp"
 #include "hw/router/router_core.hpp"
@@ -29,12 +30,17 @@ bool header_fits(const Design& design, RouterId router, const Header& header) {
            header.vc_class < routing_of(design, header.vnet)->needs().classes;
 }
 
+/// With a bypass for credits, each edge steps the cycle that ends, and not the one that begins.
 class ModelRouter final : public Device {
 public:
     ModelRouter(const Design& design, RouterId router)
         : design_(design),
           router_(router),
+          late_(bypasses_credits(design.router)),
           granted_(design.topology->ports(router)),
+          credits_in_(credit_registers(design.router)),
+          credits_out_(late_ ? 0 : traversal_cycles(design.router)),
+          flits_out_((late_ ? 0 : traversal_cycles(design.router)) + output_cycles(design.router)),
           pool_(design.topology->link().flit_bytes) {
         reset();
     }
@@ -42,18 +48,25 @@ public:
     void reset() override {
         pool_.clear();
         view_ = {core_ = &context_.emplace(design_, pool_).build_router(router_)};
-        traversing_.clear();
-        trees_traversing_.clear();
+        credits_in_.clear();
+        credits_out_.clear();
+        flits_out_.clear();
         captured_ = false;
     }
 
     void capture(Cycle now, std::span<const PortPins> in) override {
         for (unsigned port = 0; port < in.size(); ++port) {
+            if (in[port].credit.valid) {
+                credits_in_.push({port, in[port].credit.vc});
+            }
+        }
+        credits_in_.shift([&](PortVc credit) { accept_credit(credit.port, credit.vc); });
+        if (late_) {
+            step(now - 1);
+        }
+        for (unsigned port = 0; port < in.size(); ++port) {
             if (in[port].flit.valid) {
                 accept_flit(port, in[port].flit, now);
-            }
-            if (in[port].credit.valid) {
-                accept_credit(port, in[port].credit.vc);
             }
         }
         captured_ = true;
@@ -64,30 +77,51 @@ public:
             capture(now, in);
         }
         captured_ = false;
-        const unsigned occupied_vcs = core_->occupied_vcs();
-        const std::span granted(granted_.data(), core_->step(now, granted_.data()));
-        trees_granted_.clear();
-        if (core_->trees() != nullptr) {
-            core_->trees()->step(now, trees_granted_);
+        if (!late_) {
+            step(now);
         }
-        view_.activity = {occupied_vcs, granted.size(), trees_granted_.flits.size()};
-        if (traversal_cycles(design_.router) == 0) {
-            drive(granted, trees_granted_, out);
-        } else {
-            drive(traversing_, trees_traversing_, out);
-            traversing_.assign(granted.begin(), granted.end());
-            std::swap(trees_traversing_, trees_granted_);
-        }
+        lower_valids(out);
+        flits_out_.shift([&](const Leaving& leaving) {
+            pool_.drive(leaving.flit, leaving.output.vc, out[leaving.output.port].flit);
+            pool_.release(leaving.flit);
+        });
+        credits_out_.shift([&](PortVc input) {
+            out[input.port].credit = {true, static_cast<std::uint8_t>(input.vc)};
+        });
     }
 
     bool idle() const override {
-        return core_->occupied_vcs() == 0 && traversing_.empty() &&
-               (core_->trees() == nullptr ||
-                (!core_->trees()->busy() && trees_traversing_.empty()));
+        return core_->occupied_vcs() == 0 && credits_in_.empty() && credits_out_.empty() &&
+               flits_out_.empty() && (core_->trees() == nullptr || !core_->trees()->busy());
     }
     const RouterView* model() const override { return &view_; }
 
 private:
+    struct Leaving {
+        PortVc output;
+        FlitRef flit;
+    };
+
+    void step(Cycle cycle) {
+        const unsigned occupied_vcs = core_->occupied_vcs();
+        const std::span granted(granted_.data(), core_->step(cycle, granted_.data()));
+        for (const auto& [flit, input, output] : granted) {
+            flits_out_.push({output, flit});
+            credits_out_.push(input);
+        }
+        trees_granted_.clear();
+        if (core_->trees() != nullptr) {
+            core_->trees()->step(cycle, trees_granted_);
+        }
+        for (const auto& [output, flit] : trees_granted_.flits) {
+            flits_out_.push({output, flit});
+        }
+        for (const PortVc input : trees_granted_.credits) {
+            credits_out_.push(input);
+        }
+        view_.activity = {occupied_vcs, granted.size(), trees_granted_.flits.size()};
+    }
+
     void accept_flit(unsigned port, const FlitPins& flit, Cycle now) {
         const unsigned depth = design_.router.buffer_flits;
         TreeSlot* const slot = core_->tree_slot(port, flit.vc);
@@ -115,36 +149,18 @@ private:
         core_->accept_credit(port, vc);
     }
 
-    void drive(std::span<const Departure> unicast, const TreeDepartures& on_trees,
-               std::span<PortPins> out) {
-        const auto drive_flit = [&](PortVc output, FlitRef flit) {
-            pool_.drive(flit, output.vc, out[output.port].flit);
-            pool_.release(flit);
-        };
-        const auto drive_credit = [&](PortVc input) {
-            out[input.port].credit = {true, static_cast<std::uint8_t>(input.vc)};
-        };
-        lower_valids(out);
-        for (const auto& [flit, input, output] : unicast) {
-            drive_flit(output, flit);
-            drive_credit(input);
-        }
-        for (const auto& [output, flit] : on_trees.flits) {
-            drive_flit(output, flit);
-        }
-        std::ranges::for_each(on_trees.credits, drive_credit);
-    }
-
     const Design& design_;
     RouterId router_;
+    bool late_;
     bool captured_ = false;
     RouterCore* core_ = nullptr;
     RouterView view_;
     /// Room for the departures of one cycle.
     std::vector<Departure> granted_;
-    std::vector<Departure> traversing_;
     TreeDepartures trees_granted_;
-    TreeDepartures trees_traversing_;
+    DelayLine<PortVc> credits_in_;
+    DelayLine<PortVc> credits_out_;
+    DelayLine<Leaving> flits_out_;
     FlitPool pool_;
     std::optional<RouterContext> context_;
 };

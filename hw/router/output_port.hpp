@@ -20,6 +20,14 @@ public:
 
     /// The VCs that no packet holds.
     VcMask free() const { return state_.free; }
+    /// Those of `vcs` that are free and have all their credits, and so are empty downstream.
+    VcMask empty(VcMask vcs) const {
+        VcMask found = 0;
+        for (const unsigned vc : Bits{vcs & state_.free}) {
+            found |= VcMask{credits_.has_all(vc)} << vc;
+        }
+        return found;
+    }
     CreditCounter credits() const { return credits_; }
     /// The input VC that holds `vc`, if that is not free.
     PortVc holder(unsigned vc) const { return holders_[vc]; }

@@ -14,7 +14,8 @@ public:
         VcMask open_vcs = 0;
     };
 
-    explicit PortSelector(const OutputPorts& outputs) : outputs_(outputs) {}
+    explicit PortSelector(const OutputPorts& outputs, VcReuse reuse = VcReuse::tail_sent)
+        : outputs_(outputs), reuse_(reuse) {}
 
     /// `last_output` is the port to which the head's input port last sent a flit.
     Selection select(const Candidates& route, unsigned last_output) const {
@@ -30,13 +31,11 @@ private:
         unsigned best_credits = 0;
         for (const unsigned port : Bits{ports}) {
             const CreditCounter counter = outputs_[port].credits();
-            VcMask empty = 0;
             unsigned credits = 0;
             for (const unsigned vc : Bits{vcs}) {
                 credits += counter.credits(vc);
-                empty |= VcMask{counter.has_all(vc)} << vc;
             }
-            const VcMask available = empty & outputs_[port].free();
+            const VcMask available = outputs_[port].empty(vcs);
             if (available != 0 && credits > best_credits) {
                 best = {port, available};
                 best_credits = credits;
@@ -45,10 +44,17 @@ private:
         return best;
     }
 
+    VcMask open(unsigned port, VcMask vcs) const {
+        if (reuse_ == VcReuse::tail_credit) [[unlikely]] {
+            return outputs_[port].empty(vcs);
+        }
+        return outputs_[port].free() & vcs;
+    }
+
     Selection most_free(PortMask ports, VcMask vcs, unsigned favoured_port) const {
-        Selection best{lowest(ports), outputs_[lowest(ports)].free() & vcs};
+        Selection best{lowest(ports), open(lowest(ports), vcs)};
         for (const unsigned port : Bits{ports & (ports - 1)}) {
-            const VcMask free = outputs_[port].free() & vcs;
+            const VcMask free = open(port, vcs);
             const unsigned tie_break = port == favoured_port ? 1 : 0;
             if (count_bits(free) + tie_break > count_bits(best.open_vcs)) {
                 best = {port, free};
@@ -58,6 +64,7 @@ private:
     }
 
     const OutputPorts& outputs_;
+    VcReuse reuse_;
 };
 
 }  // namespace cubenoc

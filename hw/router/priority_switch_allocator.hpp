@@ -1,4 +1,4 @@
-// Switch allocation under strict priority: a SwitchAllocator for each level. A VC takes part unless
+// Switch allocation under strict priority: an allocator for each level. A VC takes part unless
 // a ready VC of a higher level is at its input port or wants its output port, so no two levels can
 // grant the same port.
 #pragma once
@@ -9,14 +9,16 @@
 namespace cubenoc {
 
 /// It is used as a SwitchAllocator is.
-template <Arbiter PortArbiter>
+template <class Allocator>
 class PrioritySwitchAllocator {
 public:
-    PrioritySwitchAllocator(Arena& arena, SwitchRivals& rivals, unsigned ports, bool stays,
-                            const RouterParameters& router)
+    /// `make()` gives the allocator of one level.
+    template <class Make>
+    PrioritySwitchAllocator(Arena& arena, unsigned ports, const RouterParameters& router,
+                            const Make& make)
         : inputs_(arena.array<Input>(ports).data()) {
         const VnetClasses classes(router);
-        levels_ = arena.array<Level>(classes.levels, arena, rivals, ports, stays);
+        levels_ = arena.array<Level>(classes.levels, make);
         for (unsigned level = 0; level < classes.levels; ++level) {
             levels_[classes.levels - 1 - level].vcs =
                 classes.members(level, router.vnets, router.vcs);
@@ -43,10 +45,10 @@ private:
         VcMask ready = 0;
     };
     struct Level {
-        Level(Arena& arena, SwitchRivals& rivals, unsigned ports, bool stays)
-            : allocator(arena, rivals, ports, stays) {}
+        template <std::invocable Make>
+        explicit Level(const Make& make) : allocator(make()) {}
 
-        SwitchAllocator<PortArbiter> allocator;
+        Allocator allocator;
         VcMask vcs = 0;
     };
 

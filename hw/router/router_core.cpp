@@ -14,6 +14,7 @@ Ports make_ports(RouterContext& context, RouterId id) {
 
 RouterCore::RouterCore(RouterContext& context, RouterId id)
     : inputs_(make_ports<InputPorts>(context, id)),
+      vc_reuse_(context.design.router.vc_reuse),
       outputs_(make_ports<OutputPorts>(context, id)),
       context_(&context),
       route_computer_(context.design, context.classes, id) {
@@ -33,17 +34,17 @@ bool RouterCore::request_vc(PortVc input, Cycle now, VcRequest& request) {
     InputPort in = inputs_[input.port];
     const Candidates route =
         route_computer_.compute(input.port, front_header(input.port, input.vc), now);
-    const auto [port, open_vcs] = PortSelector(outputs_).select(route, in.last_output());
+    const auto [port, open_vcs] = PortSelector(outputs_, vc_reuse_).select(route, in.last_output());
     if (open_vcs == 0) {
         in.count_busy_vcs();
         return false;
     }
-    request = {input, in.vcs()[input.vc].pick_output(port, open_vcs), route.update};
+    request = {input, in.vcs()[input.vc].pick_output(port, open_vcs), route.update, open_vcs};
     return true;
 }
 
 void RouterCore::grant_vc(const VcRequest& request) {
-    const auto [input, output, update] = request;
+    const auto [input, output, update, open] = request;
     InputPort in = inputs_[input.port];
     OutputPort out = outputs_[output.port];
     out.grant(output.vc, input);
@@ -87,7 +88,7 @@ void RouterCore::list_waiting(std::vector<WaitingVc>& waiting) const {
                             .destination = header.destination};
             if (entry.needs_vc) {
                 const Candidates route = route_computer_.compute(port, header, 0);
-                if (PortSelector(outputs_).select(route, in.last_output()).open_vcs != 0) {
+                if (PortSelector(outputs_, vc_reuse_).select(route, in.last_output()).open_vcs != 0) {
                     continue;
                 }
                 entry.outputs = route.ports | route.adaptive_ports;

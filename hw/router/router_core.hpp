@@ -3,12 +3,14 @@
 // belong to whoever carries the departures away.
 #pragma once
 
+#include "hw/design/pipeline.hpp"
 #include "hw/design/port_vcs.hpp"
 #include "hw/router/arbiter_policy.hpp"
 #include "hw/router/input_port.hpp"
 #include "hw/router/port_selector.hpp"
 #include "hw/router/tree_switch.hpp"
 #include "hw/router/vc_allocator.hpp"
+#include "hw/router/wavefront.hpp"
 
 namespace cubenoc {
 
@@ -18,11 +20,6 @@ struct Departure {
     PortVc input;
     PortVc output;
 };
-
-/// Cycles from winning the switch to being on the output pins.
-constexpr unsigned traversal_cycles(const RouterParameters& router) {
-    return router.stages >= 2 ? 1 : 0;
-}
 
 /// What routers share that are stepped one after another, such as those of a partition.
 struct RouterContext {
@@ -45,6 +42,8 @@ struct RouterContext {
     /// There is room for a request from every input VC of the largest router.
     std::vector<VcRequest> vc_requests;
     SwitchRivals switch_rivals{};
+    Wavefront::Requests vc_cells;
+    Wavefront::Requests switch_cells;
 };
 
 class alignas(64) RouterCore {
@@ -102,6 +101,7 @@ private:
     const Header& front_header(unsigned port, unsigned vc) const;
 
     unsigned occupied_vcs_ = 0;
+    VcReuse vc_reuse_;
     OutputPorts outputs_;
     RouterContext* context_;
     RouteComputer route_computer_;

@@ -3,31 +3,40 @@
 // asks which ports those have barred.
 #pragma once
 
+#include "hw/router/chosen_allocators.hpp"
 #include "hw/router/priority_switch_allocator.hpp"
-#include "hw/router/router_core.hpp"
+#include "hw/router/route_stage.hpp"
 
 namespace cubenoc {
 
+/// The same allocators, with one for the switch at each level of priority.
+template <class Allocators>
+struct WithPriorities : Allocators {
+    static auto of_switch(RouterContext& context, unsigned ports) {
+        const auto make = [&] { return Allocators::of_switch(context, ports); };
+        return PrioritySwitchAllocator<decltype(make())>(context.arena, ports,
+                                                         context.design.router, make);
+    }
+};
+
 // NOLINTBEGIN(cppcoreguidelines-virtual-class-destructor): routers live in an arena.
-template <Arbiter Kind, class Switch = SwitchAllocator<Kind>>
+template <class Allocators>
 class RouterPipeline : public RouterCore {
 public:
-    /// `more` are the further arguments of the switch allocator.
-    template <class... More>
-    RouterPipeline(RouterContext& shared, RouterId id, const More&... more)
+    RouterPipeline(RouterContext& shared, RouterId id)
         : RouterCore(shared, id),
-          switch_allocator_(shared.arena, shared.switch_rivals, shared.design.topology->ports(id),
-                            shared.design.topology->link().lanes > 1, more...),
-          vc_allocator_(shared.arena, shared.design.topology->ports(id),
-                        unicast_vcs(shared.design.router)),
-          allocations_merged_(shared.design.router.stages < 3) {}
+          switch_allocator_(Allocators::of_switch(shared, shared.design.topology->ports(id))),
+          vc_allocator_(Allocators::of_vcs(shared, shared.design.topology->ports(id))),
+          route_stage_(shared.arena, shared.design.topology->ports(id),
+                       unicast_vcs(shared.design.router), route_cycles(shared.design.router)),
+          allocations_merged_(switching_stages(shared.design.router) < kSwitchingStages) {}
 
     [[gnu::flatten]] Departure* step(Cycle now, Departure* departures) override {
         return allocate(now, departures, {});
     }
 
 protected:
-    /// With three stages, a head that gets its VC in this cycle bids for the switch in the next.
+    /// Unless the allocations are merged, a head bids for the switch in the cycle after its VC grant.
     /// The switch's grants come last, so that a VC that a tail frees counts from the next cycle.
     Departure* allocate(Cycle now, Departure* departures, SwitchPorts barred) {
         if (allocations_merged_) {
@@ -45,21 +54,22 @@ private:
         if (ports_awaiting_vc_ == 0) {
             return;
         }
-        for (const VcRequest& request : request_vcs(now)) {
+        for (VcRequest& request : request_vcs(now)) {
             if (vc_allocator_.decide(request)) {
                 grant_vc(request);
+                route_stage_.finish(request.input);
             } else {
                 inputs_[request.input.port].count_lost_vc();
             }
         }
     }
 
-    std::span<const VcRequest> request_vcs(Cycle now) {
+    std::span<VcRequest> request_vcs(Cycle now) {
         VcRequest* const first = context().vc_requests.data();
         VcRequest* next = first;
         for (const unsigned port : Bits{ports_awaiting_vc_}) {
             for (const unsigned vc : Bits{inputs_[port].awaiting_vc()}) {
-                if (request_vc({port, vc}, now, *next)) {
+                if (route_stage_.step({port, vc}) && request_vc({port, vc}, now, *next)) {
                     vc_allocator_.submit(*next++);
                 }
             }
@@ -86,8 +96,9 @@ private:
         return next;
     }
 
-    Switch switch_allocator_;
-    VcAllocator<Kind> vc_allocator_;
+    std::invoke_result_t<decltype(Allocators::of_switch), RouterContext&, unsigned> switch_allocator_;
+    std::invoke_result_t<decltype(Allocators::of_vcs), RouterContext&, unsigned> vc_allocator_;
+    RouteStage route_stage_;
     bool allocations_merged_;
 };
 
@@ -109,37 +120,46 @@ public:
 
 #ifdef __x86_64__
 /// The same cycle, compiled for the bit instructions that only the oldest x86 processors lack.
-template <Arbiter Kind>
-class RouterPipelineWithBmi final : public RouterPipeline<Kind> {
+template <class Pipeline>
+class RouterWithBmi final : public Pipeline {
 public:
-    using RouterPipeline<Kind>::RouterPipeline;
+    using Pipeline::Pipeline;
     [[gnu::flatten, gnu::target("bmi,bmi2,popcnt")]] Departure* step(
         Cycle now, Departure* departures) override {
-        return RouterPipeline<Kind>::step(now, departures);
+        return Pipeline::step(now, departures);
     }
 };
 #endif
 // NOLINTEND(cppcoreguidelines-virtual-class-destructor)
 
-template <Arbiter Kind>
-RouterCore& build_pipeline(RouterContext& context, RouterId id) {
-    const RouterParameters& router = context.design.router;
+template <class Allocators>
+RouterCore& build_with(RouterContext& context, RouterId id) {
+    using Plain = RouterPipeline<Allocators>;
     const bool trees = !trees_of(context.design).straps(id).empty();
-    if (VnetClasses(router).levels > 1) {
-        using WithPriorities = RouterPipeline<Kind, PrioritySwitchAllocator<Kind>>;
-        return trees ? context.arena.make<RouterWithTrees<WithPriorities>>(context, id, router)
-                     : context.arena.make<WithPriorities>(context, id, router);
+    if (VnetClasses(context.design.router).levels > 1) {
+        using Levelled = RouterPipeline<WithPriorities<Allocators>>;
+        return trees ? context.arena.make<RouterWithTrees<Levelled>>(context, id)
+                     : context.arena.make<Levelled>(context, id);
     }
     if (trees) {
-        return context.arena.make<RouterWithTrees<RouterPipeline<Kind>>>(context, id);
+        return context.arena.make<RouterWithTrees<Plain>>(context, id);
     }
 #ifdef __x86_64__
     if (__builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
         __builtin_cpu_supports("popcnt")) {
-        return context.arena.make<RouterPipelineWithBmi<Kind>>(context, id);
+        return context.arena.make<RouterWithBmi<Plain>>(context, id);
     }
 #endif
-    return context.arena.make<RouterPipeline<Kind>>(context, id);
+    return context.arena.make<Plain>(context, id);
+}
+
+template <Arbiter Kind>
+RouterCore& build_pipeline(RouterContext& context, RouterId id) {
+    const RouterParameters& router = context.design.router;
+    return router.vc_allocator == AllocatorKind::separable &&
+                   router.switch_allocator == AllocatorKind::separable
+               ? build_with<SeparableAllocators<Kind>>(context, id)
+               : build_with<ChosenAllocators<Kind>>(context, id);
 }
 
 template <Arbiter Kind>

@@ -28,6 +28,10 @@ struct SwitchBids {
     PortMask wanted = 0;
     /// Those that have more than one.
     PortMask contested = 0;
+
+    bool bars(unsigned in_port, unsigned out_port) const {
+        return ((barred.inputs >> in_port | barred.outputs >> out_port) & 1U) != 0;
+    }
 };
 
 template <Arbiter PortArbiter>
@@ -39,10 +43,11 @@ public:
 
     /// Adds the bid of one input port.
     void bid(unsigned in_port, VcMask ready, const InputVc* vcs, SwitchBids& bids) {
-        const auto output = bit<PortMask>(ports_[in_port].bidder.bid(ready, vcs));
-        if (((bids.barred.inputs & bit<PortMask>(in_port)) | (bids.barred.outputs & output)) != 0) {
+        const unsigned out_port = ports_[in_port].bidder.bid(ready, vcs);
+        if (bids.bars(in_port, out_port)) {
             return;
         }
+        const auto output = bit<PortMask>(out_port);
         bids.bidders |= bit<PortMask>(in_port);
         bids.contested |= bids.wanted & output;
         bids.wanted |= output;

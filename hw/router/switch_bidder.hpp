@@ -6,6 +6,23 @@
 
 namespace cubenoc {
 
+/// The output ports that the `ready` ones of an input port's `vcs` want.
+inline PortMask wanted_ports(VcMask ready, const InputVc* vcs) {
+    PortMask wanted = 0;
+    for (const unsigned vc : Bits{ready}) {
+        wanted |= bit<PortMask>(vcs[vc].output.port);
+    }
+    return wanted;
+}
+
+inline VcMask vcs_wanting(unsigned port, VcMask ready, const InputVc* vcs) {
+    VcMask rivals = 0;
+    for (const unsigned vc : Bits{ready}) {
+        rivals |= VcMask{vcs[vc].output.port == port} << vc;
+    }
+    return rivals;
+}
+
 template <Arbiter PortArbiter>
 class SwitchBidder {
 public:
@@ -35,17 +52,10 @@ private:
     static constexpr std::uint16_t kNoPort = kMaxPorts;
 
     unsigned arbitrate(VcMask ready, const InputVc* vcs) const {
-        PortMask wanted = 0;
-        for (const unsigned vc : Bits{ready}) {
-            wanted |= bit<PortMask>(vcs[vc].output.port);
-        }
+        const PortMask wanted = wanted_ports(ready, vcs);
         const PortMask stay = stay_port_ == kNoPort ? 0 : wanted & bit<PortMask>(stay_port_);
         const unsigned port = port_arbiter_.pick(stay != 0 ? stay : wanted);
-        VcMask rivals = 0;
-        for (const unsigned vc : Bits{ready}) {
-            rivals |= VcMask{vcs[vc].output.port == port} << vc;
-        }
-        return vc_arbiters_[port].pick(rivals);
+        return vc_arbiters_[port].pick(vcs_wanting(port, ready, vcs));
     }
 
     /// One for each output port, so that no VC can be passed over for ever.

@@ -61,11 +61,8 @@ bool RouterLogic::RouteOrder::operator()(std::span<const Hop> a, std::span<const
     return std::ranges::lexicographical_compare(a, b, {}, fields, fields);
 }
 
-// The meter of a replaced router sees a cycle's credits only when that router is clocked.
 std::uint64_t RouterLogic::credits_out() const {
-    const auto unseen = std::ranges::count_if(
-        captured_, [this](const PortPins& in) { return in.credit.valid && router_.replaced(); });
-    return router_.credits_out() - unseen;
+    return router_.credits_out() - router_.unseen_credits(captured_);
 }
 
 }  // namespace cubenoc

@@ -20,7 +20,7 @@ void check_edge(const Topology& topology, RouterId router, unsigned number) {
         index(edge.peer) < topology.routers() && edge.peer_edge < topology.edges(edge.peer).size();
     const Edge back = exists ? topology.edges(edge.peer)[edge.peer_edge] : Edge{};
     if (!back.connected || back.peer != router || back.peer_edge != number ||
-        back.latency_cycles != edge.latency_cycles ||
+        (edge.cycles_per_flit > 0 && back.latency_cycles != edge.latency_cycles) ||
         back.cycles_per_flit != edge.cycles_per_flit) {
         refuse("edge {} of router {} does not match its other end, edge {} of router {}", number,
                topology.name(router), edge.peer_edge, index(edge.peer));
@@ -212,6 +212,8 @@ LinkParameters Topology::link(PortId link_port) const {
     const Edge& edge = edges(link_port.router)[link_port.port / link_.lanes];
     LinkParameters own = link_;
     own.latency_cycles = edge.latency_cycles;
+    const unsigned back = edge.connected ? edges(edge.peer)[edge.peer_edge].latency_cycles : 0;
+    own.back_latency_cycles = back == edge.latency_cycles ? 0 : back;
     own.cycles_per_flit = edge.cycles_per_flit;
     own.duplex = edge.cycles_per_flit > 0 ? Duplex::full : link_.duplex;
     return own;

@@ -33,7 +33,12 @@ Recipe router_recipe(const Design& design, const FlitShape& shape, const RouterC
                             {"DIMENSION_ORDER", "router.dimension_order"},
                             {"FUNCTIONS", "virtual networks that route differently"},
                             {"DIE_PORTS", "adaptive routing beside links between dies"},
-                            {"TREES", "router.trees"}};
+                            {"TREES", "router.trees"},
+                            {"ROUTE_CYCLES", "router.route_cycles or more than 3 router.stages"},
+                            {"CREDIT_CYCLES", "router.credit_cycles"},
+                            {"TAIL_CREDIT", "router.vc_reuse"},
+                            {"VC_ALLOCATOR", "router.vc_allocator"},
+                            {"SWITCH_ALLOCATOR", "router.switch_allocator"}};
     }
     recipe.pins.push_back({"address_i", true, layout.field<&Header::destination>().bits, true});
     recipe.pins.push_back(

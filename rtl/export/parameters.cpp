@@ -69,6 +69,28 @@ void add_order(SvModule& module, const VnetClasses& classes, const HeaderLayout&
     }
 }
 
+void add_reuse(SvModule& module, VcReuse reuse) {
+    if (reuse == VcReuse::tail_credit) {
+        extend(module, {flag_parameter("TAIL_CREDIT", true)});
+    }
+}
+
+void add_pipeline(SvModule& module, const RouterParameters& router) {
+    if (route_cycles(router) > 0 || output_cycles(router) > 0) {
+        extend(module, {number_parameter("ROUTE_CYCLES", route_cycles(router))});
+    }
+    if (router.credit_cycles != 1) {
+        extend(module, {number_parameter("CREDIT_CYCLES", router.credit_cycles)});
+    }
+    add_reuse(module, router.vc_reuse);
+    if (router.vc_allocator != AllocatorKind::separable) {
+        extend(module, {number_parameter("VC_ALLOCATOR", router.vc_allocator)});
+    }
+    if (router.switch_allocator != AllocatorKind::separable) {
+        extend(module, {number_parameter("SWITCH_ALLOCATOR", router.switch_allocator)});
+    }
+}
+
 SvParameter operation_parameter(const HeaderLayout& layout) {
     return number_parameter("OPERATION_LSB", layout.field<&Header::operation>().lsb);
 }
@@ -101,6 +123,7 @@ SvModule router_module(const Design& design, const HeaderLayout& layout, RouterI
     const VnetClasses classes(design.router);
     add_priorities(module, classes);
     add_order(module, classes, layout);
+    add_pipeline(module, design.router);
     if (design.router.trees > 0) {
         extend(module, {number_parameter("REDUCE_CYCLES", design.router.reduce_cycles),
                         operation_parameter(layout)});
@@ -121,6 +144,9 @@ SvModule link_module(const Design& design, const HeaderLayout& layout, const Lin
                     flag_parameter("HALF_DUPLEX", link.duplex == Duplex::half),
                     number_parameter("TURNAROUND_CYCLES", link.turnaround_cycles),
                     number_parameter("BURST_FLITS", link.burst_flits)});
+    if (link.back_latency_cycles != 0) {
+        extend(module, {number_parameter("BACK_CYCLES", link.back_latency_cycles)});
+    }
     if (link.duplex == Duplex::half) {
         add_priorities(module, VnetClasses(design.router));
     }
@@ -135,6 +161,7 @@ SvModule interface_module(const InterfaceParameters& interface, const HeaderLayo
                     number_parameter("OFFSET_BITS", layout.field<&Header::offset>().bits)});
     add_priorities(module, interface.classes);
     add_order(module, interface.classes, layout);
+    add_reuse(module, interface.vc_reuse);
     if (!interface.rate.full()) {
         extend(module, {number_parameter("RATE_FLITS", interface.rate.flits),
                         number_parameter("RATE_CYCLES", interface.rate.cycles)});
@@ -159,7 +186,7 @@ unsigned contract_version(const Design& design) {
     const Topology& topology = *design.topology;
     bool plain = design.router.trees == 0 && topology.memories() == 0 && classes.levels == 1 &&
                  classes.ordered == 0 && core_port_rate(topology).full() &&
-                 routes_as_in_version_1(design);
+                 routes_as_in_version_1(design) && has_plain_pipeline(design.router);
     for (const RouterId router : working_routers(topology.graph())) {
         plain = plain && queued_ports(topology, design.router, router) == 0;
     }

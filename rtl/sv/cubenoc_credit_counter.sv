@@ -3,10 +3,11 @@
 // Each count starts at BUFFER_FLITS, falls when a flit is sent, and rises when a credit returns. At
 // most one flit and one credit come in a cycle, so all VCs can share one decrementer and one
 // incrementer. If both name the same VC they cancel. The outputs come from registers, so a credit
-// can be spent in the cycle after it arrives.
+// can be spent in the cycle after it arrives. With BYPASS they count the arriving credit too.
 module cubenoc_credit_counter #(
     parameter  int VCS          = 4,
     parameter  int BUFFER_FLITS = 8,
+    parameter  bit BYPASS       = 1'b0,
     localparam int VC_BITS      = cubenoc_pkg::index_bits(VCS),
     localparam int COUNT_BITS   = $clog2(BUFFER_FLITS + 1)
 ) (
@@ -45,16 +46,18 @@ module cubenoc_credit_counter #(
     end
   end
 
-  assign has_credit_o = has_credit_q;
-
   for (genvar v = 0; v < VCS; v++) begin : g_vc
-    assign credits_o[v*COUNT_BITS+:COUNT_BITS] = credits_q[v];
+    logic arriving;
+
+    assign arriving = BYPASS && credit_valid_i && credit_vc_i == VC_BITS'(v);
+    assign has_credit_o[v] = has_credit_q[v] || arriving;
+    assign credits_o[v*COUNT_BITS+:COUNT_BITS] = credits_q[v] + COUNT_BITS'(arriving);
   end
 
 `ifndef SYNTHESIS
   always @(posedge clk_i) begin
     if (rst_ni && spend_i) begin : spends_only_what_it_has
-      assert (credits_q[spend_vc_i] != '0);
+      assert (credits_q[spend_vc_i] != '0 || (BYPASS && balanced));
     end
     if (rst_ni && credit_valid_i && !balanced) begin : gets_back_only_what_it_spent
       assert (credits_q[credit_vc_i] != COUNT_BITS'(BUFFER_FLITS));

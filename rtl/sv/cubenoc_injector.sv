@@ -11,6 +11,8 @@
 // flits of a reduction wait until all members offer one. The packetiser then picks the lowest member,
 // and all their offers are taken and added.
 //
+// With TAIL_CREDIT a VC that has sent a tail takes no head until all its credits are back.
+//
 // The chosen offer is taken in the same cycle, and is on the router's pins in the next. On the way
 // its header gets the packetiser's head bit, tail bit and offset. With OFFERED_OFFSETS the offer's
 // own offset stays, so that a core can take turns among its messages by packet.
@@ -37,6 +39,7 @@ module cubenoc_injector #(
     parameter  int          TREES           = 0,
     parameter  int          OPERATION_LSB   = 10,
     parameter  logic [cubenoc_pkg::at_least_one(TREES*CORES)-1:0] TREE_CORES = '0,
+    parameter  bit          TAIL_CREDIT     = 1'b0,
     localparam int          QUEUES          = CORES * (VNETS + TREES),
     localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
@@ -58,14 +61,16 @@ module cubenoc_injector #(
   // The virtual networks, with those of the slots.
   localparam int N = VNETS + TREES;
   localparam int QUEUE_BITS = cubenoc_pkg::index_bits(QUEUES);
+  localparam int COUNT_BITS = $clog2(BUFFER_FLITS + 1);
 
   typedef logic [VC_BITS-1:0] vc_t;
   typedef logic [V-1:0] vc_mask_t;
   typedef logic [QUEUE_BITS-1:0] queue_t;
   typedef logic [OFFSET_BITS-1:0] offset_t;
 
-  vc_mask_t has_credit;
-  logic [V*$clog2(BUFFER_FLITS+1)-1:0] unused_credits;
+  // The VCs that have a credit, and those of them that may spend it.
+  vc_mask_t credited, has_credit;
+  logic [V*COUNT_BITS-1:0] credits;
   // By virtual network: its next flit.
   logic [N-1:0] ready, grant, head, tail;
   queue_t queues[N];
@@ -189,10 +194,28 @@ module cubenoc_injector #(
   cubenoc_credit_counter #(.VCS(V), .BUFFER_FLITS(BUFFER_FLITS)) u_credits (
       .spend_i     (inject),
       .spend_vc_i  (vcs[vnet]),
-      .has_credit_o(has_credit),
-      .credits_o   (unused_credits),
+      .has_credit_o(credited),
+      .credits_o   (credits),
       .*
   );
+
+  for (genvar v = 0; v < V; v++) begin : g_vc
+    if (TAIL_CREDIT && v < VCS * VNETS) begin : g_drain
+      logic draining, draining_q;
+
+      assign draining = draining_q && credits[v*COUNT_BITS+:COUNT_BITS] != COUNT_BITS'(BUFFER_FLITS);
+      assign has_credit[v] = credited[v] && !draining;
+
+      always_ff @(posedge clk_i) begin
+        draining_q <= rst_ni && (draining || (inject && tail[vnet] && vcs[vnet] == VC_BITS'(v)));
+      end
+    end else begin : g_follow
+      logic unused_count;
+
+      assign has_credit[v] = credited[v];
+      assign unused_count  = ^credits[v*COUNT_BITS+:COUNT_BITS];
+    end
+  end
 
   if (TREES > 0 && CORES > 1) begin : g_join
     logic [CORES-1:0] operands;

@@ -16,10 +16,14 @@ module cubenoc_input_port #(
     parameter  bit PORT_CHOICE  = 1'b0,
     parameter  bit ADAPTIVE     = 1'b0,
     parameter  int ROOM_BITS    = 6,
+    parameter  int ROUTE_CYCLES = 0,
+    parameter  bit MATCHING     = 1'b0,
     localparam int V            = VCS * VNETS,
     localparam int PORT_BITS    = cubenoc_pkg::index_bits(PORTS),
     localparam int VC_BITS      = cubenoc_pkg::index_bits(V),
-    localparam int VNET_VC_BITS = cubenoc_pkg::index_bits(VCS)
+    localparam int VNET_VC_BITS = cubenoc_pkg::index_bits(VCS),
+    localparam int REQUEST_BITS = MATCHING ? 2 * VCS : VNET_VC_BITS,
+    localparam int GRANT_BITS   = MATCHING ? VCS : 1
 ) (
     input  logic                             clk_i,
     input  logic                             rst_ni,
@@ -38,11 +42,11 @@ module cubenoc_input_port #(
     input  logic [PORTS*V-1:0]               has_credit_i,
     input  logic [PORTS*V-1:0]               available_i,
     input  logic [VNETS*PORTS*ROOM_BITS-1:0] room_i,
-    // VC allocation, by input VC.
+    // VC allocation, by input VC, as in cubenoc_input_vc.
     output logic [V-1:0]                     vc_request_o,
     output logic [V*PORT_BITS-1:0]           vc_request_port_o,
-    output logic [V*VNET_VC_BITS-1:0]        vc_request_vc_o,
-    input  logic [V-1:0]                     vc_grant_i,
+    output logic [V*REQUEST_BITS-1:0]        vc_request_vc_o,
+    input  logic [V*GRANT_BITS-1:0]          vc_grant_i,
     // Switch allocation: the requests by input VC, and the one that is granted.
     output logic [V-1:0]                     switch_request_o,
     output logic [V*PORT_BITS-1:0]           switch_request_port_o,
@@ -103,7 +107,7 @@ module cubenoc_input_port #(
 
     cubenoc_input_vc #(
         .PORTS(PORTS), .VCS(VCS), .STAGES(STAGES), .PORT_CHOICE(PORT_CHOICE), .ADAPTIVE(ADAPTIVE),
-        .ROOM_BITS(ROOM_BITS)
+        .ROOM_BITS(ROOM_BITS), .ROUTE_CYCLES(ROUTE_CYCLES), .MATCHING(MATCHING)
     ) u_vc (
         .clk_i,
         .rst_ni,
@@ -119,8 +123,8 @@ module cubenoc_input_port #(
         .room_i           (room_i[VNET*PORTS*ROOM_BITS+:PORTS*ROOM_BITS]),
         .vc_request_o     (vc_request_o[v]),
         .vc_request_port_o(vc_request_port_o[v*PORT_BITS+:PORT_BITS]),
-        .vc_request_vc_o  (vc_request_vc_o[v*VNET_VC_BITS+:VNET_VC_BITS]),
-        .vc_grant_i       (vc_grant_i[v]),
+        .vc_request_vc_o  (vc_request_vc_o[v*REQUEST_BITS+:REQUEST_BITS]),
+        .vc_grant_i       (vc_grant_i[v*GRANT_BITS+:GRANT_BITS]),
         .switch_request_o (switch_request_o[v]),
         .port_o           (switch_request_port_o[v*PORT_BITS+:PORT_BITS]),
         .vc_o             (output_vc),

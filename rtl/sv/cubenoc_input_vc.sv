@@ -8,16 +8,26 @@
 // one port, and then one free VC of that port in round-robin order. The record of its last grant
 // serves as the round-robin pointer. While it holds an output VC, it asks for the switch whenever
 // it has a flit and a credit.
+//
+// A head first spends ROUTE_CYCLES at the front, which stand for a route computation that long.
+//
+// With MATCHING the allocator picks the VC. The request then holds the open VCs and, above them,
+// those that the round-robin order favours. The grant names the VC by one bit.
 module cubenoc_input_vc #(
-    parameter  int PORTS       = 5,
-    parameter  int VCS         = 4,
-    parameter  int STAGES      = 3,
+    parameter  int PORTS        = 5,
+    parameter  int VCS          = 4,
+    // Those from VC allocation to switch traversal.
+    parameter  int STAGES       = 3,
     // A route may name several ports.
-    parameter  bit PORT_CHOICE = 1'b0,
-    parameter  bit ADAPTIVE    = 1'b0,
-    parameter  int ROOM_BITS   = 6,
-    localparam int PORT_BITS   = cubenoc_pkg::index_bits(PORTS),
-    localparam int VC_BITS     = cubenoc_pkg::index_bits(VCS)
+    parameter  bit PORT_CHOICE  = 1'b0,
+    parameter  bit ADAPTIVE     = 1'b0,
+    parameter  int ROOM_BITS    = 6,
+    parameter  int ROUTE_CYCLES = 0,
+    parameter  bit MATCHING     = 1'b0,
+    localparam int PORT_BITS    = cubenoc_pkg::index_bits(PORTS),
+    localparam int VC_BITS      = cubenoc_pkg::index_bits(VCS),
+    localparam int REQUEST_BITS = MATCHING ? 2 * VCS : VC_BITS,
+    localparam int GRANT_BITS   = MATCHING ? VCS : 1
 ) (
     input  logic                       clk_i,
     input  logic                       rst_ni,
@@ -36,8 +46,8 @@ module cubenoc_input_vc #(
     // VC allocation.
     output logic                       vc_request_o,
     output logic [PORT_BITS-1:0]       vc_request_port_o,
-    output logic [VC_BITS-1:0]         vc_request_vc_o,
-    input  logic                       vc_grant_i,
+    output logic [REQUEST_BITS-1:0]    vc_request_vc_o,
+    input  logic [GRANT_BITS-1:0]      vc_grant_i,
     // Switch allocation.
     output logic                       switch_request_o,
     output logic [PORT_BITS-1:0]       port_o,
@@ -54,10 +64,25 @@ module cubenoc_input_vc #(
   port_t port_q;
   vnet_vc_t vc_q;
 
-  logic waiting, granted_now;
-  vnet_vcs_t open_vcs, favoured, picked, unused_after;
+  logic routed, waiting, granted, granted_now;
+  vnet_vcs_t open_vcs, favoured, picked;
+  vnet_vc_t picked_vc;
 
-  assign waiting = occupied_i && !holds_q;
+  if (ROUTE_CYCLES > 0) begin : g_route_stage
+    localparam int COUNT_BITS = $clog2(ROUTE_CYCLES + 1);
+    logic [COUNT_BITS-1:0] cycles_q;
+
+    assign routed = cycles_q == COUNT_BITS'(ROUTE_CYCLES);
+
+    always_ff @(posedge clk_i) begin
+      if (!rst_ni || granted) cycles_q <= '0;
+      else if (occupied_i && !holds_q && !routed) cycles_q <= cycles_q + 1'b1;
+    end
+  end else begin : g_look_ahead
+    assign routed = 1'b1;
+  end
+
+  assign waiting = occupied_i && !holds_q && routed;
 
   if (PORT_CHOICE) begin : g_choice
     cubenoc_port_selector #(
@@ -80,20 +105,31 @@ module cubenoc_input_vc #(
   // The VCs above the last one. Yosys misreads an inversion that stands right before a size cast.
   assign favoured = vc_request_port_o == port_q ? {VCS{1'b1}} << 1 << vc_q : '0;
 
-  cubenoc_round_robin_pick #(.N(VCS)) u_pick (
-      .request_i (open_vcs),
-      .favoured_i(favoured),
-      .grant_o   (picked),
-      .after_o   (unused_after)
-  );
-  cubenoc_encoder #(.N(VCS)) u_vc (.onehot_i(picked), .index_o(vc_request_vc_o));
+  if (MATCHING) begin : g_matching
+    assign vc_request_vc_o = {favoured, open_vcs};
+    assign picked = vc_grant_i;
+  end else begin : g_separable
+    vnet_vcs_t unused_after;
+
+    cubenoc_round_robin_pick #(.N(VCS)) u_pick (
+        .request_i (open_vcs),
+        .favoured_i(favoured),
+        .grant_o   (picked),
+        .after_o   (unused_after)
+    );
+
+    assign vc_request_vc_o = picked_vc;
+  end
+
+  cubenoc_encoder #(.N(VCS)) u_vc (.onehot_i(picked), .index_o(picked_vc));
 
   assign vc_request_o = open_vcs != '0;
+  assign granted = vc_grant_i != '0;
 
   // With fewer than 3 stages a head goes on to switch allocation in the cycle of its grant.
-  assign granted_now = STAGES < 3 && vc_grant_i;
+  assign granted_now = STAGES < 3 && granted;
   assign port_o = STAGES < 3 && waiting ? vc_request_port_o : port_q;
-  assign vc_o = STAGES < 3 && waiting ? vc_request_vc_o : vc_q;
+  assign vc_o = STAGES < 3 && waiting ? picked_vc : vc_q;
   assign switch_request_o = occupied_i && (holds_q || granted_now) &&
       has_credit_i[32'(port_o)*VCS+32'(vc_o)];
 
@@ -103,10 +139,10 @@ module cubenoc_input_vc #(
       port_q  <= '0;
       vc_q    <= VC_BITS'(VCS - 1);
     end else begin
-      holds_q <= (holds_q || vc_grant_i) && !(switch_grant_i && tail_i);
-      if (vc_grant_i) begin
+      holds_q <= (holds_q || granted) && !(switch_grant_i && tail_i);
+      if (granted) begin
         port_q <= vc_request_port_o;
-        vc_q   <= vc_request_vc_o;
+        vc_q   <= picked_vc;
       end
     end
   end

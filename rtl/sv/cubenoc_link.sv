@@ -1,5 +1,5 @@
 // A two-way link between two routers' ports. What enters one of its ports leaves the other
-// LATENCY_CYCLES later.
+// LATENCY_CYCLES later. The flits from port 1 to port 0, and their credits, take BACK_CYCLES.
 //
 // A full-duplex link is only a delay line for flits and one for credits, each way. It cannot push
 // back, and need not: a router sends a flit only when it holds a credit for the buffer at the far
@@ -25,6 +25,7 @@ module cubenoc_link #(
     parameter  int          LEVELS            = 1,
     parameter  logic [15:0] PRIORITIES        = 16'h0,
     parameter  int          TREES             = 0,
+    parameter  int          BACK_CYCLES       = LATENCY_CYCLES,
     localparam int          VC_BITS           = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
     input  logic                      clk_i,
@@ -81,6 +82,8 @@ module cubenoc_link #(
 
   for (genvar near = 0; near < 2; near++) begin : g_end
     localparam int FAR = 1 - near;
+    localparam int FLIT_CYCLES = near == 0 ? LATENCY_CYCLES : BACK_CYCLES;
+    localparam int CREDIT_CYCLES = near == 0 ? BACK_CYCLES : LATENCY_CYCLES;
     vc_flit_t entering, admitted, leaving;
     level_mask_t here;
 
@@ -133,7 +136,7 @@ module cubenoc_link #(
     assign waiting[near*LEVELS+:LEVELS] = here;
     assign wants[near] = here[served];
 
-    cubenoc_delay_line #(.CYCLES(LATENCY_CYCLES), .DATA_BITS(FLIT_BITS)) u_flits (
+    cubenoc_delay_line #(.CYCLES(FLIT_CYCLES), .DATA_BITS(FLIT_BITS)) u_flits (
         .clk_i,
         .rst_ni,
         .valid_i(admit[near]),
@@ -146,7 +149,7 @@ module cubenoc_link #(
     assign flit_header_o[FAR*HEADER_BITS+:HEADER_BITS] = leaving[PAYLOAD_BITS+:HEADER_BITS];
     assign flit_payload_o[FAR*PAYLOAD_BITS+:PAYLOAD_BITS] = leaving[0+:PAYLOAD_BITS];
 
-    cubenoc_delay_line #(.CYCLES(LATENCY_CYCLES), .DATA_BITS(VC_BITS)) u_credits (
+    cubenoc_delay_line #(.CYCLES(CREDIT_CYCLES), .DATA_BITS(VC_BITS)) u_credits (
         .clk_i,
         .rst_ni,
         .valid_i(credit_valid_i[near]),

@@ -33,6 +33,7 @@ module cubenoc_network_interface #(
     parameter  int          TREES           = 0,
     parameter  int          OPERATION_LSB   = 10,
     parameter  logic [cubenoc_pkg::at_least_one(TREES*CORES)-1:0] TREE_CORES = '0,
+    parameter  bit          TAIL_CREDIT     = 1'b0,
     localparam int          QUEUES          = CORES * (VNETS + TREES),
     localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
@@ -72,7 +73,7 @@ module cubenoc_network_interface #(
       .PRIORITIES(PRIORITIES), .ORDERED(ORDERED), .CORE_BITS(CORE_BITS),
       .DESTINATION_LSB(DESTINATION_LSB), .ADDRESS_BITS(ADDRESS_BITS), .SOURCE_LSB(SOURCE_LSB),
       .SOURCE_BITS(SOURCE_BITS), .RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES), .TREES(TREES),
-      .OPERATION_LSB(OPERATION_LSB), .TREE_CORES(TREE_CORES)
+      .OPERATION_LSB(OPERATION_LSB), .TREE_CORES(TREE_CORES), .TAIL_CREDIT(TAIL_CREDIT)
   ) u_injector (.*);
 
   cubenoc_ejector #(

@@ -4,7 +4,7 @@
 // A VC is taken when VC allocation grants it, and is free again once its packet's tail has won the
 // switch. The next packet can therefore follow that tail into the buffer downstream without waiting
 // for credits. Adaptive routing must not do so, and uses `available_o`, which also waits for every
-// credit to return.
+// credit to return. With TAIL_CREDIT every VC waits so.
 //
 // With more than one stage, the winner's input port and VC pass through a register, and the flit
 // crosses the switch in the next cycle.
@@ -17,6 +17,9 @@ module cubenoc_output_port #(
     // The VCs of each virtual network from this one up are adaptive.
     parameter  int ESCAPE_VCS   = VCS,
     parameter  int ROOM_BITS    = 6,
+    parameter  bit TAIL_CREDIT  = 1'b0,
+    // A credit counts in the cycle in which it arrives.
+    parameter  bit BYPASS       = 1'b0,
     localparam int V            = VCS * VNETS,
     localparam int PORT_BITS    = cubenoc_pkg::index_bits(PORTS),
     localparam int VC_BITS      = cubenoc_pkg::index_bits(V)
@@ -49,10 +52,9 @@ module cubenoc_output_port #(
   typedef logic [V-1:0] vc_mask_t;
 
   vc_mask_t free_q, released;
-  // Only the adaptive VCs' counts are read.
-  /* verilator lint_off UNUSEDSIGNAL */
+  // The VCs that have all their credits.
+  vc_mask_t drained;
   logic [V*COUNT_BITS-1:0] credits;
-  /* verilator lint_on UNUSEDSIGNAL */
 
   assign released = send_i && send_tail_i ? V'(1) << send_vc_i : '0;
 
@@ -61,9 +63,13 @@ module cubenoc_output_port #(
     else free_q <= (free_q & ~taken_i) | released;
   end
 
-  assign free_o = free_q;
+  for (genvar v = 0; v < V; v++) begin : g_vc
+    assign drained[v] = credits[v*COUNT_BITS+:COUNT_BITS] == COUNT_BITS'(BUFFER_FLITS);
+  end
 
-  cubenoc_credit_counter #(.VCS(V), .BUFFER_FLITS(BUFFER_FLITS)) u_credits (
+  assign free_o = TAIL_CREDIT ? free_q & drained : free_q;
+
+  cubenoc_credit_counter #(.VCS(V), .BUFFER_FLITS(BUFFER_FLITS), .BYPASS(BYPASS)) u_credits (
       .spend_i   (send_i),
       .spend_vc_i(send_vc_i),
       .credits_o (credits),
@@ -75,8 +81,7 @@ module cubenoc_output_port #(
     room_o = '0;
     for (int n = 0; n < VNETS; n++) begin
       for (int v = ESCAPE_VCS; v < VCS; v++) begin
-        available_o[n*VCS+v] = free_q[n*VCS+v] &&
-            credits[(n*VCS+v)*COUNT_BITS+:COUNT_BITS] == COUNT_BITS'(BUFFER_FLITS);
+        available_o[n*VCS+v] = free_q[n*VCS+v] && drained[n*VCS+v];
         room_o[n*ROOM_BITS+:ROOM_BITS] = room_o[n*ROOM_BITS+:ROOM_BITS] +
             ROOM_BITS'(credits[(n*VCS+v)*COUNT_BITS+:COUNT_BITS]);
       end

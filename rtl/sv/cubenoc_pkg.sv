@@ -20,6 +20,10 @@ package cubenoc_pkg;
   localparam int ARBITER_ROUND_ROBIN = 0;
   localparam int ARBITER_MATRIX = 1;
 
+  localparam int ALLOCATOR_SEPARABLE = 0;
+  localparam int ALLOCATOR_ISLIP = 1;
+  localparam int ALLOCATOR_WAVEFRONT = 2;
+
   localparam int ROUTING_DOR = 0;
   localparam int ROUTING_DUATO = 1;
   localparam int ROUTING_VALIANT = 2;

@@ -1,5 +1,5 @@
-// Switch allocation under strict priority: a cubenoc_separable_allocator for each level, behind the
-// same pins. Ports are barred only to the lowest level.
+// Switch allocation under strict priority: an allocator of the kind ALLOCATOR for each level, behind
+// the pins of a cubenoc_separable_allocator. Ports are barred only to the lowest level.
 //
 // A VC takes part unless a requesting VC of a higher level is at its input port or wants its output
 // port. No two levels can then grant the same port, and their grants are simply merged. The rule
@@ -13,6 +13,7 @@ module cubenoc_priority_switch_allocator #(
     parameter  bit          STAYS      = 1'b0,
     parameter  int          LEVELS     = 2,
     parameter  logic [15:0] PRIORITIES = 16'h10,
+    parameter  int          ALLOCATOR  = cubenoc_pkg::ALLOCATOR_SEPARABLE,
     localparam int          V          = VCS * VNETS,
     localparam int          PORT_BITS  = cubenoc_pkg::index_bits(PORTS),
     localparam int          VC_BITS    = cubenoc_pkg::index_bits(V)
@@ -42,7 +43,9 @@ module cubenoc_priority_switch_allocator #(
     logic [PORTS*V-1:0] own, above, unopposed;
     // The output ports that the levels above want.
     port_mask_t claimed;
-    port_mask_t barred_inputs, barred_outputs;
+    port_mask_t barred_inputs, barred_outputs, grant, send;
+    logic [PORTS*VC_BITS-1:0] grant_vc;
+    logic [PORTS*PORT_BITS-1:0] send_input;
 
     assign barred_inputs  = l == 0 ? barred_inputs_i : '0;
     assign barred_outputs = l == 0 ? barred_outputs_i : '0;
@@ -63,24 +66,45 @@ module cubenoc_priority_switch_allocator #(
           !claimed[request_port_i[i*PORT_BITS+:PORT_BITS]];
     end
 
-    cubenoc_separable_allocator #(
-        .PORTS(PORTS), .V(V), .ARBITER(ARBITER), .STAYS(STAYS)
-    ) u_allocator (
-        .clk_i,
-        .rst_ni,
-        .request_i       (unopposed),
-        .request_port_i,
-        .barred_inputs_i (barred_inputs),
-        .barred_outputs_i(barred_outputs),
-        .grant_o         (grants[l*PORTS+:PORTS]),
-        .grant_vc_o      (grant_vcs[l*PORTS*VC_BITS+:PORTS*VC_BITS]),
-        .tail_i,
-        .send_o          (sends[l*PORTS+:PORTS]),
-        .send_input_o    (send_inputs[l*PORTS*PORT_BITS+:PORTS*PORT_BITS])
-    );
+    if (ALLOCATOR == cubenoc_pkg::ALLOCATOR_SEPARABLE) begin : g_separable
+      cubenoc_separable_allocator #(
+          .PORTS(PORTS), .V(V), .ARBITER(ARBITER), .STAYS(STAYS)
+      ) u_allocator (
+          .request_i       (unopposed),
+          .barred_inputs_i (barred_inputs),
+          .barred_outputs_i(barred_outputs),
+          .grant_o         (grant),
+          .grant_vc_o      (grant_vc),
+          .send_o          (send),
+          .send_input_o    (send_input),
+          .*
+      );
+    end else begin : g_matching
+      logic unused_tails;
+
+      cubenoc_matching_allocator #(
+          .PORTS(PORTS), .V(V), .ARBITER(ARBITER), .ALLOCATOR(ALLOCATOR)
+      ) u_allocator (
+          .request_i       (unopposed),
+          .barred_inputs_i (barred_inputs),
+          .barred_outputs_i(barred_outputs),
+          .grant_o         (grant),
+          .grant_vc_o      (grant_vc),
+          .send_o          (send),
+          .send_input_o    (send_input),
+          .*
+      );
+
+      assign unused_tails = ^tail_i;
+    end
+
+    assign grants[l*PORTS+:PORTS] = grant;
+    assign grant_vcs[l*PORTS*VC_BITS+:PORTS*VC_BITS] = grant_vc;
+    assign sends[l*PORTS+:PORTS] = send;
+    assign send_inputs[l*PORTS*PORT_BITS+:PORTS*PORT_BITS] = send_input;
   end
 
-  // An allocator gives the number 0 at a port for which it has no bid.
+  // An allocator gives the number 0 at a port for which it has no request.
   always_comb begin
     grant_o = '0;
     grant_vc_o = '0;

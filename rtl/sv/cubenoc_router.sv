@@ -13,12 +13,14 @@
 // Some features add a block, and only where their parameter turns them on. Behind the route
 // computer, MEMORIES adds cubenoc_memory_route, DIE_PORTS cubenoc_die_route and ORDERED
 // cubenoc_ordered_route. With several FUNCTIONS each input port has a route computer for each.
-// TREES adds cubenoc_tree_switch beside all of these. With TREES or several LEVELS,
-// cubenoc_priority_switch_allocator takes the switch allocator's place.
+// TREES adds cubenoc_tree_switch beside all of these. With TREES, several LEVELS or another
+// SWITCH_ALLOCATOR, cubenoc_priority_switch_allocator takes the switch allocator's place. With
+// another VC_ALLOCATOR, cubenoc_matching_vc_allocator takes the VC allocator's.
 //
-// With 3 stages, VC allocation, switch allocation and switch traversal take a cycle each. With 2
-// stages the allocators run one after the other within a cycle, and with 1 stage the traversal
-// joins them. Fewer stages cut the latency in cycles and lengthen the critical path.
+// The first ROUTE_CYCLES of the STAGES delay a head for its route. If 3 are left, VC allocation,
+// switch allocation and switch traversal take a cycle each. With 2 the allocators run one after the
+// other within a cycle, and with 1 the traversal joins them. Any beyond 3 are registers behind the
+// crossbar. Fewer stages cut the latency in cycles and lengthen the critical path.
 //
 // No output follows an input within a cycle, so routers can be joined without a combinational loop.
 // The router learns its position from two straps, so that one build serves every router of a shape.
@@ -70,6 +72,11 @@ module cubenoc_router #(
     parameter  int           TREES              = 0,
     parameter  int           REDUCE_CYCLES      = 1,
     parameter  int           OPERATION_LSB      = 10,
+    parameter  int           ROUTE_CYCLES       = 0,
+    parameter  int           CREDIT_CYCLES      = 1,
+    parameter  bit           TAIL_CREDIT        = 1'b0,
+    parameter  int           VC_ALLOCATOR       = cubenoc_pkg::ALLOCATOR_SEPARABLE,
+    parameter  int           SWITCH_ALLOCATOR   = cubenoc_pkg::ALLOCATOR_SEPARABLE,
     localparam int           PIN_VC_BITS        = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
     input  logic                          clk_i,
@@ -95,7 +102,13 @@ module cubenoc_router #(
   localparam int V = VCS * VNETS;
   localparam int VC_BITS = cubenoc_pkg::index_bits(V);
   localparam int PORT_BITS = cubenoc_pkg::index_bits(PORTS);
-  localparam int VNET_VC_BITS = cubenoc_pkg::index_bits(VCS);
+  localparam int SWITCHING_STAGES = STAGES - ROUTE_CYCLES < 3 ? STAGES - ROUTE_CYCLES : 3;
+  localparam int OUTPUT_CYCLES = STAGES - ROUTE_CYCLES - SWITCHING_STAGES;
+  localparam bit BYPASS = CREDIT_CYCLES == 0;
+  localparam bit MATCHING = VC_ALLOCATOR != cubenoc_pkg::ALLOCATOR_SEPARABLE;
+  // Of one input VC's request for an output VC, and of the answer.
+  localparam int REQUEST_BITS = MATCHING ? 2 * VCS : cubenoc_pkg::index_bits(VCS);
+  localparam int GRANT_BITS = MATCHING ? VCS : 1;
   localparam int FUNCTION_BITS = cubenoc_pkg::index_bits(FUNCTIONS);
   localparam int FLIT_BITS = HEADER_BITS + PAYLOAD_BITS;
   localparam int ESCAPE_CLASSES = cubenoc_pkg::most_of_functions(CLASSES, ADAPTIVE_FUNCTIONS);
@@ -121,9 +134,10 @@ module cubenoc_router #(
 
   // Virtual networks share no VC, so each has its own VC allocator. These vectors are ordered by
   // virtual network, then port, then VC.
-  logic [PORTS*V-1:0] free, has_credit, available, vc_request, vc_grant, taken;
+  logic [PORTS*V-1:0] free, has_credit, available, vc_request, taken;
+  logic [PORTS*V*GRANT_BITS-1:0] vc_grant;
   logic [PORTS*V*PORT_BITS-1:0] vc_request_port;
-  logic [PORTS*V*VNET_VC_BITS-1:0] vc_request_vc;
+  logic [PORTS*V*REQUEST_BITS-1:0] vc_request_vc;
   logic [VNETS*PORTS*ROOM_BITS-1:0] room;
 
   // The switch is common, and these are ordered by port.
@@ -138,6 +152,10 @@ module cubenoc_router #(
   /* verilator lint_off UNUSEDSIGNAL */
   port_mask_t barred_inputs, barred_outputs;
   /* verilator lint_on UNUSEDSIGNAL */
+
+  // The credits from the pins, as they reach their counters.
+  port_mask_t credit_valid;
+  logic [PORTS*PIN_VC_BITS-1:0] credit_vc;
 
   // What the unicast pipeline takes from the input pins, and what it has for the output pins.
   port_mask_t flit_comes, credit_comes, flit_leaves, credit_leaves;
@@ -154,9 +172,10 @@ module cubenoc_router #(
     /* verilator lint_off UNUSEDSIGNAL */
     vnet_vcs_t escape_vcs;
     /* verilator lint_on UNUSEDSIGNAL */
-    vc_mask_t request, grant;
+    vc_mask_t request;
+    logic [V*GRANT_BITS-1:0] grant;
     logic [V*PORT_BITS-1:0] request_port;
-    logic [V*VNET_VC_BITS-1:0] request_vc;
+    logic [V*REQUEST_BITS-1:0] request_vc;
     // Downwards: the header, the ports, the adaptive ports and the VCs, by routing function.
     logic [FUNCTIONS*ROUTE_BITS-1:0] routes;
     logic [FUNCTION_BITS-1:0] own_function;
@@ -273,7 +292,8 @@ module cubenoc_router #(
 
     cubenoc_input_port #(
         .PORTS(PORTS), .VCS(VCS), .VNETS(VNETS), .BUFFER_FLITS(BUFFER_FLITS), .FLIT_BITS(FLIT_BITS),
-        .STAGES(STAGES), .PORT_CHOICE(PORT_CHOICE), .ADAPTIVE(ADAPTIVE), .ROOM_BITS(ROOM_BITS)
+        .STAGES(SWITCHING_STAGES), .PORT_CHOICE(PORT_CHOICE), .ADAPTIVE(ADAPTIVE),
+        .ROOM_BITS(ROOM_BITS), .ROUTE_CYCLES(ROUTE_CYCLES), .MATCHING(MATCHING)
     ) u_port (
         .clk_i,
         .rst_ni,
@@ -309,30 +329,39 @@ module cubenoc_router #(
       assign vc_request[FIRST+:VCS] = request[n*VCS+:VCS];
       assign vc_request_port[FIRST*PORT_BITS+:VCS*PORT_BITS] =
           request_port[n*VCS*PORT_BITS+:VCS*PORT_BITS];
-      assign vc_request_vc[FIRST*VNET_VC_BITS+:VCS*VNET_VC_BITS] =
-          request_vc[n*VCS*VNET_VC_BITS+:VCS*VNET_VC_BITS];
-      assign grant[n*VCS+:VCS] = vc_grant[FIRST+:VCS];
+      assign vc_request_vc[FIRST*REQUEST_BITS+:VCS*REQUEST_BITS] =
+          request_vc[n*VCS*REQUEST_BITS+:VCS*REQUEST_BITS];
+      assign grant[n*VCS*GRANT_BITS+:VCS*GRANT_BITS] = vc_grant[FIRST*GRANT_BITS+:VCS*GRANT_BITS];
     end
   end
 
   for (genvar n = 0; n < VNETS; n++) begin : g_vnet
     localparam int N = PORTS * VCS;
+    // The pins of either allocator.
+    logic [N-1:0] request_i, taken_o;
+    logic [N*PORT_BITS-1:0] request_port_i;
+    logic [N*REQUEST_BITS-1:0] request_vc_i;
+    logic [N*GRANT_BITS-1:0] grant_o;
 
-    cubenoc_vc_allocator #(.PORTS(PORTS), .VCS(VCS), .ARBITER(ARBITER)) u_vc_allocator (
-        .clk_i,
-        .rst_ni,
-        .request_i     (vc_request[n*N+:N]),
-        .request_port_i(vc_request_port[n*N*PORT_BITS+:N*PORT_BITS]),
-        .request_vc_i  (vc_request_vc[n*N*VNET_VC_BITS+:N*VNET_VC_BITS]),
-        .grant_o       (vc_grant[n*N+:N]),
-        .taken_o       (taken[n*N+:N])
-    );
+    assign request_i = vc_request[n*N+:N];
+    assign request_port_i = vc_request_port[n*N*PORT_BITS+:N*PORT_BITS];
+    assign request_vc_i = vc_request_vc[n*N*REQUEST_BITS+:N*REQUEST_BITS];
+    assign vc_grant[n*N*GRANT_BITS+:N*GRANT_BITS] = grant_o;
+    assign taken[n*N+:N] = taken_o;
+
+    if (MATCHING) begin : g_matching
+      cubenoc_matching_vc_allocator #(
+          .PORTS(PORTS), .VCS(VCS), .ARBITER(ARBITER), .ALLOCATOR(VC_ALLOCATOR)
+      ) u_vc_allocator (.*);
+    end else begin : g_separable
+      cubenoc_vc_allocator #(.PORTS(PORTS), .VCS(VCS), .ARBITER(ARBITER)) u_vc_allocator (.*);
+    end
   end
 
-  if (LEVELS > 1 || TREES > 0) begin : g_priorities
+  if (LEVELS > 1 || TREES > 0 || SWITCH_ALLOCATOR != cubenoc_pkg::ALLOCATOR_SEPARABLE) begin : g_priorities
     cubenoc_priority_switch_allocator #(
         .PORTS(PORTS), .VCS(VCS), .VNETS(VNETS), .ARBITER(ARBITER), .STAYS(LANES > 1),
-        .LEVELS(LEVELS), .PRIORITIES(PRIORITIES)
+        .LEVELS(LEVELS), .PRIORITIES(PRIORITIES), .ALLOCATOR(SWITCH_ALLOCATOR)
     ) u_switch_allocator (
         .clk_i,
         .rst_ni,
@@ -370,8 +399,9 @@ module cubenoc_router #(
     assign winner = send_input[p*PORT_BITS+:PORT_BITS];
 
     cubenoc_output_port #(
-        .PORTS(PORTS), .VCS(VCS), .VNETS(VNETS), .BUFFER_FLITS(BUFFER_FLITS), .STAGES(STAGES),
-        .ESCAPE_VCS(ESCAPE_VCS), .ROOM_BITS(ROOM_BITS)
+        .PORTS(PORTS), .VCS(VCS), .VNETS(VNETS), .BUFFER_FLITS(BUFFER_FLITS),
+        .STAGES(SWITCHING_STAGES), .ESCAPE_VCS(ESCAPE_VCS), .ROOM_BITS(ROOM_BITS),
+        .TAIL_CREDIT(TAIL_CREDIT), .BYPASS(BYPASS)
     ) u_port (
         .clk_i,
         .rst_ni,
@@ -426,11 +456,13 @@ module cubenoc_router #(
 
     cubenoc_tree_switch #(
         .PORTS(PORTS), .LINK_PORTS(LINK_PORTS), .TREES(TREES), .FIRST_VC(V),
-        .BUFFER_FLITS(BUFFER_FLITS), .STAGES(STAGES), .HEADER_BITS(HEADER_BITS),
+        .BUFFER_FLITS(BUFFER_FLITS), .STAGES(SWITCHING_STAGES), .HEADER_BITS(HEADER_BITS),
         .PAYLOAD_BITS(PAYLOAD_BITS), .OPERATION_LSB(OPERATION_LSB),
         .EJECT_LSB(cubenoc_pkg::CORE_LSB + CORE_BITS), .EJECT_BITS(EJECT_BITS),
-        .REDUCE_CYCLES(REDUCE_CYCLES)
+        .REDUCE_CYCLES(REDUCE_CYCLES), .BYPASS(BYPASS)
     ) u_trees (
+        .credit_valid_i  (credit_valid),
+        .credit_vc_i     (credit_vc),
         .straps_i        (table_i[TABLE_BITS-1:ROUTING_BITS]),
         .taken_inputs_i  (switch_grant),
         .taken_outputs_i (send),
@@ -457,20 +489,41 @@ module cubenoc_router #(
 
   for (genvar p = 0; p < PORTS; p++) begin : g_pins
     localparam int VC = p * PIN_VC_BITS;
+    // Downwards: the VC, the header and the payload.
+    logic [PIN_VC_BITS+FLIT_BITS-1:0] switched, leaving;
+
+    cubenoc_delay_line #(.CYCLES(BYPASS ? 0 : CREDIT_CYCLES - 1), .DATA_BITS(PIN_VC_BITS)) u_credit (
+        .clk_i,
+        .rst_ni,
+        .valid_i(credit_valid_i[p]),
+        .data_i (credit_vc_i[VC+:PIN_VC_BITS]),
+        .valid_o(credit_valid[p]),
+        .data_o (credit_vc[VC+:PIN_VC_BITS])
+    );
 
     assign flit_comes[p] = flit_valid_i[p] && (TREES == 0 || 32'(flit_vc_i[VC+:PIN_VC_BITS]) < V);
     assign flit_vcs_in[p*VC_BITS+:VC_BITS] = flit_vc_i[VC+:VC_BITS];
-    assign credit_comes[p] =
-        credit_valid_i[p] && (TREES == 0 || 32'(credit_vc_i[VC+:PIN_VC_BITS]) < V);
-    assign credit_vcs_in[p*VC_BITS+:VC_BITS] = credit_vc_i[VC+:VC_BITS];
+    assign credit_comes[p] = credit_valid[p] && (TREES == 0 || 32'(credit_vc[VC+:PIN_VC_BITS]) < V);
+    assign credit_vcs_in[p*VC_BITS+:VC_BITS] = credit_vc[VC+:VC_BITS];
 
-    assign flit_valid_o[p] = flit_leaves[p] || tree_flit_valid[p];
-    assign flit_vc_o[VC+:PIN_VC_BITS] = tree_flit_valid[p] ?
-        tree_flit_vc[VC+:PIN_VC_BITS] : PIN_VC_BITS'(flit_vcs_out[p*VC_BITS+:VC_BITS]);
-    assign flit_header_o[p*HEADER_BITS+:HEADER_BITS] = tree_flit_valid[p] ?
-        tree_header[p*HEADER_BITS+:HEADER_BITS] : crossbar_out[p][PAYLOAD_BITS+:HEADER_BITS];
-    assign flit_payload_o[p*PAYLOAD_BITS+:PAYLOAD_BITS] = tree_flit_valid[p] ?
-        tree_payload[p*PAYLOAD_BITS+:PAYLOAD_BITS] : crossbar_out[p][0+:PAYLOAD_BITS];
+    assign switched = tree_flit_valid[p] ? {
+      tree_flit_vc[VC+:PIN_VC_BITS],
+      tree_header[p*HEADER_BITS+:HEADER_BITS],
+      tree_payload[p*PAYLOAD_BITS+:PAYLOAD_BITS]
+    } : {PIN_VC_BITS'(flit_vcs_out[p*VC_BITS+:VC_BITS]), crossbar_out[p]};
+
+    cubenoc_delay_line #(.CYCLES(OUTPUT_CYCLES), .DATA_BITS(PIN_VC_BITS + FLIT_BITS)) u_flit (
+        .clk_i,
+        .rst_ni,
+        .valid_i(flit_leaves[p] || tree_flit_valid[p]),
+        .data_i (switched),
+        .valid_o(flit_valid_o[p]),
+        .data_o (leaving)
+    );
+
+    assign flit_vc_o[VC+:PIN_VC_BITS] = leaving[FLIT_BITS+:PIN_VC_BITS];
+    assign flit_header_o[p*HEADER_BITS+:HEADER_BITS] = leaving[PAYLOAD_BITS+:HEADER_BITS];
+    assign flit_payload_o[p*PAYLOAD_BITS+:PAYLOAD_BITS] = leaving[0+:PAYLOAD_BITS];
     assign credit_valid_o[p] = credit_leaves[p] || tree_credit_valid[p];
     assign credit_vc_o[VC+:PIN_VC_BITS] = tree_credit_valid[p] ?
         tree_credit_vc[VC+:PIN_VC_BITS] : PIN_VC_BITS'(credit_vcs_out[p*VC_BITS+:VC_BITS]);

@@ -17,6 +17,7 @@ module cubenoc_tree_slot #(
     parameter  int EJECT_LSB     = 4,
     parameter  int EJECT_BITS    = 1,
     parameter  int REDUCE_CYCLES = 1,
+    parameter  bit BYPASS        = 1'b0,
     localparam int FLIT_BITS     = HEADER_BITS + PAYLOAD_BITS,
     localparam int STRAP_BITS    = cubenoc_pkg::tree_strap_bits(PORTS)
 ) (
@@ -158,7 +159,7 @@ module cubenoc_tree_slot #(
     assign picked[o] = forks ? winner : '0;
     assign flits_o[o*FLIT_BITS+:FLIT_BITS] = result_wanted[o] ? result : front_of[input_port];
 
-    cubenoc_credit_counter #(.VCS(1), .BUFFER_FLITS(BUFFER_FLITS)) u_credits (
+    cubenoc_credit_counter #(.VCS(1), .BUFFER_FLITS(BUFFER_FLITS), .BYPASS(BYPASS)) u_credits (
         .clk_i,
         .rst_ni,
         .spend_i       (send_i[o]),

@@ -16,6 +16,7 @@ module cubenoc_tree_switch #(
     parameter  int EJECT_LSB     = 4,
     parameter  int EJECT_BITS    = 1,
     parameter  int REDUCE_CYCLES = 1,
+    parameter  bit BYPASS        = 1'b0,
     localparam int VC_BITS       = cubenoc_pkg::index_bits(FIRST_VC + TREES),
     localparam int STRAP_BITS    = cubenoc_pkg::tree_strap_bits(PORTS)
 ) (
@@ -75,7 +76,8 @@ module cubenoc_tree_switch #(
     cubenoc_tree_slot #(
         .PORTS(PORTS), .LINK_PORTS(LINK_PORTS), .BUFFER_FLITS(BUFFER_FLITS),
         .HEADER_BITS(HEADER_BITS), .PAYLOAD_BITS(PAYLOAD_BITS), .OPERATION_LSB(OPERATION_LSB),
-        .EJECT_LSB(EJECT_LSB), .EJECT_BITS(EJECT_BITS), .REDUCE_CYCLES(REDUCE_CYCLES)
+        .EJECT_LSB(EJECT_LSB), .EJECT_BITS(EJECT_BITS), .REDUCE_CYCLES(REDUCE_CYCLES),
+        .BYPASS(BYPASS)
     ) u_slot (
         .clk_i,
         .rst_ni,

@@ -29,14 +29,14 @@ VcSet inputs_of(const Topology& topology, const std::vector<WaitingVc>& members)
     return inputs;
 }
 
-/// The output VCs that cannot be granted before a member moves. An adaptive VC need not be owned
-/// for that: it is enough that flits sit behind it.
+/// The output VCs that cannot be granted before a member moves. A VC that must drain, as an adaptive
+/// one must, need not be owned for that: it is enough that flits sit behind it.
 VcSet outputs_held_by(const Design& design, const std::vector<WaitingVc>& members) {
     const Topology& topology = *design.topology;
-    VcMask adaptive = 0;
+    VcMask must_drain = design.router.vc_reuse == VcReuse::tail_credit ? ~VcMask{0} : 0;
     for (unsigned vnet = 0; vnet < design.router.vnets; ++vnet) {
         const RoutingNeeds needs = routing_of(design, vnet)->needs();
-        adaptive |= adaptive_vcs(needs, design.router.vcs) << (vnet * design.router.vcs);
+        must_drain |= adaptive_vcs(needs, design.router.vcs) << (vnet * design.router.vcs);
     }
     VcSet held(topology);
     for (const WaitingVc& member : members) {
@@ -44,7 +44,7 @@ VcSet outputs_held_by(const Design& design, const std::vector<WaitingVc>& member
             held[{member.input.router, port}] |= member.output_vcs;
         }
         if (const std::optional<PortId> upstream = topology.peer(member.input)) {
-            held[*upstream] |= bit<VcMask>(member.vc) & adaptive;
+            held[*upstream] |= bit<VcMask>(member.vc) & must_drain;
         }
     }
     return held;

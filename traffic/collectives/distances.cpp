@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <queue>
 
-#include "hw/design/port_vcs.hpp"
+#include "hw/design/pipeline.hpp"
 #include "hw/design/rates.hpp"
 #include "hw/topology/endpoints.hpp"
 #include "hw/topology/floorplan.hpp"
@@ -23,7 +23,7 @@ bool wraps_round(const Graph& graph, RouterId router, unsigned edge) {
 
 LoneFlitTimes::LoneFlitTimes(const Design& design)
     : topology_(*design.topology),
-      stages_(design.router.trees > 0 ? tree_stages(design.router) : design.router.stages),
+      stages_(design.router.trees > 0 ? body_stages(design.router) : design.router.stages),
       regular_(is_regular_cube(topology_.graph())),
       searched_(topology_.routers()) {
     for (std::uint32_t router = 0; router < topology_.routers(); ++router) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "hw/design/port_vcs.hpp"
+#include "hw/design/pipeline.hpp"
 #include "hw/design/rates.hpp"
 #include "hw/design/tree_table.hpp"
 #include "io/words.hpp"
@@ -34,7 +34,7 @@ double expected_cycles(const Request& request, const Forest& forest, std::uint64
     const double first_flits = std::max(1.0, static_cast<double>(forest.trees.size()));
     return forest.cycles_per_flit * std::max(0.0, tree_flits(request, bytes) - first_flits) +
            forest.depth_cycles * (is_rooted(request.kind) ? 1 : 2) + request.costs.start_cycles +
-           static_cast<double>(lone_latency(tree_stages(request.design.router), 0, 0, 1));
+           static_cast<double>(lone_latency(body_stages(request.design.router), 0, 0, 1));
 }
 
 bool gains(const Request& request, const Forest& forest, const Forest& over, std::uint64_t bytes) {

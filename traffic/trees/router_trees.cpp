@@ -5,7 +5,7 @@
 #include <set>
 
 #include "hw/design/credit_loop.hpp"
-#include "hw/design/port_vcs.hpp"
+#include "hw/design/pipeline.hpp"
 #include "hw/design/rates.hpp"
 #include "hw/topology/tree_shape.hpp"
 #include "traffic/collectives/job.hpp"
@@ -17,7 +17,7 @@ namespace {
 
 /// Of a flit that goes down a tree, from one router to the next.
 std::uint32_t hop_cycles(const Design& design, PortId link) {
-    return tree_stages(design.router) + crossing_cycles(design.topology->link(link));
+    return body_stages(design.router) + crossing_cycles(design.topology->link(link));
 }
 
 /// A barrier's flits, like an all-reduce's, all go to the root and back.

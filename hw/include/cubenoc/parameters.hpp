@@ -4,6 +4,7 @@
 #include <cubenoc/types.hpp>
 
 #include <array>
+#include <optional>
 
 namespace cubenoc {
 
@@ -26,6 +27,8 @@ inline constexpr unsigned kMaxFlitBytes = 512;
 inline constexpr unsigned kMaxPacketFlits = 65535;
 inline constexpr unsigned kMaxRouteHops = 255;
 inline constexpr unsigned kMaxReduceCycles = 64;
+inline constexpr unsigned kMaxStages = 6;
+inline constexpr unsigned kMaxCreditCycles = 64;
 
 struct NodeParameters {
     unsigned cores = 1;
@@ -52,9 +55,15 @@ struct LinkParameters {
     /// 0 for a link within a die. A link between dies takes this long for each flit, and is always
     /// full duplex.
     unsigned cycles_per_flit = 0;
+    /// For one link: the latency from end B to end A, or 0 if that is `latency_cycles` too. A credit
+    /// takes as long as its flit did.
+    unsigned back_latency_cycles = 0;
 };
 
 enum class ArbiterKind : std::uint8_t { round_robin, matrix };
+enum class AllocatorKind : std::uint8_t { separable, islip, wavefront };
+/// When a VC can take its next packet: once the tail has been sent, or once its credit is back.
+enum class VcReuse : std::uint8_t { tail_sent, tail_credit };
 
 /// The keys `vnet.N.*`, which make a virtual network a class of traffic.
 struct VnetParameters {
@@ -80,6 +89,13 @@ struct RouterParameters {
     /// The slots for trees, and the stages of each slot's adder.
     unsigned trees = 0;
     unsigned reduce_cycles = 1;
+    /// Those of the `stages` that compute a head's route. Unset, it is 1 from 4 stages on, else 0.
+    std::optional<unsigned> route_cycles;
+    /// From a credit on the router's pins until it can be spent.
+    unsigned credit_cycles = 1;
+    VcReuse vc_reuse = VcReuse::tail_sent;
+    AllocatorKind vc_allocator = AllocatorKind::separable;
+    AllocatorKind switch_allocator = AllocatorKind::separable;
 };
 
 /// Each throws InvalidInput, naming the key, for a value outside its limits.

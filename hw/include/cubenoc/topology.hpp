@@ -35,7 +35,8 @@ struct Edge {
     RouterId peer{};
     /// This edge's number at `peer`.
     unsigned peer_edge = 0;
-    /// 0 stands for LinkParameters::latency_cycles.
+    /// Of the flits that leave here, and of their credits. 0 stands for
+    /// LinkParameters::latency_cycles. Only between dies must both ends have the same.
     unsigned latency_cycles = 0;
     /// False at the rim of a mesh and for a disabled link, where routers keep their shape.
     bool connected = false;

@@ -1,0 +1,61 @@
+// One iteration of iSLIP among the ports of a switch. Each output grants one of the inputs that ask
+// for it, and each input accepts one of its grants. Priorities move only for an accepted grant, which
+// draws the outputs' arbiters apart under load.
+#pragma once
+
+#include "hw/base/bits.hpp"
+#include "hw/router/arbiter.hpp"
+
+#include <cubenoc/types.hpp>
+
+namespace cubenoc {
+
+template <Arbiter PortArbiter>
+class Islip {
+public:
+    Islip(Arena& arena, unsigned ports) : ports_(arena.array<Port>(ports, arena, ports).data()) {}
+
+    void request(unsigned input, unsigned output) {
+        ports_[output].requests |= bit<PortMask>(input);
+        wanted_ |= bit<PortMask>(output);
+    }
+
+    /// Ends the allocation, and calls `match(input, output)` for each winner. If that returns false,
+    /// no priority moves.
+    template <class Match>
+    void allocate(const Match& match) {
+        PortMask granted = 0;
+        for (const unsigned output : Bits{std::exchange(wanted_, 0)}) {
+            Port& port = ports_[output];
+            const unsigned input = port.grant_arbiter.pick(std::exchange(port.requests, 0));
+            ports_[input].grants |= bit<PortMask>(output);
+            granted |= bit<PortMask>(input);
+        }
+        for (const unsigned input : Bits{granted}) {
+            Port& port = ports_[input];
+            const unsigned output = port.accept_arbiter.pick(std::exchange(port.grants, 0));
+            if (match(input, output)) {
+                port.accept_arbiter.grant(output);
+                ports_[output].grant_arbiter.grant(input);
+            }
+        }
+    }
+
+private:
+    struct Port {
+        Port(Arena& arena, unsigned ports)
+            : grant_arbiter(arena, ports), accept_arbiter(arena, ports) {}
+
+        /// Of the output port, among the inputs in `requests`.
+        PortArbiter grant_arbiter;
+        PortMask requests = 0;
+        /// Of the input port, among the outputs in `grants`.
+        PortArbiter accept_arbiter;
+        PortMask grants = 0;
+    };
+
+    Port* ports_;
+    PortMask wanted_ = 0;
+};
+
+}  // namespace cubenoc
