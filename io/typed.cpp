@@ -65,6 +65,11 @@ std::string_view trim(std::string_view text) {
     return text.substr(0, text.find_last_not_of(kSpace) + 1);
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+    constexpr std::string_view kMark = "\xEF\xBB\xBF";
+    return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+}
+
 std::string lower(std::string_view text) {
     std::string small(text);
     for (char& letter : small) {

@@ -11,6 +11,7 @@
 namespace cubenoc::typed {
 
 std::string_view trim(std::string_view text);
+std::string_view without_byte_order_mark(std::string_view text);
 std::string lower(std::string_view text);
 /// Without the spaces and the one pair of quotes around it.
 std::string_view unquote(std::string_view text);

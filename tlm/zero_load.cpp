@@ -26,7 +26,7 @@ Message ZeroLoad::message(const Journey& journey, Leg leg) const {
         const Draws draws =
             design_.router.vnet[message.vnet].ordered
                 ? pair_draws(design_, message.vnet, message.source, message.destination)
-                : draw_for(design_, message.vnet, random);
+                : draw_for(design_, message.vnet, message.source, message.destination, random);
         message.ties = draws.ties;
         message.intermediate = draws.intermediate;
     }

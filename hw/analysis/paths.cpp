@@ -9,6 +9,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace cubenoc {
 namespace {
 
@@ -91,7 +93,8 @@ bool add_uniform_loads(const Design& design, double each, std::vector<double>& o
 ChannelLoads routed_loads(const Design& design, const Demand& demand) {
     const Topology& topology = *design.topology;
     ChannelLoads loads = port_loads(topology, demand);
-    if (design.routing->needs().intermediate && properties_of(*design.routing).dimension_order) {
+    const RoutingProperties properties = properties_of(*design.routing);
+    if (design.routing->needs().intermediate && properties.dimension_order) {
         const std::vector<double> anywhere(topology.routers(), 1.0 / topology.routers());
         add_cube_loads(design, router_totals(topology, loads.injected), anywhere, loads.out);
         add_cube_loads(design, anywhere, router_totals(topology, loads.out), loads.out);
@@ -101,7 +104,8 @@ ChannelLoads routed_loads(const Design& design, const Demand& demand) {
     if (demand.uniform > 0 && add_uniform_loads(design, demand.uniform, loads.out)) {
         rest.uniform = 0;
     }
-    loads.routers_choose = design.routing->needs().adaptive;
+    loads.routers_choose =
+        design.routing->needs().adaptive || (properties.minimal && !properties.oblivious);
     if (rest.uniform > 0 || !rest.flows.empty()) {
         loads.routers_choose |= for_each_turn(design, rest, [&](const Turn& turn) {
             if (turn.output < topology.link_ports(turn.input.router)) {
@@ -114,9 +118,11 @@ ChannelLoads routed_loads(const Design& design, const Demand& demand) {
 
 }  // namespace
 
-Draws draw_for(const Design& design, unsigned vnet, Random random) {
+Draws draw_for(const Design& design, unsigned vnet, CoreId source, CoreId destination,
+               Random random) {
     const Topology& topology = *design.topology;
-    const RoutingNeeds needs = routing_of(design, vnet)->needs();
+    const Routing& routing = *routing_of(design, vnet);
+    const RoutingNeeds needs = routing.needs();
     Draws draws;
     if (needs.random_ties) {
         const std::optional<Cube>& cube = topology.graph().cube;
@@ -124,7 +130,10 @@ Draws draw_for(const Design& design, unsigned vnet, Random random) {
         draws.ties = static_cast<std::uint16_t>(random.below(1U << dimensions));
     }
     if (needs.intermediate) {
-        draws.intermediate = RouterId{random.below(topology.routers())};
+        const IntermediateDraw* const own = own_draw_of(routing);
+        draws.intermediate = own == nullptr ? RouterId{random.below(topology.routers())}
+                                            : own->draw(topology.router_of(source),
+                                                        topology.router_of(destination), random);
     }
     return draws;
 }
@@ -163,8 +172,20 @@ std::vector<PortId> path(const Design& design, CoreId source, CoreId destination
         endpoint_name(topology, destination), topology.name(ports.back().router)));
 }
 
+void add_demand(Demand& all, const Demand& more) {
+    for (unsigned vnet = 0; more.uniform > 0 && vnet < kMaxVnets; ++vnet) {
+        all.uniform_shares[vnet] = std::lerp(all.uniform_shares[vnet], more.uniform_shares[vnet],
+                                             more.uniform / (all.uniform + more.uniform));
+    }
+    all.uniform += more.uniform;
+    all.flows.insert(all.flows.end(), more.flows.begin(), more.flows.end());
+}
+
 Demand on_vnets(Demand demand, VnetMask vnets) {
-    demand.uniform_vnets = vnets;
+    for (unsigned vnet = 0; vnet < kMaxVnets; ++vnet) {
+        demand.uniform_shares[vnet] =
+            (vnets >> vnet & 1U) != 0 ? 1.0 / count_bits(unsigned{vnets}) : 0;
+    }
     for (CoreFlow& flow : demand.flows) {
         flow.vnets = vnets;
     }
@@ -181,7 +202,10 @@ void for_each_routing(const Design& design, const Demand& demand,
         const auto share = [&](unsigned vnets) {
             return static_cast<double>(count_bits(vnets & function.vnets)) / count_bits(vnets);
         };
-        Demand part{.uniform = demand.uniform * share(demand.uniform_vnets)};
+        Demand part;
+        for (const unsigned vnet : Bits{unsigned{function.vnets}}) {
+            part.uniform += demand.uniform * demand.uniform_shares[vnet];
+        }
         for (const CoreFlow& flow : demand.flows) {
             if (share(flow.vnets) > 0) {
                 part.flows.push_back(

@@ -18,7 +18,8 @@ struct Draws {
 };
 
 /// Draws those that the virtual network's routing function needs.
-Draws draw_for(const Design& design, unsigned vnet, Random random);
+Draws draw_for(const Design& design, unsigned vnet, CoreId source, CoreId destination,
+               Random random);
 
 /// The link ports by which a lone packet leaves each router on its way. Where a router may choose,
 /// this is the lowest port; under adaptive routing it is the escape path, which is as long as any.
@@ -42,9 +43,11 @@ struct Demand {
     /// memories. It costs far less than the same demand as flows.
     double uniform = 0;
     std::vector<CoreFlow> flows;
-    /// These share `uniform` evenly.
-    VnetMask uniform_vnets = 1;
+    /// Each virtual network's share of `uniform`.
+    std::array<double, kMaxVnets> uniform_shares{1};
 };
+
+void add_demand(Demand& all, const Demand& more);
 
 /// All of `demand` on those virtual networks.
 Demand on_vnets(Demand demand, VnetMask vnets);

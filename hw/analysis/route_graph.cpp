@@ -83,7 +83,7 @@ void RouteGraph::expand(std::uint32_t place, Header head) {
         head.ties = static_cast<std::uint16_t>(~head.ties);
         other = routing_.route(input, head);
     }
-    if (other.ports == route.ports) {
+    if (other.ports == route.ports && other.vc_class == route.vc_class) {
         add_steps(input, head, route, 1);
     } else {
         add_steps(input, head, route, 0.5);

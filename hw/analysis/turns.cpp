@@ -17,6 +17,7 @@ public:
           visit_(visit),
           routes_(design),
           by_source_(properties_of(*design.routing).reads.source),
+          own_draw_(own_draw_of(*design.routing)),
           draws_(std::uint64_t{routes_.tie_draws()} * routes_.intermediate_draws()),
           entering_(topology_.channels()) {}
 
@@ -47,15 +48,29 @@ private:
         }
     }
 
+    /// The part of `weight` for which `source` draws what `head` holds.
+    double with_draw(double weight, RouterId source, const Header& head) const {
+        return own_draw_ == nullptr
+                   ? weight / draws_
+                   : weight * own_draw_->chance(source, head.destination, head.intermediate) /
+                         routes_.tie_draws();
+    }
+
     void follow(const CoreFlow& flow, unsigned cores) {
         Header head = head_for(topology_, flow.destination);
         head.source = flow.source;
         for (std::uint64_t draw = 0; draw < draws_; ++draw) {
-            routes_.explore(routes_.with_draw(head, draw), entries_);
-            weights_.assign(routes_.places().size(), 0);
-            for (std::size_t entry = 0; entry < entries_.size(); ++entry) {
-                weights_[entry] = entering_[topology_.channel(entries_[entry])] / draws_;
+            const Header drawn = routes_.with_draw(head, draw);
+            weights_.clear();
+            for (const PortId entry : entries_) {
+                weights_.push_back(
+                    with_draw(entering_[topology_.channel(entry)], entry.router, drawn));
             }
+            if (std::ranges::all_of(weights_, std::logical_not())) {
+                continue;
+            }
+            routes_.explore(drawn, entries_);
+            weights_.resize(routes_.places().size());
             for (const std::uint32_t place : routes_.order()) {
                 if (weights_[place] > 0) {
                     leave(routes_.places()[place], weights_[place], flow.destination, cores);
@@ -96,6 +111,7 @@ private:
     RouteGraph routes_;
     /// Otherwise all sources are followed together.
     bool by_source_;
+    const IntermediateDraw* own_draw_;
     std::uint64_t draws_;
     /// By channel; not 0 at `entries_`.
     std::vector<double> entering_;

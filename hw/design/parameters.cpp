@@ -16,7 +16,8 @@ void validate_pipeline(const RouterParameters& router) {
     require_range("router.credit_cycles", router.credit_cycles, 0, kMaxCreditCycles);
     if (bypasses_credits(router) && traversal_cycles(router) == 0) {
         refuse(
-            "router.credit_cycles is 0; a router that switches a flit in one stage needs 1 or more, "
+            "router.credit_cycles is 0; a router that switches a flit in one stage needs 1 or "
+            "more, "
             "or its outputs would follow its inputs within a cycle");
     }
 }

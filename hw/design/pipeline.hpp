@@ -43,7 +43,9 @@ constexpr unsigned head_cycles(const RouterParameters& router) {
 
 /// A router that spends a credit in the cycle in which it comes knows that cycle's grants only at
 /// the cycle's end.
-constexpr bool bypasses_credits(const RouterParameters& router) { return router.credit_cycles == 0; }
+constexpr bool bypasses_credits(const RouterParameters& router) {
+    return router.credit_cycles == 0;
+}
 
 /// The registers that a credit passes before it reaches its counter.
 constexpr unsigned credit_registers(const RouterParameters& router) {

@@ -152,7 +152,8 @@ void Wiring::divert(RouterId router) {
         if (wire.part == index(router) && wire.receiver() == Receiver::router_flit) {
             wire = wire.with(Receiver::device_flit, wire.delay_cycles());
         } else if (wire.part == index(router) && wire.receiver() == Receiver::router_credit) {
-            wire = wire.with(Receiver::device_credit, wire.delay_cycles() - credit_cycles_ + kInputCycles);
+            wire = wire.with(Receiver::device_credit,
+                             wire.delay_cycles() - credit_cycles_ + kInputCycles);
         }
     };
     for (std::vector<PortWires>* ports : {&routers, &interfaces}) {

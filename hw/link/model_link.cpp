@@ -22,7 +22,8 @@ public:
         cycles_until_empty_ = 0;
     }
 
-    void shift(const FlitPins& flit, CreditPins credit, FlitPins& flit_out, CreditPins& credit_out) {
+    void shift(const FlitPins& flit, CreditPins credit, FlitPins& flit_out,
+               CreditPins& credit_out) {
         if (ring_.empty()) {
             copy_pins(flit, flit_out);
             credit_out = credit;
@@ -62,7 +63,8 @@ public:
 
     void clock(Cycle /*now*/, std::span<const PortPins> in, std::span<PortPins> out) override {
         const bool half = link_.duplex == Duplex::half;
-        const std::array<FlitPins, 2> admitted = half ? admit_one_flit(in) : std::array<FlitPins, 2>{};
+        const std::array<FlitPins, 2> admitted =
+            half ? admit_one_flit(in) : std::array<FlitPins, 2>{};
         for (const unsigned side : {0U, 1U}) {
             registers_[side].shift(half ? admitted[side] : in[side].flit, in[1 - side].credit,
                                    out[1 - side].flit, out[side].credit);

@@ -7,7 +7,7 @@
 namespace cubenoc {
 
 Draws pair_draws(const Design& design, unsigned vnet, CoreId source, CoreId destination) {
-    return draw_for(design, vnet, Random(index(source), index(destination)));
+    return draw_for(design, vnet, source, destination, Random(index(source), index(destination)));
 }
 
 // The routers choose lanes by the same hash, so with as many ports as lanes no two ports meet.

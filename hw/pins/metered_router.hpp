@@ -36,7 +36,8 @@ public:
     PortCounters counters(unsigned port, Cycle now) const;
     void list_waiting(std::vector<WaitingVc>& waiting) const;
     std::uint64_t credits_out() const;
-    /// Those of `credits_out` that come home at an edge which has captured `in`, but is not clocked.
+    /// Those of `credits_out` that come home at an edge which has captured `in`, but is not
+    /// clocked.
     std::uint64_t unseen_credits(std::span<const PortPins> in) const;
 
 private:

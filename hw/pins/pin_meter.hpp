@@ -21,7 +21,8 @@ public:
 
     /// The router holds no flit and no credit, and owes no credit.
     bool idle() const {
-        return occupied_vcs_ == 0 && tree_flits_ == 0 && leaving_cycles_ == 0 && credits_in_.empty();
+        return occupied_vcs_ == 0 && tree_flits_ == 0 && leaving_cycles_ == 0 &&
+               credits_in_.empty();
     }
     PortCounters counters(unsigned port, Cycle now) const;
     /// Those that hold flits. What they wait for does not show at the pins.

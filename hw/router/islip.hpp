@@ -1,6 +1,6 @@
 // One iteration of iSLIP among the ports of a switch. Each output grants one of the inputs that ask
-// for it, and each input accepts one of its grants. Priorities move only for an accepted grant, which
-// draws the outputs' arbiters apart under load.
+// for it, and each input accepts one of its grants. Priorities move only for an accepted grant,
+// which draws the outputs' arbiters apart under load.
 #pragma once
 
 #include "hw/base/bits.hpp"
@@ -20,8 +20,8 @@ public:
         wanted_ |= bit<PortMask>(output);
     }
 
-    /// Ends the allocation, and calls `match(input, output)` for each winner. If that returns false,
-    /// no priority moves.
+    /// Ends the allocation, and calls `match(input, output)` for each winner. If that returns
+    /// false, no priority moves.
     template <class Match>
     void allocate(const Match& match) {
         PortMask granted = 0;

@@ -88,7 +88,8 @@ void RouterCore::list_waiting(std::vector<WaitingVc>& waiting) const {
                             .destination = header.destination};
             if (entry.needs_vc) {
                 const Candidates route = route_computer_.compute(port, header, 0);
-                if (PortSelector(outputs_, vc_reuse_).select(route, in.last_output()).open_vcs != 0) {
+                if (PortSelector(outputs_, vc_reuse_).select(route, in.last_output()).open_vcs !=
+                    0) {
                     continue;
                 }
                 entry.outputs = route.ports | route.adaptive_ports;

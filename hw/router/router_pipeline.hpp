@@ -36,8 +36,9 @@ public:
     }
 
 protected:
-    /// Unless the allocations are merged, a head bids for the switch in the cycle after its VC grant.
-    /// The switch's grants come last, so that a VC that a tail frees counts from the next cycle.
+    /// Unless the allocations are merged, a head bids for the switch in the cycle after its VC
+    /// grant. The switch's grants come last, so that a VC that a tail frees counts from the next
+    /// cycle.
     Departure* allocate(Cycle now, Departure* departures, SwitchPorts barred) {
         if (allocations_merged_) {
             allocate_vcs(now);
@@ -96,7 +97,8 @@ private:
         return next;
     }
 
-    std::invoke_result_t<decltype(Allocators::of_switch), RouterContext&, unsigned> switch_allocator_;
+    std::invoke_result_t<decltype(Allocators::of_switch), RouterContext&, unsigned>
+        switch_allocator_;
     std::invoke_result_t<decltype(Allocators::of_vcs), RouterContext&, unsigned> vc_allocator_;
     RouteStage route_stage_;
     bool allocations_merged_;

@@ -1,7 +1,7 @@
 // A wavefront matches N inputs to N outputs. The requests lie in a square, and the wave passes its
-// wrapped diagonals in turn. No two cells of a diagonal share an input or an output, so each request
-// there wins unless an earlier diagonal has taken one of the two. The first diagonal moves on by one
-// in each cycle that has a request.
+// wrapped diagonals in turn. No two cells of a diagonal share an input or an output, so each
+// request there wins unless an earlier diagonal has taken one of the two. The first diagonal moves
+// on by one in each cycle that has a request.
 #pragma once
 
 #include <algorithm>

@@ -40,7 +40,9 @@ private:
         VcMask vcs = 0;
     };
 
-    Input& state(PortVc input) { return inputs_[input.port * vcs_ * wavefronts_.size() + input.vc]; }
+    Input& state(PortVc input) {
+        return inputs_[input.port * vcs_ * wavefronts_.size() + input.vc];
+    }
 
     void allocate(unsigned vnet) {
         const unsigned first = vnet * vcs_;

@@ -2,6 +2,7 @@
 
 #include "hw/base/require.hpp"
 #include "hw/topology/faults.hpp"
+#include "hw/topology/floorplan.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -48,6 +49,24 @@ CubeRouting::CubeRouting(std::string_view name, const Topology& topology,
         }
         shift += width;
     }
+}
+
+void CubeRouting::require_no_rings(std::string_view name, const Topology& topology) {
+    if (topology.graph().cube->wraps) {
+        refuse("router.routing={} is for meshes; on a {} use dor, duato or valiant", name,
+               topology.graph().description);
+    }
+}
+
+decltype(RoutingProperties::uniform_load) CubeRouting::even_uniform_load(const Topology& topology) {
+    if (has_faults(topology)) {
+        return nullptr;
+    }
+    return [&topology](RouterId router, unsigned edge) {
+        const auto [dimension, below] = cut_of(topology, router, edge);
+        const double k = topology.graph().cube->radix[dimension];
+        return below * (k - below) / k;
+    };
 }
 
 RoutingProperties CubeRouting::dimension_order_properties(std::string_view where) const {

@@ -25,6 +25,11 @@ protected:
     /// opens the deadlock proof, and names the VCs on which that holds.
     RoutingProperties dimension_order_properties(std::string_view where) const;
 
+    /// Refuses a torus, naming the function as `name`.
+    static void require_no_rings(std::string_view name, const Topology& topology);
+    /// For a minimal function on a mesh or hypercube that loads all lines of a dimension alike.
+    static decltype(RoutingProperties::uniform_load) even_uniform_load(const Topology& topology);
+
     struct Dimension {
         unsigned number = 0;
         unsigned radix = 0;
@@ -53,11 +58,19 @@ protected:
         return places_[index(a)] ^ places_[index(b)];
     }
 
+    unsigned coordinate_in(const Dimension& dimension, RouterId router) const {
+        return static_cast<unsigned>((places_[index(router)] & dimension.field) >> dimension.shift);
+    }
+    /// The one that is corrected in that turn.
+    const Dimension& dimension_in_turn(unsigned turn) const {
+        return dimensions_[course_.dimension(turn)];
+    }
+
     /// Along the first dimension of `differing`.
     Way way(RouterId router, RouterId target, std::uint64_t differing, unsigned ties) const {
         const Dimension& dimension = dimensions_[dimension_of_bit_[lowest(differing)]];
-        const auto from = (places_[index(router)] & dimension.field) >> dimension.shift;
-        const auto to = (places_[index(target)] & dimension.field) >> dimension.shift;
+        const std::uint64_t from = coordinate_in(dimension, router);
+        const std::uint64_t to = coordinate_in(dimension, target);
         const bool above = from > to;
         if (!wraps_) {
             return {dimension, above, above, false};

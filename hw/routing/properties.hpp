@@ -3,6 +3,7 @@
 // RTL holds it as a table.
 #pragma once
 
+#include <cubenoc/random.hpp>
 #include <cubenoc/routing.hpp>
 
 #include <optional>
@@ -36,6 +37,18 @@ struct Course {
 
 /// What the options ask for on that cube. Throws InvalidInput for an order that does not fit it.
 Course course_on(const Cube& cube, const RoutingOptions& options);
+
+/// The VARIANT_* constants of cubenoc_pkg, which change what the RTL's logic or table gives.
+enum class RtlVariant : std::uint8_t {
+    plain,
+    // These three build on dimension order.
+    west_first,
+    odd_even,
+    either_order,
+    /// A table. Of its ports for the destination, a head takes those that it also has for the drawn
+    /// router, if there are any.
+    guided,
+};
 
 struct RoutingProperties {
     RoutingInputs reads;
@@ -72,13 +85,27 @@ struct RoutingProperties {
     /// If the RTL has logic for the function: the ROUTING_* constant of cubenoc_pkg that selects
     /// it.
     std::optional<unsigned> rtl_logic;
+    RtlVariant rtl_variant = RtlVariant::plain;
+};
+
+/// How a source draws Header::intermediate, if not among all routers alike.
+class IntermediateDraw {
+public:
+    virtual ~IntermediateDraw() = default;
+    virtual RouterId draw(RouterId source, RouterId destination, Random& random) const = 0;
+    /// That of drawing `intermediate`.
+    virtual double chance(RouterId source, RouterId destination, RouterId intermediate) const = 0;
 };
 
 /// The base of a routing function that has something to declare.
 class DeclaredRouting : public Routing {
 public:
     virtual RoutingProperties properties() const = 0;
+    virtual const IntermediateDraw* own_draw() const { return nullptr; }
 };
+
+/// Null unless `routing` declares one. Under such a draw a packet to its own router stays there.
+const IntermediateDraw* own_draw_of(const Routing& routing);
 
 /// The defaults, unless `routing` is a DeclaredRouting.
 RoutingProperties properties_of(const Routing& routing);

@@ -49,6 +49,11 @@ Course course_on(const Cube& cube, const RoutingOptions& options) {
     return course;
 }
 
+const IntermediateDraw* own_draw_of(const Routing& routing) {
+    const auto* const declared = dynamic_cast<const DeclaredRouting*>(&routing);
+    return declared == nullptr ? nullptr : declared->own_draw();
+}
+
 RoutingProperties properties_of(const Routing& routing) {
     const auto* const declared = dynamic_cast<const DeclaredRouting*>(&routing);
     return declared == nullptr ? RoutingProperties{} : declared->properties();

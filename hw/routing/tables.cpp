@@ -14,23 +14,38 @@ std::unique_ptr<Routing> build_table(const Topology& topology, const RoutingOpti
     if (topology.graph().cube && has_holes(topology.graph())) {
         return detour_table(topology, options);
     }
-    // The digits of these two graphs lead only to routers that have hosts.
-    const bool by_digits = !has_faults(topology) &&
-                           std::ranges::all_of(topology.graph().memories, [&](RouterId router) {
-                               return topology.cores(router) > 0;
-                           });
-    if (by_digits && topology.graph().kind == "fattree") {
+    if (!routes_by_numbers(topology)) {
+        return up_down_table(topology, options.vcs);
+    }
+    if (topology.graph().kind == "fattree") {
         return fat_tree_table(topology);
     }
-    if (by_digits && topology.graph().kind == "bcube") {
+    if (topology.graph().kind == "bcube") {
         return bcube_table(topology);
     }
-    return up_down_table(topology, options.vcs);
+    switch (topology.graph().family) {
+        case GraphFamily::flatfly:
+            return flatfly_table(topology);
+        case GraphFamily::dragonfly:
+            return options.vcs > 1 ? dragonfly_table(topology) : up_down_table(topology, 1);
+        case GraphFamily::ntree:
+            return ntree_table(topology);
+        case GraphFamily::express_mesh:
+            return express_mesh_table(topology);
+        default:
+            return up_down_table(topology, options.vcs);
+    }
 }
 
 const Registration<RoutingBuilder> kTable{"table", {build_table}};
 
 }  // namespace
+
+bool routes_by_numbers(const Topology& topology) {
+    return !has_faults(topology) &&
+           std::ranges::all_of(topology.graph().memories,
+                               [&](RouterId router) { return topology.cores(router) > 0; });
+}
 
 void require_table_fits(const Topology& topology) {
     if (std::uint64_t{topology.routers()} * topology.endpoints() > kMaxTableEntries) {

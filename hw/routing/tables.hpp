@@ -13,10 +13,17 @@ inline constexpr std::uint64_t kMaxTableEntries = std::uint64_t{1} << 24U;
 /// Throws InvalidInput past kMaxTableEntries.
 void require_table_fits(const Topology& topology);
 
-/// For the graphs of `fat_tree` and `bcube`. These are computed from digits, and have no limit.
-/// No memory may be on a switch, and nothing may be disabled.
+/// Whether nothing is disabled and no memory is on a switch, as the next tables need it.
+bool routes_by_numbers(const Topology& topology);
+
+/// For the stock graphs of these names. They are computed from the routers' numbers, and so have no
+/// limit.
 std::unique_ptr<Routing> fat_tree_table(const Topology& topology);
 std::unique_ptr<Routing> bcube_table(const Topology& topology);
+std::unique_ptr<Routing> flatfly_table(const Topology& topology);
+std::unique_ptr<Routing> dragonfly_table(const Topology& topology);
+std::unique_ptr<Routing> ntree_table(const Topology& topology);
+std::unique_ptr<Routing> express_mesh_table(const Topology& topology);
 
 /// For any graph: deadlock-free with at most `max_classes`, and minimal if those allow it.
 std::unique_ptr<Routing> up_down_table(const Topology& topology, unsigned max_classes);

@@ -85,7 +85,8 @@ Cycle CoreChannels::on_cycle(Cycle now) {
 void CoreChannels::launch(CoreMessage message, Cycle now) {
     const Design& design = fabric_.design();
     const std::uint32_t id = launched_[index(message.source)]++;
-    const Draws draws = draw_for(design, message.vnet, Random(index(message.source), id));
+    const Draws draws = draw_for(design, message.vnet, message.source, message.destination,
+                                 Random(index(message.source), id));
     const auto sent =
         std::make_shared<const std::vector<std::byte>>(std::exchange(message.data, {}));
     Message outgoing{.id = id,

@@ -51,16 +51,6 @@ Graph build_cube(const std::string& kind, const Cube& cube, unsigned wrap_latenc
     return graph;
 }
 
-std::vector<unsigned> cube_radix(const Shape& shape) {
-    std::vector<unsigned> radix = shape.k();
-    if (radix.size() == 1) {
-        const unsigned dimensions = shape.n();
-        require_range("topology.n", dimensions, 1, kMaxDimensions);
-        return std::vector<unsigned>(dimensions, radix.front());
-    }
-    return radix;
-}
-
 Graph torus_of(const Shape& shape) {
     return shape.folded() ? folded_torus(cube_radix(shape))
                           : torus(cube_radix(shape), shape.wrap_latency_cycles());

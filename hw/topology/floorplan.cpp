@@ -54,6 +54,29 @@ unsigned length_tiles(const Topology& topology, PortId link_port) {
     return std::max(near, far) - std::min(near, far);
 }
 
+LineCut cut_of(const Topology& topology, RouterId router, unsigned edge) {
+    const Cube& cube = *topology.graph().cube;
+    const unsigned dimension = dimension_of_edge(cube, edge);
+    const Edge& link = topology.edges(router)[edge];
+    return {dimension,
+            link.connected ? coordinate(cube, std::max(router, link.peer), dimension) : 0};
+}
+
+void set_latencies_by_length(Graph& graph, unsigned columns, unsigned tile_cycles) {
+    const auto apart = [](std::uint32_t a, std::uint32_t b) {
+        return std::max(a, b) - std::min(a, b);
+    };
+    for (std::uint32_t router = 0; router < graph.routers.size(); ++router) {
+        for (Edge& edge : graph.routers[router].edges) {
+            const std::uint32_t peer = index(edge.peer);
+            if (edge.connected && edge.latency_cycles == 0) {
+                edge.latency_cycles = tile_cycles * (apart(router % columns, peer % columns) +
+                                                     apart(router / columns, peer / columns));
+            }
+        }
+    }
+}
+
 bool has_die_links(const Graph& graph) {
     return std::ranges::any_of(graph.routers, [](const GraphRouter& router) {
         return std::ranges::any_of(router.edges, [](const Edge& edge) {

@@ -12,6 +12,18 @@ unsigned tile_of(const Cube& cube, RouterId router, unsigned dimension);
 unsigned length_tiles(const Topology& topology, PortId link_port);
 
 /// Whether some link lies between dies.
+/// Where an edge of a mesh or hypercube cuts its line of routers.
+struct LineCut {
+    unsigned dimension = 0;
+    /// The number of routers on the lower side; 0 at the rim, where the edge has no link.
+    unsigned below = 0;
+};
+LineCut cut_of(const Topology& topology, RouterId router, unsigned edge);
+
+/// Lays the routers out in rows of `columns`. Each link without a latency of its own then takes
+/// `tile_cycles` for each row and each column between its ends.
+void set_latencies_by_length(Graph& graph, unsigned columns, unsigned tile_cycles);
+
 bool has_die_links(const Graph& graph);
 
 /// A cube on one die, without holes.

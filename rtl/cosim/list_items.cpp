@@ -8,7 +8,7 @@
 #include <map>
 
 #include "hw/base/require.hpp"
-#include "rtl/cosim/sources.hpp"
+#include "io/typed.hpp"
 
 namespace cubenoc {
 namespace {
@@ -89,7 +89,7 @@ bool matches(const Patterns& patterns, const std::string& word) {
 /// Cuts a list into words, and counts its lines.
 class ListWords {
 public:
-    explicit ListWords(std::string_view text) : rest_(without_bom(text)) {}
+    explicit ListWords(std::string_view text) : rest_(typed::without_byte_order_mark(text)) {}
 
     unsigned line() const { return line_; }
 

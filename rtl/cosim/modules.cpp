@@ -25,12 +25,14 @@ Recipe router_recipe(const Design& design, const FlitShape& shape, const RouterC
                               PortVectors::declare(design.topology->ports(router), shape));
     recipe.top = choice.top;
     recipe.sources = choice.sources;
+    recipe.takes_older_modules = !choice.sources.files.empty() && contract_version(design) == 1;
     if (!choice.compared) {
         recipe.needed_by = {{"MEMORIES", "a memory beside cores that share a port or have several"},
                             {"PRIORITIES", "vnet.N.priority"},
                             {"ORDERED", "vnet.N.ordered"},
                             {"DIRECTION", "a one-way torus"},
                             {"DIMENSION_ORDER", "router.dimension_order"},
+                            {"ROUTING_VARIANT", "west_first, odd_even, o1turn or nca routing"},
                             {"FUNCTIONS", "virtual networks that route differently"},
                             {"DIE_PORTS", "adaptive routing beside links between dies"},
                             {"TREES", "router.trees"},

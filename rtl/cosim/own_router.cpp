@@ -5,6 +5,7 @@
 
 #include "hw/base/require.hpp"
 #include "io/files.hpp"
+#include "io/typed.hpp"
 #include "rtl/cosim/verilator_output.hpp"
 #include "rtl/tools/shipped.hpp"
 
@@ -39,7 +40,8 @@ public:
         : sources_(sources), folders_(sources.folders) {
         for (const auto& input : findings.inputs) {
             const fs::path file = input.first.lexically_normal();
-            texts_[file] = without_bom(read_file(input.first));
+            // Verilator would take a byte order mark for code.
+            texts_[file] = typed::without_byte_order_mark(read_file(input.first));
             folders_.push_back(file.parent_path());
         }
         root_ = folders_.back();

@@ -135,9 +135,4 @@ std::string lookup_hash(const RtlSources& sources) {
                                     sources.parameters, sources.top, sources.options));
 }
 
-std::string_view without_bom(std::string_view text) {
-    constexpr std::string_view kMark = "\xEF\xBB\xBF";
-    return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
-}
-
 }  // namespace cubenoc

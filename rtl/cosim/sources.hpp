@@ -61,7 +61,4 @@ void add_file_list(RtlSources& sources, std::string_view text, const std::filesy
 /// Adds a source file or, if the name ends in .f, .F or .vc, a file list.
 void add_source(RtlSources& sources, const std::filesystem::path& file, const FileReader& read);
 
-/// Without a UTF-8 byte-order mark, which Verilator would take for code.
-std::string_view without_bom(std::string_view text);
-
 }  // namespace cubenoc

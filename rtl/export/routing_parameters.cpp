@@ -35,6 +35,7 @@ struct SvRouting {
 
     unsigned logic() const { return properties.rtl_logic.value_or(kRoutingTable); }
     bool is_table() const { return logic() == kRoutingTable; }
+    RtlVariant variant() const { return properties.rtl_variant; }
     bool has_order() const { return !is_table() && !properties.course.order.empty(); }
     Direction direction() const {
         return is_table() ? Direction::shortest : properties.course.direction;
@@ -47,7 +48,8 @@ std::vector<SvRouting> sv_routings(const Design& design) {
     for (const RoutedVnets& served : by_routing(design)) {
         const RoutingNeeds needs = served.design.routing->needs();
         functions.push_back({served, needs, properties_of(*served.design.routing)});
-        if (functions.back().is_table() && (needs.random_ties || needs.intermediate)) {
+        if (functions.back().is_table() && functions.back().variant() != RtlVariant::guided &&
+            (needs.random_ties || needs.intermediate)) {
             refuse(
                 "router.routing draws ties or an intermediate router, so the RTL cannot hold it as "
                 "a table; use dor, duato, valiant or a function of the destination, input port and "
@@ -116,6 +118,23 @@ void write_mask(std::span<std::uint32_t> words, BitField field, PortMask mask) {
     write_field(words, {field.lsb, low}, static_cast<std::uint32_t>(mask));
     write_field(words, {field.lsb + low, field.bits - low},
                 static_cast<std::uint32_t>(mask >> 32U));
+}
+
+/// The rows of the switches in a guided table. They give the way to each.
+void fill_guides(const SvRouting& function, const HeaderLayout& layout, const TableShape& shape,
+                 RouterId router, unsigned page, std::span<std::uint32_t> words) {
+    const Design& design = function.served.design;
+    const unsigned core_bits = shape.by.core ? layout.field<&Header::core>().bits : 0;
+    for (std::uint32_t number = 0; number < design.topology->routers(); ++number) {
+        if (const RouterId drawn{number}; endpoints_at(*design.topology, drawn) == 0) {
+            const Route route =
+                design.routing->route({router, 0}, {.destination = drawn, .intermediate = drawn});
+            const auto lsb = static_cast<unsigned>(
+                (page * shape.rows + (layout.address(drawn) << core_bits)) * shape.entry_bits);
+            write_mask(words, {lsb, shape.mask_bits},
+                       route.ports & low_bits<PortMask>(shape.mask_bits));
+        }
+    }
 }
 
 /// `page` counts through all parts of the table.
@@ -210,6 +229,9 @@ void add_routing_features(SvModule& module, const Design& design, RouterId route
     if (std::ranges::any_of(functions, &SvRouting::has_order)) {
         extend(module, {order_parameter(functions)});
     }
+    if (const std::uint64_t variants = side_by_side(functions, 8, &SvRouting::variant)) {
+        extend(module, {number_parameter("ROUTING_VARIANT", variants)});
+    }
     if (functions.size() > 1) {
         add_vnet_functions(module, functions);
     }
@@ -222,7 +244,7 @@ void add_routing_features(SvModule& module, const Design& design, RouterId route
 bool routes_as_in_version_1(const Design& design) {
     const std::vector<SvRouting> functions = sv_routings(design);
     return functions.size() == 1 && functions.front().direction() == Direction::shortest &&
-           !functions.front().has_order();
+           !functions.front().has_order() && functions.front().variant() == RtlVariant::plain;
 }
 
 RouterStraps router_straps(const Design& design, const HeaderLayout& layout, RouterId router) {
@@ -235,6 +257,9 @@ RouterStraps router_straps(const Design& design, const HeaderLayout& layout, Rou
     for (unsigned page = 0; page < shape.parts * shape.pages; ++page) {
         if (const SvRouting& function = functions[page / shape.pages]; function.is_table()) {
             fill_page(function, layout, shape, router, page, straps.table);
+            if (function.variant() == RtlVariant::guided) {
+                fill_guides(function, layout, shape, router, page, straps.table);
+            }
         }
     }
     write_tree_straps(design, router, straps.table, shape.bits());

@@ -5,7 +5,7 @@
 // On a torus it goes the shorter way round, unless DIRECTION names one way. Duato's routing uses
 // that port as its escape, and offers every minimal direction as an adaptive port. Valiant's routing
 // goes in dimension order twice: to the intermediate router in phase 0, and on to the destination in
-// phase 1.
+// phase 1. On a mesh, a VARIANT of dimension order may offer other dimensions than the first.
 //
 // The class keeps the channel dependencies free of cycles. On a torus its low bit is the dateline
 // class, which breaks the cycle round each ring. Valiant's phase is a further bit of the class, so
@@ -24,6 +24,7 @@ module cubenoc_cube_routing #(
     parameter  int           DIRECTION       = cubenoc_pkg::DIRECTION_SHORTEST,
     // Hex digit i is the dimension that comes i-th. 0 stands for the rising order.
     parameter  logic [63:0]  DIMENSION_ORDER = 64'h0,
+    parameter  int           VARIANT         = 0,
     localparam int           LINKS           = cubenoc_pkg::at_least_one(LINK_PORTS)
 ) (
     // Each routing function, on each kind of cube, reads only some of these.
@@ -46,6 +47,7 @@ module cubenoc_cube_routing #(
   localparam bit DUATO = ROUTING == cubenoc_pkg::ROUTING_DUATO;
   localparam bit VALIANT = ROUTING == cubenoc_pkg::ROUTING_VALIANT;
   localparam bit ONE_WAY = DIRECTION != cubenoc_pkg::DIRECTION_SHORTEST;
+  localparam bit EITHER_ORDER = VARIANT == cubenoc_pkg::VARIANT_EITHER_ORDER;
   localparam int EDGES_A_DIMENSION = CUBE == cubenoc_pkg::CUBE_HYPERCUBE ? 1 : 2;
 
   typedef logic [ADDRESS_BITS-1:0] address_t;
@@ -54,6 +56,10 @@ module cubenoc_cube_routing #(
   function automatic int coordinate_lsb(input int dimension);
     coordinate_lsb = 0;
     for (int d = 0; d < dimension; d++) coordinate_lsb = coordinate_lsb + $clog2(RADIX[d*32+:32]);
+  endfunction
+
+  function automatic int dimension_in_turn(input int turn);
+    dimension_in_turn = DIMENSION_ORDER == '0 ? turn : 32'(DIMENSION_ORDER[4*turn+:4]);
   endfunction
 
   // A network of one router has no coordinate to read.
@@ -72,6 +78,10 @@ module cubenoc_cube_routing #(
   dimension_mask_t differs_in_turn, first_in_turn;
   // The dimension of that bit.
   dimension_mask_t first;
+  // Those along which the packet may leave.
+  dimension_mask_t offered;
+  // O1TURN: the packet takes the dimensions in reverse. Its class says so behind the first router.
+  logic reversed;
   logic dateline_class;
 
   assign phase_o = VALIANT && (phase_i || address_i == intermediate_i);
@@ -122,16 +132,41 @@ module cubenoc_cube_routing #(
     end
   end
 
-  for (genvar turn = 0; turn < DIMENSIONS; turn++) begin : g_turn
-    localparam int D = DIMENSION_ORDER == '0 ? turn : 32'(DIMENSION_ORDER[4*turn+:4]);
+  assign reversed = EITHER_ORDER && (PORT < LINK_PORTS ? dateline_i : ties_i[0]);
 
-    assign differs_in_turn[turn] = differs[D];
-    assign first[D] = first_in_turn[turn];
+  for (genvar turn = 0; turn < DIMENSIONS; turn++) begin : g_turn
+    localparam int D = dimension_in_turn(turn);
+    localparam int MIRRORED = DIMENSIONS - 1 - turn;
+    localparam int D_REVERSED = dimension_in_turn(MIRRORED);
+
+    assign differs_in_turn[turn] = reversed ? differs[D_REVERSED] : differs[D];
+    assign first[D] = reversed ? first_in_turn[MIRRORED] : first_in_turn[turn];
   end
 
   assign first_in_turn = differs_in_turn & -differs_in_turn;
   assign dateline_class = |(first & dateline);
-  assign class_o = TORUS ? {phase_o, dateline_class} : {1'b0, phase_o};
+  assign class_o = TORUS ? {phase_o, dateline_class} : {1'b0, phase_o || reversed};
+
+  // In the turn models a packet goes east and west along ROW, and north and south along COLUMN.
+  localparam int ROW = dimension_in_turn(0);
+  localparam int ROW_BITS = $clog2(RADIX[ROW*32+:32]);
+
+  if (VARIANT == cubenoc_pkg::VARIANT_WEST_FIRST) begin : g_west_first
+    assign offered = minus[ROW] ? first : differs;
+  end else if (VARIANT == cubenoc_pkg::VARIANT_ODD_EVEN && ROW_BITS > 0) begin : g_odd_even
+    localparam int COLUMN = dimension_in_turn(1);
+    localparam int LSB = coordinate_lsb(ROW);
+    localparam bit CAME_EASTWARD = EDGES_A_DIMENSION == 2 && PORT / LANES == 2 * ROW + 1;
+    logic odd, last_hop_east;
+
+    assign odd = address_i[LSB];
+    assign last_hop_east = !minus[ROW] && target[LSB+:ROW_BITS] == address_i[LSB+:ROW_BITS] + 1'b1;
+    assign offered[ROW] = differs[ROW] && !(differs[COLUMN] && odd && last_hop_east);
+    assign offered[COLUMN] =
+        differs[COLUMN] && (!differs[ROW] || (minus[ROW] ? !odd : odd || !CAME_EASTWARD));
+  end else begin : g_in_order
+    assign offered = first;
+  end
 
   for (genvar p = 0; p < LINKS; p++) begin : g_port
     localparam int D = p / LANES / EDGES_A_DIMENSION;
@@ -142,7 +177,7 @@ module cubenoc_cube_routing #(
     logic this_way;
 
     assign this_way = EITHER || minus[D] == MINUS;
-    assign ports_o[p] = first[D] && this_way;
+    assign ports_o[p] = offered[D] && this_way;
     assign adaptive_ports_o[p] = DUATO && differs[D] && (this_way || half_way[D]);
   end
 

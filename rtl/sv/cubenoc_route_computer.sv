@@ -41,7 +41,8 @@ module cubenoc_route_computer #(
     parameter logic [63:0]  DIMENSION_ORDER   = 64'h0,
     // The table may be laid out for another function's classes and adaptive ports as well.
     parameter int           TABLE_CLASSES     = CLASSES,
-    parameter bit           TABLE_ADAPTIVE    = ADAPTIVE
+    parameter bit           TABLE_ADAPTIVE    = ADAPTIVE,
+    parameter int           VARIANT           = 0
 ) (
     input  logic [ADDRESS_BITS-1:0] address_i,
     input  logic [TABLE_BITS-1:0]   table_i,
@@ -107,10 +108,11 @@ module cubenoc_route_computer #(
         .PORT(PORT), .PORTS(PORTS), .LINK_PORTS(LINK_PORTS), .CLASSES(TABLE_CLASSES),
         .ADAPTIVE(TABLE_ADAPTIVE), .ADDRESS_BITS(ADDRESS_BITS), .CORE_BITS(CORE_BITS),
         .CLASS_BITS(CLASS_BITS), .TABLE_BITS(TABLE_BITS), .TABLE_BY_CORE(TABLE_BY_CORE),
-        .TABLE_BY_INPUT(TABLE_BY_INPUT)
+        .TABLE_BY_INPUT(TABLE_BY_INPUT), .GUIDED(VARIANT == cubenoc_pkg::VARIANT_GUIDED)
     ) u_routing (
         .table_i,
         .destination_i   (destination),
+        .intermediate_i  (ADDRESS_BITS'(header_i >> INTERMEDIATE_LSB)),
         .core_i          (core),
         .class_i         (vc_class),
         .ports_o         (routed_ports),
@@ -128,7 +130,7 @@ module cubenoc_route_computer #(
         .PORT(PORT), .LINK_PORTS(LINK_PORTS), .LANES(LANES), .ROUTING(ROUTING), .CUBE(CUBE),
         .DIMENSIONS(DIMENSIONS), .RADIX(RADIX), .ADDRESS_BITS(ADDRESS_BITS),
         .RANDOM_TIES(TIE_BITS > 0), .BOTH_LINKS(BOTH_LINKS), .DIRECTION(DIRECTION),
-        .DIMENSION_ORDER(DIMENSION_ORDER)
+        .DIMENSION_ORDER(DIMENSION_ORDER), .VARIANT(VARIANT)
     ) u_routing (
         .address_i,
         .destination_i   (destination),

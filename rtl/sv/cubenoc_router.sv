@@ -77,6 +77,7 @@ module cubenoc_router #(
     parameter  bit           TAIL_CREDIT        = 1'b0,
     parameter  int           VC_ALLOCATOR       = cubenoc_pkg::ALLOCATOR_SEPARABLE,
     parameter  int           SWITCH_ALLOCATOR   = cubenoc_pkg::ALLOCATOR_SEPARABLE,
+    parameter  int           ROUTING_VARIANT    = 0,
     localparam int           PIN_VC_BITS        = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
     input  logic                          clk_i,
@@ -116,7 +117,11 @@ module cubenoc_router #(
   localparam int ROOM_BITS = cubenoc_pkg::index_bits((VCS - ESCAPE_VCS) * BUFFER_FLITS + 1);
   localparam bit HAS_TABLE = cubenoc_pkg::any_function_is(ROUTING, cubenoc_pkg::ROUTING_TABLE);
   localparam int TABLE_CLASSES = cubenoc_pkg::most_of_functions(CLASSES, 4'hf);
-  localparam bit PORT_CHOICE = LANES > 1 || CORE_PORTS > 1 || ADAPTIVE || BOTH_LINKS || HAS_TABLE;
+  localparam bit TURN_MODEL =
+      cubenoc_pkg::any_function_is(ROUTING_VARIANT, cubenoc_pkg::VARIANT_WEST_FIRST) ||
+      cubenoc_pkg::any_function_is(ROUTING_VARIANT, cubenoc_pkg::VARIANT_ODD_EVEN);
+  localparam bit PORT_CHOICE =
+      LANES > 1 || CORE_PORTS > 1 || ADAPTIVE || BOTH_LINKS || HAS_TABLE || TURN_MODEL;
   localparam int ROUTE_BITS = HEADER_BITS + 2 * PORTS + VCS;
   // The slots' straps are at the top of table_i. If any function is a table, each has an equal part
   // of the rest.
@@ -192,7 +197,7 @@ module cubenoc_router #(
           .TIE_BITS(TIE_BITS), .INTERMEDIATE_BITS(INTERMEDIATE_BITS), .HOP_PORT_BITS(HOP_PORT_BITS),
           .BOTH_LINKS(BOTH_LINKS), .DIRECTION(cubenoc_pkg::of_function(DIRECTION, f)),
           .DIMENSION_ORDER(DIMENSION_ORDER[64*f+:64]), .TABLE_CLASSES(TABLE_CLASSES),
-          .TABLE_ADAPTIVE(ADAPTIVE)
+          .TABLE_ADAPTIVE(ADAPTIVE), .VARIANT(cubenoc_pkg::of_function(ROUTING_VARIANT, f))
       ) u_route (
           .address_i,
           .table_i         (table_i[(HAS_TABLE ? f : 0)*PART_BITS+:PART_BITS]),

@@ -29,6 +29,9 @@ public:
         } else {
             synthetic_answer();
         }
+        if (has("approximations.0")) {
+            text_.insert(text_.find('\n') + 1, approximations_line(result_["approximations"]));
+        }
         if (has("workloads")) {
             text_ += workload_lines(result_["workloads"]);
         }
@@ -211,6 +214,12 @@ std::string throughput_bound_line(const Json& result) {
         "Bound", fmt::format("load {} for {}, set by {}", display_value(throughput.at("bound")),
                              display_value(throughput.at("bound_for")),
                              display_value(throughput.at("bound_by"))));
+}
+
+std::string approximations_line(const Json& settings) {
+    return summary_line("Approximated",
+                        fmt::format("{}; the figures may differ from BookSim's",
+                                    fmt::join(settings.get<std::vector<std::string>>(), ", ")));
 }
 
 std::string note_lines(const Json& notes) {

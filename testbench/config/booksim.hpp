@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <string>
 #include <string_view>
@@ -9,17 +10,19 @@
 
 namespace cubenoc {
 
-struct KeySetting;
+struct Imported;
 
 /// What cubenoc does about one of BookSim's settings.
 struct BookSimOption {
     enum class Use {
         kTranslated,
-        /// cubenoc behaves as BookSim does at `modelled`; another value is named in a warning.
+        /// cubenoc behaves as BookSim does by default; another value is an approximation.
         kFixed,
+        /// The same, but another value changes no figure that cubenoc gives, and is only named.
+        kHarmless,
         /// The same, but another value is a different experiment, and is refused.
         kRequired,
-        /// It does not change what is measured on a mesh or torus; if set, it is named.
+        /// It does not change what is measured; if set, it is named.
         kIgnored,
     };
 
@@ -27,7 +30,6 @@ struct BookSimOption {
     /// BookSim's default.
     std::string_view fallback;
     Use use = Use::kIgnored;
-    std::string_view modelled;
     /// What cubenoc does instead.
     std::string_view note;
 };
@@ -41,6 +43,8 @@ public:
         std::string place;
         std::uint64_t order = 0;
         bool given = false;
+        /// That of the file which set it.
+        std::filesystem::path folder;
     };
 
     void load(std::string_view text, const std::string& name, std::uint64_t order);
@@ -51,8 +55,7 @@ public:
     const Entry& at(std::string_view name) const { return entries_.find(name)->second; }
 
     /// Adds a warning for each setting that cubenoc approximates or lacks.
-    std::map<std::string, KeySetting, std::less<>> translate(
-        std::vector<std::string>& warnings) const;
+    Imported translate(std::vector<std::string>& warnings) const;
 
 private:
     std::map<std::string, Entry, std::less<>> entries_;

@@ -13,10 +13,8 @@ namespace {
 
 class BookSimScanner {
 public:
-    BookSimScanner(std::string_view text, const std::string& name) : rest_(text), name_(name) {
-        constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-        rest_.remove_prefix(rest_.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-    }
+    BookSimScanner(std::string_view text, const std::string& name)
+        : rest_(typed::without_byte_order_mark(text)), name_(name) {}
 
     bool done() {
         skip_blanks();
@@ -96,6 +94,7 @@ void BookSimSettings::load(std::string_view text, const std::string& name, std::
         const std::string value = scanner.word("a value");
         scanner.expect(';', value);
         set(setting, value, place, order);
+        entries_.at(typed::lower(setting)).folder = std::filesystem::path(name).parent_path();
     } while (!scanner.done());
 }
 
@@ -111,7 +110,9 @@ void BookSimSettings::set(std::string_view name, std::string_view value, const s
             at_place(place, fmt::format("BookSim has no setting '{}'{}", typed::shown(name),
                                         typed::suggestion(name, names))));
     }
-    found->second = {typed::lower(typed::unquote(value)), place, order, true};
+    value = typed::unquote(value);
+    found->second = {found->first == "network_file" ? std::string(value) : typed::lower(value),
+                     place, order, true};
 }
 
 }  // namespace cubenoc

@@ -12,20 +12,23 @@ constexpr BookSimOption translated_option(std::string_view name, std::string_vie
 
 constexpr BookSimOption fixed_option(std::string_view name, std::string_view fallback,
                                      std::string_view note) {
-    return {name, fallback, OptionUse::kFixed, fallback, note};
+    return {name, fallback, OptionUse::kFixed, note};
+}
+
+constexpr BookSimOption harmless_option(std::string_view name, std::string_view fallback,
+                                        std::string_view note) {
+    return {name, fallback, OptionUse::kHarmless, note};
 }
 
 constexpr BookSimOption required_option(std::string_view name, std::string_view fallback,
                                         std::string_view note) {
-    return {name, fallback, OptionUse::kRequired, fallback, note};
+    return {name, fallback, OptionUse::kRequired, note};
 }
 
 std::vector<BookSimOption> modelled_options() {
-    constexpr std::string_view kSeparable = "allocators are separable, input first";
     constexpr std::string_view kNoSpeedup = "the switch has no speed-up";
     constexpr std::string_view kPrivate = "each VC has its own buffer of vc_buf_size flits";
     constexpr std::string_view kRoundRobin = "VCs are allocated round-robin";
-    constexpr std::string_view kNoPriority = "packets have no priorities";
     return {
         translated_option("topology", "torus"),
         translated_option("k", "8"),
@@ -54,11 +57,38 @@ std::vector<BookSimOption> modelled_options() {
         translated_option("sample_period", "1000"),
         translated_option("max_samples", "10"),
         translated_option("seed", "0"),
-        {"vc_allocator", "islip", OptionUse::kFixed, "separable_input_first", kSeparable},
-        {"sw_allocator", "islip", OptionUse::kFixed, "separable_input_first", kSeparable},
-        {"credit_delay", "0", OptionUse::kFixed, "1", "a credit takes 1 cycle to process"},
+        translated_option("c", "1"),
+        translated_option("x", "8"),
+        translated_option("y", "8"),
+        translated_option("xr", "1"),
+        translated_option("yr", "1"),
+        translated_option("network_file", ""),
+        translated_option("vc_allocator", "islip"),
+        translated_option("sw_allocator", "islip"),
+        translated_option("credit_delay", "0"),
+        translated_option("wait_for_tail_credit", "0"),
+        translated_option("hold_switch_for_packet", "0"),
+        translated_option("priority", "none"),
+        translated_option("class_priority", "0"),
+        translated_option("classes", "1"),
+        translated_option("packet_size_rate", "1"),
+        translated_option("use_read_write", "0"),
+        translated_option("write_fraction", "0.5"),
+        translated_option("read_request_size", "1"),
+        translated_option("write_request_size", "1"),
+        translated_option("read_reply_size", "1"),
+        translated_option("write_reply_size", "1"),
+        translated_option("read_request_begin_vc", "0"),
+        translated_option("read_request_end_vc", "5"),
+        translated_option("write_request_begin_vc", "2"),
+        translated_option("write_request_end_vc", "7"),
+        translated_option("read_reply_begin_vc", "8"),
+        translated_option("read_reply_end_vc", "13"),
+        translated_option("write_reply_begin_vc", "10"),
+        translated_option("write_reply_end_vc", "15"),
+        translated_option("batch_count", "1"),
+        translated_option("max_outstanding_requests", "0"),
         fixed_option("router", "iq", "the router is input-queued"),
-        fixed_option("output_delay", "0", "outputs add no delay"),
         fixed_option("internal_speedup", "1", kNoSpeedup),
         fixed_option("input_speedup", "1", kNoSpeedup),
         fixed_option("output_speedup", "1", kNoSpeedup),
@@ -66,24 +96,17 @@ std::vector<BookSimOption> modelled_options() {
         fixed_option("noq", "0", "there is no next-hop queueing"),
         fixed_option("buf_size", "-1", kPrivate),
         fixed_option("buffer_policy", "private", kPrivate),
-        fixed_option("wait_for_tail_credit", "0", "a VC is free once its tail has won the switch"),
         fixed_option("vc_busy_when_full", "0", kRoundRobin),
         fixed_option("vc_prioritize_empty", "0", kRoundRobin),
         fixed_option("vc_shuffle_requests", "0", kRoundRobin),
-        fixed_option("vc_priority_donation", "0", kNoPriority),
-        fixed_option("priority", "none", kNoPriority),
-        fixed_option("hold_switch_for_packet", "0", "the switch is allocated flit by flit"),
+        fixed_option("vc_priority_donation", "0", "a VC lends its priority to no other"),
         fixed_option("vct", "0", "flow control is wormhole"),
-        fixed_option("perm_seed", "0", "`seed` also draws the permutation"),
-        fixed_option("batch_count", "1", "one batch is sent"),
-        fixed_option("max_outstanding_requests", "0", "sources do not wait for replies"),
-        fixed_option("sim_count", "1", "one run is made; `sweep --seeds` makes several"),
+        harmless_option("perm_seed", "0", "`seed` also draws the permutation"),
+        harmless_option("sim_count", "1", "one run is made; `sweep --seeds` makes several"),
         fixed_option("include_queuing", "1",
                      "latency.packet includes queueing; see latency.network"),
-        fixed_option("sim_power", "0", "there is no power model"),
+        harmless_option("sim_power", "0", "there is no power model"),
         required_option("subnets", "1", "there is one physical network"),
-        required_option("classes", "1", "there is one class of synthetic traffic"),
-        required_option("use_read_write", "0", "synthetic traffic has no replies"),
         required_option("link_failures", "0",
                         "describe a network with failed links in topology.file"),
     };
@@ -96,24 +119,20 @@ const std::vector<BookSimOption>& booksim_options() {
         std::vector<BookSimOption> all = modelled_options();
         // clang-format off
         for (const std::string_view name : {
-                 "c", "x", "y", "xr", "yr", "channel_file", "network_file", "fail_seed", "in_ports",
-                 "out_ports", "arb_type", "alloc_iters", "spec_check_elig", "spec_check_cred",
-                 "spec_mask_by_reqs", "spec_sw_allocator", "private_bufs", "private_buf_size",
-                 "private_buf_start_vc", "private_buf_end_vc", "max_held_slots",
-                 "feedback_aging_scale", "feedback_offset", "class_priority", "packet_size_rate",
-                 "write_fraction", "read_request_begin_vc", "read_request_end_vc",
-                 "write_request_begin_vc", "write_request_end_vc", "read_reply_begin_vc",
-                 "read_reply_end_vc", "write_reply_begin_vc", "write_reply_end_vc",
+                 "channel_file", "fail_seed", "output_delay", "in_ports", "out_ports", "arb_type",
+                 "alloc_iters", "spec_check_elig", "spec_check_cred", "spec_mask_by_reqs",
+                 "spec_sw_allocator", "private_bufs", "private_buf_size", "private_buf_start_vc",
+                 "private_buf_end_vc", "max_held_slots", "feedback_aging_scale", "feedback_offset",
                  "read_request_subnet", "read_reply_subnet", "write_request_subnet",
-                 "write_reply_subnet", "read_request_size", "write_request_size", "read_reply_size",
-                 "write_reply_size", "measure_stats", "pair_stats", "latency_thres", "warmup_thres",
-                 "acc_warmup_thres", "stopping_thres", "acc_stopping_thres", "print_activity",
-                 "print_csv_results", "deadlock_warn_timeout", "viewer_trace", "watch_file",
-                 "watch_flits", "watch_packets", "watch_transactions", "watch_out", "stats_out",
-                 "injected_flits_out", "received_flits_out", "stored_flits_out", "sent_flits_out",
-                 "outstanding_credits_out", "ejected_flits_out", "active_packets_out",
-                 "used_credits_out", "free_credits_out", "max_credits_out", "sent_packets_out",
-                 "power_output_file", "tech_file", "channel_width", "channel_sweep"}) {
+                 "write_reply_subnet", "measure_stats", "pair_stats", "latency_thres",
+                 "warmup_thres", "acc_warmup_thres", "stopping_thres", "acc_stopping_thres",
+                 "print_activity", "print_csv_results", "deadlock_warn_timeout", "viewer_trace",
+                 "watch_file", "watch_flits", "watch_packets", "watch_transactions", "watch_out",
+                 "stats_out", "injected_flits_out", "received_flits_out", "stored_flits_out",
+                 "sent_flits_out", "outstanding_credits_out", "ejected_flits_out",
+                 "active_packets_out", "used_credits_out", "free_credits_out", "max_credits_out",
+                 "sent_packets_out", "power_output_file", "tech_file", "channel_width",
+                 "channel_sweep"}) {
             all.push_back({.name = name});
         }
         // clang-format on

@@ -7,6 +7,7 @@
 #include "hw/base/require.hpp"
 #include "io/files.hpp"
 #include "io/typed.hpp"
+#include "testbench/config/foreign_file.hpp"
 #include "testbench/config/state.hpp"
 #include "testbench/config/toml_file.hpp"
 
@@ -51,6 +52,27 @@ Type use_item(const Config& config, std::string_view name) {
     return items.front();
 }
 
+void load_by_ending(Config::State& state, std::string_view text,
+                    const std::filesystem::path& name) {
+    const std::string ending = typed::lower(name.extension().string());
+    if (ending == ".toml" || (ending.empty() && is_toml(text))) {
+        // A pipe has no folder of its own.
+        const bool piped = ending.empty() && (name.string().starts_with("/dev/") ||
+                                              name.string().starts_with("/proc/"));
+        ++state.last_order;
+        load_toml(state, text, name, piped ? "" : name.parent_path());
+        return;
+    }
+    if (ending == ".json" || ending == ".xml" || ending == ".csv") {
+        refuse("{0}: it is not a configuration; for a workload, write traffic.file={0}",
+               name.string());
+    }
+    BookSimSettings booksim = state.booksim.value_or(BookSimSettings());
+    booksim.load(text, name.string(), ++state.last_order);
+    state.booksim = std::move(booksim);
+    state.translated.reset();
+}
+
 }  // namespace
 
 const Key& require_key(std::string_view name) {
@@ -84,10 +106,19 @@ const Key& Config::State::declared(std::string_view name) const {
     return *key;
 }
 
-std::set<std::string> Config::State::tables() const {
+Imported& Config::State::imported() {
+    if (!translated) {
+        translated = booksim ? booksim->translate(warnings) : Imported();
+    }
+    return *translated;
+}
+
+std::set<std::string> Config::State::tables() {
     std::set<std::string> found;
-    for (const auto& entry : settings) {
-        found.emplace(table_of(entry.first));
+    for (const auto* const keys : {&settings, &imported().keys}) {
+        for (const auto& entry : *keys) {
+            found.emplace(table_of(entry.first));
+        }
     }
     found.erase("");
     return found;
@@ -97,15 +128,10 @@ const KeySetting* Config::State::setting(std::string_view name) {
     const Key& key = declared(name);
     const auto own = settings.find(key.name);
     const KeySetting* latest = own == settings.end() ? nullptr : &own->second;
-    if (booksim) {
-        if (!translated) {
-            translated = booksim->translate(warnings);
-        }
-        const auto other = translated->find(key.name);
-        if (other != translated->end() &&
-            (latest == nullptr || other->second.order > latest->order)) {
-            latest = &other->second;
-        }
+    const auto other = imported().keys.find(key.name);
+    if (other != imported().keys.end() &&
+        (latest == nullptr || other->second.order > latest->order)) {
+        latest = &other->second;
     }
     return latest == nullptr ? nullptr : unless_overruled(key, *latest);
 }
@@ -192,23 +218,12 @@ void Config::load_text(std::string_view text, const std::filesystem::path& name)
         cubenoc::refuse("{}: it is not UTF-8 text; if it is UTF-16, save it as UTF-8",
                         name.string());
     }
-    const std::string ending = typed::lower(name.extension().string());
-    if (ending == ".toml" || (ending.empty() && is_toml(text))) {
-        // A pipe has no folder of its own.
-        const bool piped = ending.empty() && (name.string().starts_with("/dev/") ||
-                                              name.string().starts_with("/proc/"));
-        ++state_->last_order;
-        load_toml(*state_, text, name, piped ? "" : name.parent_path());
-        return;
+    try {
+        load_by_ending(*state_, text, name);
+    } catch (const InvalidInput&) {
+        refuse_foreign_file(text, name);
+        throw;
     }
-    if (ending == ".json" || ending == ".xml" || ending == ".csv") {
-        cubenoc::refuse("{0}: it is not a configuration; for a workload, write traffic.file={0}",
-                        name.string());
-    }
-    BookSimSettings booksim = state_->booksim.value_or(BookSimSettings());
-    booksim.load(text, name.string(), ++state_->last_order);
-    state_->booksim = std::move(booksim);
-    state_->translated.reset();
 }
 
 void Config::set(std::string_view setting) {
@@ -286,6 +301,11 @@ void forget_default(const Config& config, std::string_view key) {
     if (!config.is_set(key)) {
         config.state().used.erase(config.state().declared(key).name);
     }
+}
+
+void approximate(const Config& config, const std::string& setting, std::string warning) {
+    config.state().imported().approximations.insert(setting);
+    config.warn(std::move(warning));
 }
 
 void Config::refuse(std::string_view key, std::string_view why) const {

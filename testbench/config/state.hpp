@@ -24,6 +24,13 @@ struct KeySetting {
     bool varied = false;
 };
 
+/// What an imported file comes to.
+struct Imported {
+    std::map<std::string, KeySetting, std::less<>> keys;
+    /// The names of its settings that are not modelled exactly, and so can move a result.
+    std::set<std::string> approximations;
+};
+
 struct Config::State {
     template <class Value>
     using ByName = std::map<std::string, Value, std::less<>>;
@@ -37,7 +44,7 @@ struct Config::State {
     /// Present once a BookSim file is loaded. Its settings depend on each other, so they are
     /// translated only when a key is read, with all overrides in.
     std::optional<BookSimSettings> booksim;
-    std::optional<ByName<KeySetting>> translated;
+    std::optional<Imported> translated;
 
     std::set<std::string, std::less<>> used;
     /// The keys of which `is_set` was asked.
@@ -52,10 +59,12 @@ struct Config::State {
     /// The key that is meant by a name in the program's code.
     const Key& declared(std::string_view name) const;
     /// The named tables in which a key is set, such as "memory.hbm".
-    std::set<std::string> tables() const;
+    std::set<std::string> tables();
     /// The declared keys, and those of these tables.
-    std::vector<const Key*> keys() const { return keys_with(tables()); }
+    std::vector<const Key*> keys() { return keys_with(tables()); }
 
+    /// Empty without a BookSim file.
+    Imported& imported();
     /// The user's, or null.
     const KeySetting* setting(std::string_view name);
     /// The user's value or the default, without noting an effect.
@@ -75,6 +84,8 @@ private:
 const Key& require_key(std::string_view name);
 /// Unless the user has set the key, it counts as not read so far.
 void forget_default(const Config& config, std::string_view key);
+/// Warns that a setting of an imported file is not modelled exactly, and lists it in the result.
+void approximate(const Config& config, const std::string& setting, std::string warning);
 /// "PLACE: MESSAGE", or the message alone.
 std::string at_place(std::string_view place, std::string_view message);
 

@@ -9,6 +9,7 @@
 #include "testbench/config/tables.hpp"
 #include "testbench/design/graph_keys.hpp"
 #include "testbench/design/routing_keys.hpp"
+#include "testbench/experiment/mix_keys.hpp"
 #include "testbench/workload/needs.hpp"
 
 namespace cubenoc {
@@ -19,8 +20,9 @@ namespace {
     const std::string_view message = error.what();
     const std::size_t why = message.find("; ");
     const std::string key(message.substr(0, message.find(" is ")));
-    const bool single =
-        key.starts_with("topology.") || key == "link.flit_bytes" || key == "node.bytes_per_cycle";
+    const bool single = key.starts_with("topology.") || key == "router.route_cycles" ||
+                        key == "router.credit_cycles" || key == "link.flit_bytes" ||
+                        key == "node.bytes_per_cycle";
     if (single && find_key(key) != nullptr && why != std::string_view::npos) {
         config.refuse(key, message.substr(why + 2));
     }
@@ -46,6 +48,13 @@ NodeParameters node_from(const Config& config) {
             .bytes_per_cycle = config.real("node.bytes_per_cycle")};
 }
 
+AllocatorKind allocator_from(const Config& config, std::string_view key) {
+    if (config.is(key, "separable")) {
+        return AllocatorKind::separable;
+    }
+    return config.is(key, "islip") ? AllocatorKind::islip : AllocatorKind::wavefront;
+}
+
 RouterParameters router_from(const Config& config) {
     RouterParameters router{
         .vcs = config.integer<unsigned>("router.vcs"),
@@ -53,7 +62,16 @@ RouterParameters router_from(const Config& config) {
         .buffer_flits = config.integer<unsigned>("router.buffer_flits"),
         .stages = config.integer<unsigned>("router.stages"),
         .arbiter = Registry<ArbiterPolicy>::get(config.text("router.arbiter")).kind,
-        .trees = config.integer<unsigned>("router.trees")};
+        .trees = config.integer<unsigned>("router.trees"),
+        .credit_cycles = config.integer<unsigned>("router.credit_cycles"),
+        .vc_reuse =
+            config.is("router.vc_reuse", "tail_sent") ? VcReuse::tail_sent : VcReuse::tail_credit,
+        .vc_allocator = allocator_from(config, "router.vc_allocator"),
+        .switch_allocator = allocator_from(config, "router.switch_allocator")};
+    // `auto` stays unresolved, so that a stored configuration can be run with other stages.
+    if (!config.is("router.route_cycles", "auto")) {
+        router.route_cycles = config.integer<unsigned>("router.route_cycles");
+    }
     if (router.trees > 0) {
         router.reduce_cycles = config.integer<unsigned>("router.reduce_cycles");
     }
@@ -72,6 +90,8 @@ unsigned longest_packet_flits(const Config& config) {
     unsigned flits = 0;
     for (const std::string& table : workload_tables(config)) {
         flits = std::max(flits, packet_flits_from(config, table));
+        within_workload(config, table,
+                        [&] { flits = std::max(flits, longest_flits(peek_mix(config))); });
     }
     return flits;
 }

@@ -6,6 +6,9 @@
 
 #include <algorithm>
 
+#include "hw/topology/floorplan.hpp"
+#include "testbench/config/state.hpp"
+#include "testbench/design/anynet_file.hpp"
 #include "testbench/design/files.hpp"
 #include "testbench/design/memories.hpp"
 #include "testbench/design/routing_keys.hpp"
@@ -56,7 +59,9 @@ Shape shape_from(const Config& config) {
             .n = dimensions,
             .strides = [&config] { return config.integers<unsigned>("topology.strides"); },
             .wrap_latency_cycles = wrap_latency,
-            .folded = [&config] { return config.boolean("topology.folded"); }};
+            .folded = [&config] { return config.boolean("topology.folded"); },
+            .global_latency_cycles =
+                [&config] { return latency_from(config, "link.global_latency_cycles"); }};
 }
 
 Graph intact_graph(const Config& config) {
@@ -72,7 +77,26 @@ Graph intact_graph(const Config& config) {
     if (file.empty()) {
         config.refuse("topology.file", "topology.kind=file needs it");
     }
-    return read_graph(config.read_input(file), file.string(), warnings_to(config));
+    const std::string text = config.read_input(file);
+    if (!is_anynet(text)) {
+        return read_graph(text, file.string(), warnings_to(config));
+    }
+    Anynet listing = read_anynet(text, file.string());
+    if (!listing.slow_node.empty()) {
+        approximate(config, "network_file",
+                    fmt::format("{}: a node's own latency is not modelled; every core is one cycle "
+                                "from its router. Expect lower latencies than BookSim's",
+                                listing.slow_node));
+    }
+    return std::move(listing.graph);
+}
+
+void add_lengths(const Config& config, Graph& graph) {
+    if (!graph.cube && config.is_set("link.latency_by_length") &&
+        config.boolean("link.latency_by_length")) {
+        set_latencies_by_length(graph, columns_from(config, graph),
+                                config.integer<unsigned>("link.latency_cycles"));
+    }
 }
 
 void add_dies(const Config& config, Graph& graph) {
@@ -102,8 +126,22 @@ Faults faults_from(const Config& config) {
 
 }  // namespace
 
+unsigned columns_from(const Config& config, const Graph& graph) {
+    if (!config.is("topology.columns", "auto")) {
+        return config.integer<unsigned>("topology.columns");
+    }
+    if (graph.host_radix.empty() || graph.routers.front().hosts > 1) {
+        config.refuse(
+            "topology.columns",
+            fmt::format("the {} has no rows of its own, so give the number of routers in a row",
+                        graph.description));
+    }
+    return graph.host_radix.front();
+}
+
 Graph graph_from(const Config& config) {
     Graph graph = intact_graph(config);
+    add_lengths(config, graph);
     for (const Memory& memory : memories_from(config, graph)) {
         graph.memories.insert(graph.memories.end(), memory.routers.begin(), memory.routers.end());
     }

@@ -9,4 +9,7 @@ namespace cubenoc {
 /// With its dies and its memories, and without its disabled parts.
 Graph graph_from(const Config& config);
 
+/// The number of routers in a row of the chip, by `topology.columns`.
+unsigned columns_from(const Config& config, const Graph& graph);
+
 }  // namespace cubenoc

@@ -8,6 +8,7 @@
 #include "hw/base/require.hpp"
 #include "hw/systemc/structural_run.hpp"
 #include "testbench/config/key.hpp"
+#include "testbench/config/state.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/design/files.hpp"
 #include "testbench/design/nanoseconds.hpp"
@@ -193,6 +194,7 @@ Json run_experiment(const Config& config, const RunOptions& options) {
     }
     Json result = (experiment.settings.structural ? run_structural : run_fast)(experiment, options);
     add_nanoseconds(result, config);
+    result["approximations"] = config.state().imported().approximations;
     result["config"] = config_json(config);
     result["inputs"] = inputs_json(config);
     if (options.out && options.record && status_of(result) != Status::kInterrupted) {

@@ -35,13 +35,17 @@ OpenDriver::OpenDriver(const Bench& bench, std::size_t place, Window measured, C
 
 Pacer& OpenDriver::make_traffic() {
     if (const auto* const synthetic = std::get_if<SyntheticWorkload>(&workload().traffic)) {
-        const auto on_delivered = [this](std::uint32_t source, const Message& packet, Cycle now) {
-            count_arrival(source, packet.created, now);
+        const auto on_delivered = [this](const Delivery& delivery, Cycle now) {
+            count_arrival(delivery.source, delivery.packet.packet_flits, delivery.work_created,
+                          now);
+            measured_replies_ +=
+                delivery.is_reply && measured_.holds(delivery.packet.created) ? 1 : 0;
         };
         return sources_.emplace(bench().fabric, synthetic->traffic, on_delivered).pacer();
     }
     const auto on_completed = [this](const Completion& request, Cycle now) {
-        count_arrival(request.source, request.created, now);
+        count_arrival(request.source, pacer_->sources()[request.source].flits, request.created,
+                      now);
         if (measured_.holds(now)) {
             meter_.record(request, now);
         }
@@ -53,8 +57,8 @@ Pacer& OpenDriver::make_traffic() {
         .pacer();
 }
 
-void OpenDriver::count_arrival(std::uint32_t source, Cycle created, Cycle now) {
-    accepted_[source] += measured_.holds(now) ? 1 : 0;
+void OpenDriver::count_arrival(std::uint32_t source, unsigned flits, Cycle created, Cycle now) {
+    accepted_[source] += measured_.holds(now) ? flits : 0;
     measured_arrivals_ += measured_.holds(created) ? 1 : 0;
 }
 
@@ -107,18 +111,21 @@ Json OpenDriver::throughput() const {
     if (measured_cycles() == 0) {
         return fields;
     }
-    std::uint64_t offered = 0;
+    const auto* const synthetic = std::get_if<SyntheticWorkload>(&workload().traffic);
+    const double of_mix = synthetic == nullptr ? 0 : mean_flits(synthetic->traffic.mix);
+    double offered = 0;
     std::uint64_t accepted = 0;
     std::map<CoreId, std::uint64_t> by_sender;
     for (std::uint32_t number = 0; number < accepted_.size(); ++number) {
         const Source& source = pacer_->sources()[number];
-        offered += backlog_.created(number) * source.flits;
-        accepted += accepted_[number] * source.flits;
+        offered +=
+            static_cast<double>(backlog_.created(number)) * (of_mix > 0 ? of_mix : source.flits);
+        accepted += accepted_[number];
         if (source.injection.packets_per_cycle > 0) {
-            by_sender[source.core] += accepted_[number] * source.flits;
+            by_sender[source.core] += accepted_[number];
         }
     }
-    const auto rate = [&](std::uint64_t flits, std::size_t cores) {
+    const auto rate = [&](auto flits, std::size_t cores) {
         return static_cast<double>(flits) / (static_cast<double>(std::max<std::size_t>(cores, 1)) *
                                              static_cast<double>(measured_cycles()));
     };
@@ -142,7 +149,7 @@ void OpenDriver::add_fields(Json& fields) const {
         return;
     }
     if (done() != kNever) {
-        fields["packets"]["measured"] = backlog_.created();
+        fields["packets"]["measured"] = backlog_.created() + measured_replies_;
     }
     if (std::get<SyntheticWorkload>(workload().traffic).traffic.throttle) {
         fields["throttle"] = {{"closed_cycles", sources_->throttled_cycles()}};

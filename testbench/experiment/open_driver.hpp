@@ -38,7 +38,7 @@ public:
 
 private:
     Pacer& make_traffic();
-    void count_arrival(std::uint32_t source, Cycle created, Cycle now);
+    void count_arrival(std::uint32_t source, unsigned flits, Cycle created, Cycle now);
     void note_lagging_flows();
     Json throughput() const;
 
@@ -53,7 +53,9 @@ private:
     MemoryMeter meter_;
     bool saturated_ = false;
     std::uint64_t measured_arrivals_ = 0;
-    /// By source, the packets or replies that arrived during the measurement.
+    /// Of synthetic traffic.
+    std::uint64_t measured_replies_ = 0;
+    /// By source, the flits that arrived during the measurement, with those of their replies.
     std::vector<std::uint64_t> accepted_;
     /// For each pair of cores with steady flows, whether one of them fell behind.
     std::map<std::pair<CoreId, CoreId>, bool> lagging_flows_;

@@ -8,7 +8,10 @@
 
 #include "hw/routing/properties.hpp"
 #include "hw/topology/faults.hpp"
+#include "io/words.hpp"
 #include "testbench/config/key.hpp"
+#include "testbench/experiment/mix_keys.hpp"
+#include "testbench/experiment/numbering.hpp"
 #include "testbench/workload/settings.hpp"
 
 namespace cubenoc {
@@ -31,13 +34,22 @@ const Keys kSyntheticKeys{
          .help = "false: no core addresses itself. A core whose only destination is itself then "
                  "sends nothing.",
          .applies = "to synthetic traffic (traffic.load) and to bursts (traffic.packets)"},
+        {.name = "traffic.numbering",
+         .type = KeyType::kChoice,
+         .fallback = "cores",
+         .words = {"cores", "tiles", "listed"},
+         .help =
+             "The numbers by which a pattern and its hot spots know the cores. tiles: row by row "
+             "over the chip, where each router has a square of cores. listed: the nodes of an "
+             "anynet listing.",
+         .applies = "to synthetic traffic (traffic.load) and to bursts (traffic.packets)"},
         {.name = "traffic.load",
          .type = KeyType::kReal,
          .fallback = "0.1",
          .high = kMaxPorts,
          .unit = "flits/core/cycle",
-         .help = "The mean rate at which each core creates synthetic traffic, or asks a memory for "
-                 "data.",
+         .help = "The mean rate at which each core creates synthetic traffic, the replies to it "
+                 "included, or asks a memory for data.",
          .applies = "with traffic.kind=synthetic or memory"},
         {.name = "traffic.packets",
          .fallback = "16",
@@ -158,7 +170,9 @@ Destinations pattern_from(const Config& config, const Topology& topology, std::u
         .hotspots = [&] { return hotspots_from(config, topology); },
         .hotspot_share = [&] { return config.real("traffic.hotspot_share"); }};
     const std::string name = config.text("traffic.pattern");
-    Destinations pattern = Registry<Pattern>::get(name).build(topology, options);
+    Destinations pattern = numbered_pattern(config, topology, [&](const Topology& numbered) {
+        return Registry<Pattern>::get(name).build(numbered, options);
+    });
     if (pattern.cores() != topology.cores()) {
         config.refuse("traffic.pattern", fmt::format("it is for {} cores, and the network has {}",
                                                      pattern.cores(), topology.cores()));
@@ -184,7 +198,8 @@ Demand uniform_among_others(const Design& design, double share) {
     const double each = share / (cores - 1);
     const bool by_pairs = std::ranges::any_of(by_routing(design), [](const RoutedVnets& function) {
         const Routing& routing = *function.design.routing;
-        return routing.needs().intermediate && !properties_of(routing).dimension_order;
+        return routing.needs().intermediate && !properties_of(routing).dimension_order &&
+               own_draw_of(routing) == nullptr;
     });
     Demand demand{.uniform = by_pairs ? 0 : each * cores};
     for (std::uint32_t source = 0; source < cores; ++source) {
@@ -211,26 +226,35 @@ Demand demand_of(const Destinations& pattern, const Design& design) {
     return demand;
 }
 
-}  // namespace
-
-std::string to_self_words(const Config& config, std::uint64_t senders, std::uint32_t cores) {
-    if (config.boolean("traffic.to_self")) {
-        return {};
+/// The end of a description.
+std::string pattern_words(const Config& config, const Destinations& pattern) {
+    std::string words = mix_words(config);
+    if (!config.boolean("traffic.to_self")) {
+        words += ", only to other cores";
+        if (const std::uint32_t senders = count_senders(pattern); senders < pattern.cores()) {
+            words += fmt::format(" ({} of {} cores send)", senders, pattern.cores());
+        }
     }
-    return senders == cores
-               ? ", only to other cores"
-               : fmt::format(", only to other cores ({} of {} cores send)", senders, cores);
+    return words;
 }
 
-Schedule burst_from(const Config& config, const Design& design, std::uint64_t seed) {
-    const Destinations pattern = pattern_from(config, *design.topology, seed);
-    Schedule burst =
-        burst_schedule(design, pattern, config.integer<std::uint32_t>("traffic.packets"), seed,
-                       config.integer("traffic.packet_interval_cycles"));
-    std::erase_if(burst.transfers, [&](const Transfer& packet) {
-        return !pattern.sends(CoreId{index(packet.src)});
-    });
-    return burst;
+}  // namespace
+
+Burst burst_from(const Config& config, const Design& design, const TrafficSetting& setting) {
+    const Destinations pattern = pattern_from(config, *design.topology, setting.seed);
+    const auto packets = config.integer<std::uint32_t>("traffic.packets");
+    PacketMix mix = mix_from(config, design.packet_flits);
+    if (mix.empty()) {
+        mix.push_back({.flits = design.packet_flits});
+    }
+    for (PacketKind& kind : mix) {
+        kind.vnet = kind.vnet ? kind.vnet : setting.vnet;
+    }
+    return {burst_schedule(design, pattern, mix, packets, setting.seed,
+                           config.integer("traffic.packet_interval_cycles")),
+            longest_flits(mix),
+            fmt::format("a {} burst of {} a core{}", config.text("traffic.pattern"),
+                        counted(packets, "packet"), pattern_words(config, pattern))};
 }
 
 std::optional<ThrottleParameters> throttle_from(const Config& config, const Topology& topology) {
@@ -249,7 +273,7 @@ std::optional<ThrottleParameters> throttle_from(const Config& config, const Topo
 }
 
 InjectionParameters injection_from(const Config& config, std::string_view key, double load,
-                                   unsigned packet_flits) {
+                                   double packet_flits) {
     InjectionParameters injection;
     injection.packets_per_cycle = load / packet_flits;
     if (config.text("traffic.injection") == "onoff") {
@@ -259,7 +283,7 @@ InjectionParameters injection_from(const Config& config, std::string_view key, d
     if (injection.chance() > 1 + 1e-9) {
         config.refuse(key,
                       fmt::format("a core creates at most one packet a cycle{}, so with packets of "
-                                  "{} flits the most is {:g}",
+                                  "{:g} flits the most is {:g}",
                                   injection.off_cycles > 0 ? " while it is on" : "", packet_flits,
                                   load / injection.chance()));
     }
@@ -281,14 +305,17 @@ SyntheticWorkload synthetic_workload(const Config& config, const Design& design,
                                      const TrafficSetting& setting) {
     Destinations pattern = pattern_from(config, *design.topology, setting.seed);
     const double load = config.real("traffic.load");
+    const PacketMix mix = mix_from(config, design.packet_flits);
     SyntheticWorkload workload{
-        .offered = {load, on_vnets(demand_of(pattern, design), vnets_of(design, setting.vnet))},
-        .description =
-            fmt::format("{} traffic at load {:g}{}", config.text("traffic.pattern"), load,
-                        to_self_words(config, count_senders(pattern), pattern.cores()))};
+        .offered = {load,
+                    demand_of(mix, demand_of(pattern, design), vnets_of(design, setting.vnet))},
+        .description = fmt::format("{} traffic at load {:g}{}", config.text("traffic.pattern"),
+                                   load, pattern_words(config, pattern))};
+    const double flits = mix.empty() ? design.packet_flits : mean_flits(mix);
     SyntheticTraffic& traffic = workload.traffic =
         pattern_traffic(std::move(pattern), design.packet_flits,
-                        injection_from(config, "traffic.load", load, design.packet_flits));
+                        injection_from(config, "traffic.load", load, flits));
+    traffic.mix = mix;
     traffic.throttle = throttle_from(config, *design.topology);
     traffic.seed = setting.seed;
     traffic.vnet = setting.vnet;

@@ -9,18 +9,22 @@
 
 namespace cubenoc {
 
-/// `traffic.packets` packets a core by `traffic.pattern`, in a schedule of one rank a core.
-Schedule burst_from(const Config& config, const Design& design, std::uint64_t seed);
+struct Burst {
+    /// It has one rank a core.
+    Schedule schedule;
+    unsigned longest_flits = 0;
+    std::string description;
+};
 
-/// The end of a description; empty unless `traffic.to_self` is false.
-std::string to_self_words(const Config& config, std::uint64_t senders, std::uint32_t cores);
+/// `traffic.packets` packets a core by `traffic.pattern`.
+Burst burst_from(const Config& config, const Design& design, const TrafficSetting& setting);
 
 /// Nothing unless `traffic.throttle` is set.
 std::optional<ThrottleParameters> throttle_from(const Config& config, const Topology& topology);
 
 /// The kind of source, at a load in flits a cycle that `key` has given.
 InjectionParameters injection_from(const Config& config, std::string_view key, double load,
-                                   unsigned packet_flits);
+                                   double packet_flits);
 
 /// The core of each rank, by `traffic.mapping` and `traffic.ranks`, for traffic without groups.
 Mapping sending_cores(const Config& config, const Topology& topology);

@@ -29,8 +29,8 @@ VcSet inputs_of(const Topology& topology, const std::vector<WaitingVc>& members)
     return inputs;
 }
 
-/// The output VCs that cannot be granted before a member moves. A VC that must drain, as an adaptive
-/// one must, need not be owned for that: it is enough that flits sit behind it.
+/// The output VCs that cannot be granted before a member moves. A VC that must drain, as an
+/// adaptive one must, need not be owned for that: it is enough that flits sit behind it.
 VcSet outputs_held_by(const Design& design, const std::vector<WaitingVc>& members) {
     const Topology& topology = *design.topology;
     VcMask must_drain = design.router.vc_reuse == VcReuse::tail_credit ? ~VcMask{0} : 0;

@@ -6,11 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <sstream>
 
 #include "hw/base/require.hpp"
-#include "io/typed.hpp"
-#include "testbench/config/value.hpp"
+#include "testbench/config/fields.hpp"
 #include "testbench/design/design.hpp"
 
 namespace cubenoc {
@@ -64,23 +62,14 @@ Region region_from(const std::string& text) {
     static const std::array kFields{Key{.name = "base", .type = KeyType::kSize},
                                     Key{.name = "size", .type = KeyType::kSize, .low = 1},
                                     Key{.name = "core", .high = kMaxCores}};
-    std::array<std::optional<std::uint64_t>, kFields.size()> values;
-    std::istringstream words(text);
-    for (std::string word; words >> word;) {
-        const std::size_t equals = word.find('=');
-        const auto* const field =
-            std::ranges::find(kFields, typed::lower(word.substr(0, equals)), &Key::name);
-        if (field == kFields.end() || equals >= word.size() - 1 ||
-            values[field - kFields.begin()]) {
-            refuse("'{}' is not one of base=, size= and core=, each once", typed::shown(word));
+    std::vector<std::uint64_t> values;
+    for (const auto& value : parse_fields(kFields, text)) {
+        if (!value) {
+            refuse("a region needs a base, a size and a core");
         }
-        values[field - kFields.begin()] = std::get<std::int64_t>(
-            parse_items(*field, {word.substr(equals + 1)}, false, {}).items[0]);
+        values.push_back(std::get<std::int64_t>(*value));
     }
-    if (!values[0] || !values[1] || !values[2]) {
-        refuse("a region needs a base, a size and a core");
-    }
-    return {*values[0], *values[1], static_cast<CoreId>(*values[2])};
+    return {values[0], values[1], static_cast<CoreId>(values[2])};
 }
 
 std::vector<Region> map_from(const Config& config, std::uint32_t cores) {

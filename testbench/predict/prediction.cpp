@@ -104,6 +104,13 @@ std::vector<std::string> common_caveats(const Config& config, const Design& desi
           {std::ranges::any_of(design.router.vnet, &VnetParameters::ordered), "ordered delivery"},
           {traffic.vnet && design.router.vnets > 1,
            "that the traffic has only one virtual network"},
+          {design.router.vc_allocator != AllocatorKind::separable ||
+               design.router.switch_allocator != AllocatorKind::separable,
+           "the kind of allocator"},
+          {design.router.vc_reuse == VcReuse::tail_credit,
+           "that a VC waits for its tail's credit, which can lower the saturation load many times"},
+          {route_cycles(design.router) > 0,
+           "that route computation holds up the next packet of a VC"},
           {config.real("run.sink_stall") > 0, "stalling sinks"},
           {link.duplex == Duplex::half && link.turnaround_cycles > 0, "the links' turnaround"}}) {
         if (applies) {
@@ -138,6 +145,11 @@ Prediction::Prediction(const Config& config) : model_(config.text("predict.model
     const bool one_routing = setting.vnet || by_routing(whole).size() == 1;
     const Design design = one_routing ? routed_as(whole, setting.vnet.value_or(0)) : whole;
     const SyntheticWorkload workload = synthetic_workload(config, design, setting);
+    if (!workload.traffic.mix.empty()) {
+        config.refuse(
+            "traffic.mix",
+            "the models are for packets of one size without replies; use `cubenoc sweep`");
+    }
     const Demand& demand = workload.offered.demand;
     const Destinations& pattern = workload.traffic.pattern.value();
     caveats_ = common_caveats(config, design, workload.traffic);

@@ -24,11 +24,7 @@ Demand routed_demand(const Workloads& workloads) {
             : workload.plan() != nullptr
                 ? demand_of(*workload.plan())
                 : demand_of(std::get<MemoryWorkload>(workload.traffic), workloads.design);
-        if (own.uniform > 0) {
-            all.uniform_vnets = own.uniform_vnets | (all.uniform > 0 ? all.uniform_vnets : 0);
-            all.uniform += own.uniform;
-        }
-        all.flows.insert(all.flows.end(), own.flows.begin(), own.flows.end());
+        add_demand(all, own);
     }
     return all;
 }

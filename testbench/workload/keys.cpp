@@ -29,6 +29,7 @@ const std::vector<Implication> kKindKeys{
     {"traffic.packets", {"burst"}},
     {"traffic.load", {"synthetic", "memory"}},
     {"traffic.pattern", {"synthetic", "burst"}},
+    {"traffic.mix", {"synthetic", "burst"}},
     {"traffic.collective", {"collective"}},
     {"traffic.algorithm", {"collective"}, "traffic.file", chakra::is_trace_file},
     {"traffic.layers", {"collective"}},
@@ -44,7 +45,7 @@ const Keys kWorkloadKeys{
          .words = {"auto", "collective", "synthetic", "burst", "file", "flows", "memory"},
          .help = "What is injected. auto: file, flows or memory if the key of that name is set, "
                  "burst if traffic.packets, "
-                 "synthetic if traffic.pattern or traffic.load, else collective.",
+                 "synthetic if traffic.pattern, traffic.load or traffic.mix, else collective.",
          .applies = "to commands that take a workload",
          .implied_by = kKindKeys},
         {.name = "traffic.vnet",

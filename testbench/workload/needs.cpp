@@ -1,10 +1,12 @@
 #include "testbench/workload/needs.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "hw/base/require.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/config/tables.hpp"
+#include "testbench/experiment/mix_keys.hpp"
 #include "testbench/workload/workload.hpp"
 
 namespace cubenoc {
@@ -46,7 +48,17 @@ unsigned vnets_of_workload(const Config& config, std::optional<unsigned> limit) 
                         needed, limit ? "router.vnets is" : "the limit is",
                         limit.value_or(kMaxVnets)));
     }
-    return needed;
+    const auto of_mix =
+        static_cast<unsigned>(std::bit_width(unsigned{vnets_of(peek_mix(config), 1)}));
+    if (of_mix > limit.value_or(kMaxVnets)) {
+        config.refuse(
+            "traffic.mix",
+            fmt::format("that needs {} virtual networks, but {} {}. A reply travels on the next "
+                        "virtual network, unless its kind gives a reply_vnet",
+                        of_mix, limit ? "router.vnets is" : "the limit is",
+                        limit.value_or(kMaxVnets)));
+    }
+    return std::max(needed, of_mix);
 }
 
 }  // namespace

@@ -15,14 +15,12 @@ namespace {
 
 FiniteWorkload burst_workload(const Config& config, const Design& design,
                               const TrafficSetting& setting) {
-    Schedule schedule = burst_from(config, design, setting.seed);
-    schedule.costs = costs_from(config, false);
-    const std::uint64_t packets = config.integer("traffic.packets");
-    const std::string self_words =
-        to_self_words(config, schedule.transfers.size() / packets, schedule.ranks);
-    return {.plan = Plan(std::move(schedule), design),
-            .description = fmt::format("a {} burst of {} a core{}", config.text("traffic.pattern"),
-                                       counted(packets, "packet"), self_words)};
+    Burst burst = burst_from(config, design, setting);
+    burst.schedule.costs = costs_from(config, false);
+    Design own = design;
+    own.packet_flits = burst.longest_flits;
+    return {.plan = Plan(std::move(burst.schedule), own),
+            .description = std::move(burst.description)};
 }
 
 FiniteWorkload unbounded_workload(const Config& config, const Design& design, WorkloadUse use,
@@ -189,9 +187,10 @@ std::string collective_words(const Schedule& schedule) {
 FiniteWorkload finite_workload(const Config& config, const Design& design, WorkloadUse use,
                                const TrafficSetting& setting) {
     FiniteWorkload workload = unbounded_workload(config, design, use, setting);
-    // A file keeps its own virtual networks unless the key is set.
-    if (setting.vnet &&
-        (traffic_kind(config) != TrafficKind::file || config.is_set("traffic.vnet"))) {
+    // A file keeps its own virtual networks unless the key is set. A burst is built on its own.
+    if (const TrafficKind kind = traffic_kind(config);
+        setting.vnet && kind != TrafficKind::burst &&
+        (kind != TrafficKind::file || config.is_set("traffic.vnet"))) {
         workload.plan = on_vnet(workload.plan, *setting.vnet, design);
     }
     note_use_of_trees(workload);

@@ -11,6 +11,7 @@
 #include "testbench/config/key.hpp"
 #include "testbench/config/tables.hpp"
 #include "testbench/design/design.hpp"
+#include "testbench/experiment/mix_keys.hpp"
 #include "testbench/experiment/synthetic_keys.hpp"
 #include "testbench/workload/flows.hpp"
 #include "testbench/workload/memory_keys.hpp"
@@ -330,7 +331,7 @@ unsigned Workload::vnets(const Design& design) const {
         return 3U << memory->traffic.vnet;
     }
     if (const auto* const synthetic = std::get_if<SyntheticWorkload>(&traffic)) {
-        return vnets_of(design, synthetic->traffic.vnet);
+        return vnets_of(synthetic->traffic.mix, vnets_of(design, synthetic->traffic.vnet));
     }
     unsigned used = 0;
     for (const Transfer& transfer : plan()->schedule().transfers) {

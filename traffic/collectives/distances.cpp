@@ -90,9 +90,15 @@ std::vector<std::uint32_t> LoneFlitTimes::search_from(RouterId from) const {
         const auto [so_far, router] = nearest.top();
         nearest.pop();
         for (const Edge& edge : topology_.edges(router)) {
+            if (!edge.connected) {
+                continue;
+            }
+            // One search serves both directions, so a link counts with its faster one.
+            const unsigned latency = std::min(
+                edge.latency_cycles, topology_.edges(edge.peer)[edge.peer_edge].latency_cycles);
             const std::uint32_t further =
-                so_far + stages_ + crossing_cycles(edge.latency_cycles, edge.cycles_per_flit);
-            if (edge.connected && further < cycles[index(edge.peer)]) {
+                so_far + stages_ + crossing_cycles(latency, edge.cycles_per_flit);
+            if (further < cycles[index(edge.peer)]) {
                 nearest.emplace(cycles[index(edge.peer)] = further, edge.peer);
             }
         }

@@ -112,8 +112,8 @@ void Requests::send(Request& request, CoreId from, CoreId to, bool with_data) {
     const bool moves_values = with_data && traffic_.data;
     request.received.resize(moves_values ? traffic_.bytes : 0);
     const auto vnet = static_cast<std::uint8_t>(traffic_.vnet + (request.answered ? 1 : 0));
-    const Draws draws =
-        draw_for(design, vnet, random_stream(traffic_.seed, Stream::kRequestRouting, next_id_));
+    const Draws draws = draw_for(design, vnet, from, to,
+                                 random_stream(traffic_.seed, Stream::kRequestRouting, next_id_));
     const MessageSlot slot =
         fabric_.send_as(*this, {.id = next_id_++,
                                 .source = from,

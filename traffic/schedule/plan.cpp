@@ -208,13 +208,15 @@ Draws routing_draws(const Plan& plan, TransferId transfer, std::uint64_t seed) {
                     topology.router_of(plan.mapping()[index(schedule.transfers[transfer].dst)])};
     }
     const Transfer& of = schedule.transfers[transfer];
+    const CoreId source = plan.mapping()[index(of.src)];
+    const CoreId destination = plan.mapping()[index(of.dst)];
     if (plan.design().router.vnet[of.vnet].ordered) {
-        return pair_draws(plan.design(), of.vnet, plan.mapping()[index(of.src)],
-                          plan.mapping()[index(of.dst)]);
+        return pair_draws(plan.design(), of.vnet, source, destination);
     }
     // Far from the streams that traffic sources number by core.
     constexpr std::uint64_t kFirstStream = std::uint64_t{0xd7a3} << 32U;
-    const Draws drawn = draw_for(plan.design(), of.vnet, Random(seed, kFirstStream + transfer));
+    const Draws drawn = draw_for(plan.design(), of.vnet, source, destination,
+                                 Random(seed, kFirstStream + transfer));
     const RoutingDraws given = schedule.draws.empty() ? RoutingDraws{} : schedule.draws[transfer];
     return {given.ties.value_or(drawn.ties), given.intermediate.value_or(drawn.intermediate)};
 }

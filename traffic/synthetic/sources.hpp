@@ -5,6 +5,7 @@
 #include <cubenoc/fabric.hpp>
 #include <cubenoc/pattern.hpp>
 
+#include "traffic/synthetic/mix.hpp"
 #include "traffic/synthetic/pacer.hpp"
 #include "traffic/synthetic/throttle.hpp"
 
@@ -19,6 +20,18 @@ struct SyntheticTraffic {
     /// Unset, the packets use all virtual networks in turn.
     std::optional<std::uint8_t> vnet;
     std::uint16_t stream = 0;
+    /// For a pattern. If it is empty, each packet has its source's size and no reply.
+    PacketMix mix;
+};
+
+/// A delivered packet, as its workload counts it.
+struct Delivery {
+    const Message& packet;
+    /// For a reply, the source that asked for it.
+    std::uint32_t source = 0;
+    bool is_reply = false;
+    /// When the source created the work that this packet ends; kNever if a reply is still to come.
+    Cycle work_created = 0;
 };
 
 /// Every core that the pattern lets send is a source of this kind. The others create nothing.
@@ -33,7 +46,7 @@ inline std::uint8_t vnet_of_packet(const Design& design, std::uint64_t number) {
 /// It owns its packets. A core of a pattern numbers them from 0, and that is the message's id.
 class Sources final : public Observer {
 public:
-    using OnDelivered = std::function<void(std::uint32_t source, const Message& packet, Cycle now)>;
+    using OnDelivered = std::function<void(const Delivery& delivery, Cycle now)>;
 
     /// The first two must outlive it. The caller starts its pacer, and attaches it as an owner or
     /// calls `on_cycle`.
@@ -54,10 +67,16 @@ private:
     std::uint32_t source_of(const Message& message, MessageSlot slot) const {
         return traffic_.pattern ? index(message.source) : flow_of_slot_[slot];
     }
+    /// Returns the next cycle in which a source may be due.
+    Cycle create(Cycle now);
     void send_by_pattern(const Destinations& pattern, std::uint32_t core, std::uint64_t number);
     void send_of_flow(std::uint32_t flow, std::uint64_t number);
+    void send_of_mix(const MixedPacket& packet);
+    /// For a packet of the mix that has arrived.
+    Delivery answer(const Message& message, MessageSlot slot, Cycle now);
     void set_size(unsigned flits);
-    MessageSlot send(std::uint64_t number);
+    std::uint8_t vnet_for(std::uint64_t number) const;
+    MessageSlot send();
 
     Fabric& fabric_;
     const SyntheticTraffic& traffic_;
@@ -70,6 +89,17 @@ private:
     /// By core, for a pattern.
     std::vector<Random> destinations_;
     std::vector<std::uint32_t> flow_of_slot_;
+
+    struct Mixing {
+        MixQueues queues;
+        /// By core.
+        std::vector<Random> kinds;
+        std::vector<std::uint32_t> next_ids;
+        std::vector<MixedPacket> of_slot;
+        std::vector<MixedPacket> leaving;
+    };
+    /// Null without a mix.
+    std::unique_ptr<Mixing> mixing_;
 };
 
 /// Makes each core refuse each virtual network's flits in a share `chance` of the cycles.

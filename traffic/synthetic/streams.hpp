@@ -13,7 +13,8 @@ enum class Stream : std::uint8_t {
     kPermutation,
     kSinkStalls,
     kReads,
-    kRequestRouting
+    kRequestRouting,
+    kPacketKinds
 };
 
 constexpr Random random_stream(std::uint64_t seed, Stream use, std::uint64_t number = 0) {

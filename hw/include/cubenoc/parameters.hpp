@@ -55,8 +55,8 @@ struct LinkParameters {
     /// 0 for a link within a die. A link between dies takes this long for each flit, and is always
     /// full duplex.
     unsigned cycles_per_flit = 0;
-    /// For one link: the latency from end B to end A, or 0 if that is `latency_cycles` too. A credit
-    /// takes as long as its flit did.
+    /// For one link: the latency from end B to end A, or 0 if that is `latency_cycles` too. A
+    /// credit takes as long as its flit did.
     unsigned back_latency_cycles = 0;
 };
 

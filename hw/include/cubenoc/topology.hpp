@@ -58,6 +58,10 @@ struct GraphRouter {
 
 using RouterPair = std::pair<RouterId, RouterId>;
 
+/// The stock graphs whose routes follow from their routers' numbers. The name of a graph's kind
+/// does not tell, since a program may register a builder of its own under it.
+enum class GraphFamily : std::uint8_t { other, flatfly, dragonfly, ntree, express_mesh };
+
 struct Graph {
     /// The name under which its builder is registered: "torus", "fattree".
     std::string kind;
@@ -75,6 +79,8 @@ struct Graph {
     std::vector<RouterId> memories;
     /// The links that `disable` has removed between routers that were not disabled themselves.
     std::vector<RouterPair> disabled_links;
+    /// A program that changes the links of a stock graph must reset it.
+    GraphFamily family = GraphFamily::other;
 };
 
 /// Joins `a` and `b` by a new edge at each.
@@ -114,6 +120,8 @@ struct Shape {
     /// 0 when wrap links are like the others.
     std::function<unsigned()> wrap_latency_cycles;
     std::function<bool()> folded = [] { return false; };
+    /// Of the links between the groups of a dragonfly; 0 when they are like the others.
+    std::function<unsigned()> global_latency_cycles = [] { return 0U; };
 };
 
 /// Register one with `Registration<TopologyBuilder>` to add a value of `topology.kind`.
@@ -129,6 +137,13 @@ Graph hypercube(unsigned dimensions);
 Graph kring(unsigned routers, const std::vector<unsigned>& strides);
 Graph fat_tree(unsigned switch_ports);
 Graph bcube(unsigned switch_ports, unsigned levels);
+Graph flatfly(const std::vector<unsigned>& radix);
+/// The first three are the hosts of a router, the routers of a group, and a router's global links.
+Graph dragonfly(unsigned hosts, unsigned group_routers, unsigned global_links,
+                unsigned global_latency_cycles = 0);
+Graph ntree(unsigned k, unsigned levels);
+Graph crossbar(unsigned hosts);
+Graph express_mesh(unsigned k);
 
 struct PortId {
     RouterId router{};

@@ -31,10 +31,10 @@ Shares run_together(const Plan& plan, double load, bool with_schedule, bool with
     const SyntheticTraffic traffic =
         pattern_traffic(Destinations::uniform(topology.cores()), fabric.design().packet_flits,
                         {.packets_per_cycle = load / fabric.design().packet_flits, .end = 2000});
-    Sources sources(fabric, traffic,
-                    [&](std::uint32_t /*source*/, const Message& packet, Cycle /*now*/) {
-                        shares.packets.emplace(packet.source, packet.created, packet.destination);
-                    });
+    Sources sources(fabric, traffic, [&](const Delivery& delivery, Cycle /*now*/) {
+        const Message& packet = delivery.packet;
+        shares.packets.emplace(packet.source, packet.created, packet.destination);
+    });
     sources.pacer().start(0);
     fabric.attach_owner(sources);
     std::optional<Player> player;

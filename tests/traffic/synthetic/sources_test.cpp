@@ -128,12 +128,12 @@ TEST(Sources, EveryPortCarriesEveryVirtualNetwork) {
 TEST(Burst, EachCoreSendsItsPacketsByThePattern) {
     const Design design = make_design(Topology(torus({4})));
     const auto next = Destinations::fixed(4, [](std::uint32_t core) { return (core + 1) % 4; });
-    const Schedule burst = burst_schedule(design, next, 3, 1);
+    const Schedule burst = burst_schedule(design, next, {{.flits = design.packet_flits}}, 3, 1);
     ASSERT_EQ(burst.transfers.size(), 12);
     EXPECT_EQ(burst.transfers[11].src, Rank{3});
     EXPECT_EQ(burst.transfers[11].dst, Rank{0});
     EXPECT_EQ(burst.transfers[11].bytes, 8 * 16);
-    EXPECT_THROW(burst_schedule(design, next, kMaxTransfers, 1), InvalidInput);
+    EXPECT_THROW(burst_schedule(design, next, PacketMix(1), kMaxTransfers, 1), InvalidInput);
 }
 
 TEST(Throttle, HearsOfCongestionLateAndHasHysteresis) {

@@ -16,7 +16,8 @@ namespace {
 
 Plan burst_on(const Design& design, const std::string& pattern, std::uint32_t packets) {
     const Destinations destinations = Registry<Pattern>::get(pattern).build(*design.topology, {});
-    return {burst_schedule(design, destinations, packets, 1), design};
+    return {burst_schedule(design, destinations, {{.flits = design.packet_flits}}, packets, 1),
+            design};
 }
 
 Plan torus_burst(unsigned radix, const std::string& pattern, std::uint32_t packets) {
