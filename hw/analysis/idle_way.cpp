@@ -5,7 +5,8 @@
 namespace cubenoc {
 
 IdleWay::IdleWay(const Design& design, CoreId source, CoreId destination,
-                 std::span<const PortId> links) {
+                 std::span<const PortId> links)
+    : batch_wait_cycles_(batch_wait_cycles(design.router)) {
     const Topology& topology = *design.topology;
     const auto pass = [&](PortId port, std::size_t routers_ahead) {
         if (const Rate rate = rate_at(topology, port); !rate.full()) {
@@ -25,7 +26,7 @@ IdleWay::IdleWay(const Design& design, CoreId source, CoreId destination,
 }
 
 Cycle IdleWay::cycles(std::uint64_t flits) const {
-    Cycle behind_head = flits - 1;
+    Cycle behind_head = flits - 1 + (flits > 1 ? batch_wait_cycles_ : 0);
     for (const auto& [rate, catch_up_cycles] : slow_) {
         const Cycle there = rate.cycles_for(flits) - rate.cycles_for(1);
         behind_head = std::max(behind_head, there - std::min(there, catch_up_cycles));

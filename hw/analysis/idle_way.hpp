@@ -24,6 +24,8 @@ private:
         Cycle catch_up_cycles = 0;
     };
 
+    /// The second flit waits so long for the head to cross a switch that is not pipelined.
+    Cycle batch_wait_cycles_;
     Cycle head_cycles_ = 0;
     std::vector<SlowPart> slow_;
 };

@@ -12,8 +12,11 @@ class DelayLine {
 public:
     explicit DelayLine(unsigned cycles) : cycles_(cycles) {}
 
-    /// The item comes out `cycles` shifts after the next one.
-    void push(const Item& item) { items_.push_back({shifts_ + cycles_, item}); }
+    /// The item comes out `cycles` shifts after the next one, and `later` more.
+    void push(const Item& item, unsigned later = 0) {
+        const std::uint64_t due = shifts_ + cycles_ + later;
+        items_.insert(std::ranges::upper_bound(items_, due, {}, &Entry::due), {due, item});
+    }
 
     /// One clock edge. It calls `leave` for each item that comes out.
     template <class Leave>

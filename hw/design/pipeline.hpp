@@ -41,6 +41,16 @@ constexpr unsigned head_cycles(const RouterParameters& router) {
     return router.stages - body_stages(router);
 }
 
+/// The most that a flit waits for a switch traversal that is not pipelined.
+constexpr unsigned batch_wait_cycles(const RouterParameters& router) {
+    return router.pipelined ? 0 : output_cycles(router);
+}
+
+/// Whether `router.pipelined` makes a difference.
+constexpr bool has_multicycle_unit(const RouterParameters& router) {
+    return route_cycles(router) > 1 || output_cycles(router) > 0;
+}
+
 /// A router that spends a credit in the cycle in which it comes knows that cycle's grants only at
 /// the cycle's end.
 constexpr bool bypasses_credits(const RouterParameters& router) {

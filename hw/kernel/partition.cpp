@@ -27,11 +27,17 @@ Partition::Partition(const Design& design, Terminals& terminals, const Wiring& w
 
 void Partition::reset() {
     pool_.clear();
-    wheel_ = TimingWheel(wiring_.longest_delay_cycles + traversal_cycles(design_.router));
+    wheel_ = TimingWheel(wiring_.longest_delay_cycles + traversal_cycles(design_.router) +
+                         batch_wait_cycles(design_.router));
     context_ = std::make_unique<RouterContext>(design_, pool_);
     routers_.clear();
     for (std::uint32_t router = parts_.routers.first; router < parts_.routers.end; ++router) {
         routers_.push_back(&context_->build_router(RouterId{router}));
+    }
+    traversals_.clear();
+    for (std::uint32_t router = parts_.routers.first;
+         batch_wait_cycles(design_.router) > 0 && router < parts_.routers.end; ++router) {
+        traversals_.emplace_back(design_.router, design_.topology->ports(RouterId{router}));
     }
     injectors_.clear();
     ejectors_.clear();
@@ -84,7 +90,11 @@ void Partition::arrive(Cycle now) {
 void Partition::advance(Cycle now) {
     activity_ = {};
     inject(now);
-    step_routers(now);
+    if (traversals_.empty()) {
+        step_routers<false>(now);
+    } else {
+        step_routers<true>(now);
+    }
     if (design_.trees) {
         step_trees(now);
     }
@@ -195,6 +205,13 @@ void Partition::for_busy_routers_fetched_ahead(const Step& step) {
     }
 }
 
+template <bool kInBatches>
+Wire Partition::flit_wire(std::uint32_t router, const PortWires* wires, unsigned port, Cycle now) {
+    const Wire wire = wires[port].flit;
+    return kInBatches ? wire.later(traversals_[router].wait_cycles(now, port)) : wire;
+}
+
+template <bool kInBatches>
 void Partition::step_routers(Cycle now) {
     TimingWheel::Sender pins(wheel_, now + traversal_cycles(design_.router));
     Activity activity;
@@ -209,7 +226,8 @@ void Partition::step_routers(Cycle now) {
         for (const Departure& departure : departures) {
             const Wire back = wires[departure.input.port].credit;
             const unsigned freed_vc = departure.input.vc;
-            pins.send(wires[departure.output.port].flit, departure.output.vc, departure.flit);
+            pins.send(flit_wire<kInBatches>(number, wires, departure.output.port, now),
+                      departure.output.vc, departure.flit);
             pins.send(back, freed_vc);
         }
         busy_routers_.erase_if(number, emptied);
@@ -229,7 +247,10 @@ void Partition::step_routers(Cycle now) {
         TreeSwitch& trees = *routers_[number]->trees();
         trees.step(now, tree_departures_);
         for (const auto& [output, flit] : tree_departures_.flits) {
-            pins.send(router_wires_[number][output.port].flit, output.vc, flit);
+            const PortWires* const wires = router_wires_[number];
+            pins.send(traversals_.empty() ? flit_wire<false>(number, wires, output.port, now)
+                                          : flit_wire<true>(number, wires, output.port, now),
+                      output.vc, flit);
         }
         for (const PortVc input : tree_departures_.credits) {
             pins.send(router_wires_[number][input.port].credit, input.vc);

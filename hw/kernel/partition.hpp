@@ -10,6 +10,7 @@
 #include "hw/kernel/device_socket.hpp"
 #include "hw/link/duplex_arbiter.hpp"
 #include "hw/link/link_queue.hpp"
+#include "hw/router/batch_traversal.hpp"
 #include "hw/router/router_core.hpp"
 
 namespace cubenoc {
@@ -47,6 +48,10 @@ private:
     void deliver_tree_signals(Cycle now);
     void eject(Cycle now);
     void inject(Cycle now);
+    /// For a flit that has won the switch in this cycle. `wires` are its router's.
+    template <bool kInBatches>
+    Wire flit_wire(std::uint32_t router, const PortWires* wires, unsigned port, Cycle now);
+    template <bool kInBatches>
     void step_routers(Cycle now);
     template <class Step>
     void for_busy_routers_fetched_ahead(const Step& step);
@@ -66,6 +71,8 @@ private:
     /// These, and the sets, count from the partition's first part of their kind.
     std::vector<RouterCore*> routers_;
     std::vector<const PortWires*> router_wires_;
+    /// Empty if switch traversal is pipelined.
+    std::vector<BatchTraversal> traversals_;
     std::vector<Injector> injectors_;
     std::vector<Ejector> ejectors_;
     std::vector<DuplexArbiter<Signal>> links_;

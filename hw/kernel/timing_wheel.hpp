@@ -56,6 +56,7 @@ struct Wire {
                receiver() == Receiver::device_credit || receiver() == Receiver::queue_credit;
     }
     unsigned delay_cycles() const { return list / kListsPerCycle; }
+    Wire later(unsigned cycles) const { return with(receiver(), delay_cycles() + cycles); }
     Wire with(Receiver other, unsigned cycles) const { return {other, part, port, cycles}; }
 
     std::uint32_t part = 0;

@@ -63,8 +63,7 @@ Wiring::Wiring(const Design& design, const Terminals& terminals, unsigned partit
     }
     add_interfaces(topology, terminals.sites());
     for (PortWires& port : routers) {
-        port.flit = port.flit.with(port.flit.receiver(),
-                                   port.flit.delay_cycles() + output_cycles(design.router));
+        port.flit = port.flit.later(output_cycles(design.router));
     }
     longest_delay_cycles += output_cycles(design.router) + credit_registers(design.router);
 }

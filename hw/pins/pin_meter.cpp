@@ -11,7 +11,7 @@ PinMeter::PinMeter(const Design& design, RouterId router)
       vcs_(port_vcs(design.router)),
       unicast_vcs_(unicast_vcs(design.router)),
       traversal_cycles_(traversal_cycles(design.router)),
-      output_cycles_(output_cycles(design.router)),
+      output_cycles_(output_cycles(design.router) + batch_wait_cycles(design.router)),
       delays_credits_(credit_registers(design.router) > 0),
       credits_in_(credit_registers(design.router)),
       counters_(design.topology->ports(router), {.stalls_known = false}),

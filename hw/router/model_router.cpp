@@ -5,6 +5,7 @@
 #include "hw/base/delay_line.hpp"
 #include "hw/design/port_vcs.hpp"
 #include "hw/pins/device.hpp"
+#include "hw/router/batch_traversal.hpp"
 #include "hw/router/router_core.hpp"
 #include "hw/topology/endpoints.hpp"
 
@@ -38,6 +39,7 @@ public:
           router_(router),
           late_(bypasses_credits(design.router)),
           granted_(design.topology->ports(router)),
+          traversal_(design.router, design.topology->ports(router)),
           credits_in_(credit_registers(design.router)),
           credits_out_(late_ ? 0 : traversal_cycles(design.router)),
           flits_out_((late_ ? 0 : traversal_cycles(design.router)) + output_cycles(design.router)),
@@ -48,6 +50,7 @@ public:
     void reset() override {
         pool_.clear();
         view_ = {core_ = &context_.emplace(design_, pool_).build_router(router_)};
+        traversal_ = BatchTraversal(design_.router, design_.topology->ports(router_));
         credits_in_.clear();
         credits_out_.clear();
         flits_out_.clear();
@@ -106,7 +109,7 @@ private:
         const unsigned occupied_vcs = core_->occupied_vcs();
         const std::span granted(granted_.data(), core_->step(cycle, granted_.data()));
         for (const auto& [flit, input, output] : granted) {
-            flits_out_.push({output, flit});
+            flits_out_.push({output, flit}, traversal_.wait_cycles(cycle, output.port));
             credits_out_.push(input);
         }
         trees_granted_.clear();
@@ -114,7 +117,7 @@ private:
             core_->trees()->step(cycle, trees_granted_);
         }
         for (const auto& [output, flit] : trees_granted_.flits) {
-            flits_out_.push({output, flit});
+            flits_out_.push({output, flit}, traversal_.wait_cycles(cycle, output.port));
         }
         for (const PortVc input : trees_granted_.credits) {
             credits_out_.push(input);
@@ -158,6 +161,7 @@ private:
     /// Room for the departures of one cycle.
     std::vector<Departure> granted_;
     TreeDepartures trees_granted_;
+    BatchTraversal traversal_;
     DelayLine<PortVc> credits_in_;
     DelayLine<PortVc> credits_out_;
     DelayLine<Leaving> flits_out_;

@@ -7,6 +7,7 @@
 #include "hw/design/vnet_classes.hpp"
 #include "hw/router/die_route.hpp"
 #include "hw/router/ordered_route.hpp"
+#include "hw/routing/properties.hpp"
 #include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
@@ -22,6 +23,11 @@ VcClasses::VcClasses(const Design& design, unsigned vnet)
     };
     divide(routing->needs(), routed);
     divide({.classes = design.router.route_classes}, source_routed);
+    ejecting = routed;
+    if (properties_of(*routing).rtl_variant != RtlVariant::ejects_in_class) {
+        std::ranges::fill(ejecting, low_bits<VcMask>(design.router.vcs)
+                                        << vnet * design.router.vcs);
+    }
 }
 
 std::vector<VcClasses> vc_classes(const Design& design) {
@@ -113,7 +119,7 @@ Candidates RouteComputer::eject(const Header& head) const {
                                ? bit<PortMask>(head.eject - 1U)
                                : low_bits<PortMask>(head.core < cores_ ? node.ports : 1);
     return {.ports = ports << (link_ports_ + first_port_offset(node, cores_, head.core)),
-            .vcs = low_bits<VcMask>(design_->router.vcs) << head.vnet * design_->router.vcs,
+            .vcs = classes_[head.vnet].ejecting[head.vc_class],
             .update = {head.vc_class, head.phase}};
 }
 

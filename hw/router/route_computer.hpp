@@ -17,6 +17,8 @@ struct VcClasses {
     std::vector<VcMask> routed;
     /// By class of a source route's hop.
     std::vector<VcMask> source_routed;
+    /// By the class in which a packet arrives: its VCs on the way to its core.
+    std::vector<VcMask> ejecting;
     VcMask adaptive;
 };
 

@@ -27,8 +27,7 @@ public:
         : RouterCore(shared, id),
           switch_allocator_(Allocators::of_switch(shared, shared.design.topology->ports(id))),
           vc_allocator_(Allocators::of_vcs(shared, shared.design.topology->ports(id))),
-          route_stage_(shared.arena, shared.design.topology->ports(id),
-                       unicast_vcs(shared.design.router), route_cycles(shared.design.router)),
+          route_stage_(shared.arena, shared.design.topology->ports(id), shared.design.router),
           allocations_merged_(switching_stages(shared.design.router) < kSwitchingStages) {}
 
     [[gnu::flatten]] Departure* step(Cycle now, Departure* departures) override {
@@ -70,7 +69,7 @@ private:
         VcRequest* next = first;
         for (const unsigned port : Bits{ports_awaiting_vc_}) {
             for (const unsigned vc : Bits{inputs_[port].awaiting_vc()}) {
-                if (route_stage_.step({port, vc}) && request_vc({port, vc}, now, *next)) {
+                if (route_stage_.step({port, vc}, now) && request_vc({port, vc}, now, *next)) {
                     vc_allocator_.submit(*next++);
                 }
             }

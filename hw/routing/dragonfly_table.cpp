@@ -1,12 +1,14 @@
 // Minimal routing on a dragonfly: to the router that has the link to the destination's group, over
 // that link, and on to the destination. The global link and the hop behind it are in class 1.
+#include <cubenoc/registry.hpp>
+
 #include "hw/routing/tables.hpp"
 #include "hw/topology/families.hpp"
 
 namespace cubenoc {
 namespace {
 
-class DragonflyTable final : public DeclaredRouting {
+class DragonflyTable : public DeclaredRouting {
 public:
     explicit DragonflyTable(const Topology& topology)
         : topology_(topology),
@@ -57,6 +59,31 @@ private:
     unsigned members_;
     unsigned global_links_;
 };
+
+/// The same paths on VCs 0 and 1 alone, and a packet keeps its VC on the way to its core.
+class TwoVcs final : public DragonflyTable {
+public:
+    TwoVcs(const Topology& topology, unsigned vcs) : DragonflyTable(topology), vcs_(vcs) {}
+
+    /// With a class for each VC, the two that are used have one VC each.
+    RoutingNeeds needs() const override { return {.classes = std::max(vcs_, 2U)}; }
+
+    RoutingProperties properties() const override {
+        RoutingProperties declared = DragonflyTable::properties();
+        declared.table = false;
+        declared.rtl_variant = RtlVariant::ejects_in_class;
+        return declared;
+    }
+
+private:
+    unsigned vcs_;
+};
+
+const DefaultRegistration<RoutingBuilder> kTwoVcs{
+    "two_vcs", {[](const Topology& topology, const RoutingOptions& options) {
+        require_family("two_vcs", topology, GraphFamily::dragonfly, "dragonfly");
+        return std::make_unique<TwoVcs>(topology, options.vcs);
+    }}};
 
 }  // namespace
 

@@ -4,7 +4,6 @@
 #include <cubenoc/registry.hpp>
 
 #include "hw/base/bits.hpp"
-#include "hw/base/require.hpp"
 #include "hw/routing/tables.hpp"
 
 namespace cubenoc {
@@ -117,12 +116,7 @@ private:
 };
 
 std::unique_ptr<Routing> build_nca(const Topology& topology, const RoutingOptions& /*options*/) {
-    if (topology.graph().family != GraphFamily::ntree || !routes_by_numbers(topology)) {
-        refuse(
-            "router.routing=nca needs topology.kind=ntree, with nothing disabled and no memory on "
-            "a switch; on this {} use auto",
-            topology.graph().description);
-    }
+    require_family("nca", topology, GraphFamily::ntree, "ntree");
     return std::make_unique<RandomAncestor>(topology);
 }
 

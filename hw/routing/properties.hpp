@@ -48,6 +48,8 @@ enum class RtlVariant : std::uint8_t {
     /// A table. Of its ports for the destination, a head takes those that it also has for the drawn
     /// router, if there are any.
     guided,
+    /// A packet leaves for its core on the VCs of its class, and not on any.
+    ejects_in_class,
 };
 
 struct RoutingProperties {

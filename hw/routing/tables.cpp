@@ -47,6 +47,16 @@ bool routes_by_numbers(const Topology& topology) {
                                [&](RouterId router) { return topology.cores(router) > 0; });
 }
 
+void require_family(std::string_view routing, const Topology& topology, GraphFamily family,
+                    std::string_view kind) {
+    if (topology.graph().family != family || !routes_by_numbers(topology)) {
+        refuse(
+            "router.routing={} needs topology.kind={}, with nothing disabled and no memory on a "
+            "switch; on this {} use auto",
+            routing, kind, topology.graph().description);
+    }
+}
+
 void require_table_fits(const Topology& topology) {
     if (std::uint64_t{topology.routers()} * topology.endpoints() > kMaxTableEntries) {
         refuse(

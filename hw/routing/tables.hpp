@@ -15,6 +15,9 @@ void require_table_fits(const Topology& topology);
 
 /// Whether nothing is disabled and no memory is on a switch, as the next tables need it.
 bool routes_by_numbers(const Topology& topology);
+/// Refuses the function named `routing` unless that holds for a graph of this family and kind.
+void require_family(std::string_view routing, const Topology& topology, GraphFamily family,
+                    std::string_view kind);
 
 /// For the stock graphs of these names. They are computed from the routers' numbers, and so have no
 /// limit.

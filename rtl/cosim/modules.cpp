@@ -27,20 +27,22 @@ Recipe router_recipe(const Design& design, const FlitShape& shape, const RouterC
     recipe.sources = choice.sources;
     recipe.takes_older_modules = !choice.sources.files.empty() && contract_version(design) == 1;
     if (!choice.compared) {
-        recipe.needed_by = {{"MEMORIES", "a memory beside cores that share a port or have several"},
-                            {"PRIORITIES", "vnet.N.priority"},
-                            {"ORDERED", "vnet.N.ordered"},
-                            {"DIRECTION", "a one-way torus"},
-                            {"DIMENSION_ORDER", "router.dimension_order"},
-                            {"ROUTING_VARIANT", "west_first, odd_even, o1turn or nca routing"},
-                            {"FUNCTIONS", "virtual networks that route differently"},
-                            {"DIE_PORTS", "adaptive routing beside links between dies"},
-                            {"TREES", "router.trees"},
-                            {"ROUTE_CYCLES", "router.route_cycles or more than 3 router.stages"},
-                            {"CREDIT_CYCLES", "router.credit_cycles"},
-                            {"TAIL_CREDIT", "router.vc_reuse"},
-                            {"VC_ALLOCATOR", "router.vc_allocator"},
-                            {"SWITCH_ALLOCATOR", "router.switch_allocator"}};
+        recipe.needed_by = {
+            {"MEMORIES", "a memory beside cores that share a port or have several"},
+            {"PRIORITIES", "vnet.N.priority"},
+            {"ORDERED", "vnet.N.ordered"},
+            {"DIRECTION", "a one-way torus"},
+            {"DIMENSION_ORDER", "router.dimension_order"},
+            {"ROUTING_VARIANT", "west_first, odd_even, o1turn, nca or two_vcs routing"},
+            {"FUNCTIONS", "virtual networks that route differently"},
+            {"DIE_PORTS", "adaptive routing beside links between dies"},
+            {"TREES", "router.trees"},
+            {"ROUTE_CYCLES", "router.route_cycles or more than 3 router.stages"},
+            {"PIPELINED", "router.pipelined=false"},
+            {"CREDIT_CYCLES", "router.credit_cycles"},
+            {"TAIL_CREDIT", "router.vc_reuse"},
+            {"VC_ALLOCATOR", "router.vc_allocator"},
+            {"SWITCH_ALLOCATOR", "router.switch_allocator"}};
     }
     recipe.pins.push_back({"address_i", true, layout.field<&Header::destination>().bits, true});
     recipe.pins.push_back(

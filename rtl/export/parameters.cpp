@@ -79,6 +79,9 @@ void add_pipeline(SvModule& module, const RouterParameters& router) {
     if (route_cycles(router) > 0 || output_cycles(router) > 0) {
         extend(module, {number_parameter("ROUTE_CYCLES", route_cycles(router))});
     }
+    if (!router.pipelined && has_multicycle_unit(router)) {
+        extend(module, {flag_parameter("PIPELINED", false)});
+    }
     if (router.credit_cycles != 1) {
         extend(module, {number_parameter("CREDIT_CYCLES", router.credit_cycles)});
     }

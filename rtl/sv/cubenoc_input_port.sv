@@ -42,7 +42,9 @@ module cubenoc_input_port #(
     input  logic [PORTS*V-1:0]               has_credit_i,
     input  logic [PORTS*V-1:0]               available_i,
     input  logic [VNETS*PORTS*ROOM_BITS-1:0] room_i,
-    // VC allocation, by input VC, as in cubenoc_input_vc.
+    // Route computation and VC allocation, by input VC, as in cubenoc_input_vc.
+    input  logic                             route_busy_i,
+    output logic [V-1:0]                     routing_o,
     output logic [V-1:0]                     vc_request_o,
     output logic [V*PORT_BITS-1:0]           vc_request_port_o,
     output logic [V*REQUEST_BITS-1:0]        vc_request_vc_o,
@@ -121,6 +123,8 @@ module cubenoc_input_port #(
         .has_credit_i     (has_credit_i[VNET*PORTS*VCS+:PORTS*VCS]),
         .available_i      (available_i[VNET*PORTS*VCS+:PORTS*VCS]),
         .room_i           (room_i[VNET*PORTS*ROOM_BITS+:PORTS*ROOM_BITS]),
+        .route_busy_i,
+        .routing_o        (routing_o[v]),
         .vc_request_o     (vc_request_o[v]),
         .vc_request_port_o(vc_request_port_o[v*PORT_BITS+:PORT_BITS]),
         .vc_request_vc_o  (vc_request_vc_o[v*REQUEST_BITS+:REQUEST_BITS]),

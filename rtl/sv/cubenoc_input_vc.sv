@@ -9,7 +9,8 @@
 // serves as the round-robin pointer. While it holds an output VC, it asks for the switch whenever
 // it has a flit and a credit.
 //
-// A head first spends ROUTE_CYCLES at the front, which stand for a route computation that long.
+// A head first spends ROUTE_CYCLES at the front, which stand for a route computation that long. It does
+// not begin them while `route_busy_i` is high.
 //
 // With MATCHING the allocator picks the VC. The request then holds the open VCs and, above them,
 // those that the round-robin order favours. The grant names the VC by one bit.
@@ -43,6 +44,9 @@ module cubenoc_input_vc #(
     input  logic [PORTS*VCS-1:0]       has_credit_i,
     input  logic [PORTS*VCS-1:0]       available_i,
     input  logic [PORTS*ROOM_BITS-1:0] room_i,
+    // Route computation. The output is high from the second of its cycles to the last.
+    input  logic                       route_busy_i,
+    output logic                       routing_o,
     // VC allocation.
     output logic                       vc_request_o,
     output logic [PORT_BITS-1:0]       vc_request_port_o,
@@ -73,13 +77,20 @@ module cubenoc_input_vc #(
     logic [COUNT_BITS-1:0] cycles_q;
 
     assign routed = cycles_q == COUNT_BITS'(ROUTE_CYCLES);
+    assign routing_o = cycles_q != '0 && !routed;
 
     always_ff @(posedge clk_i) begin
       if (!rst_ni || granted) cycles_q <= '0;
-      else if (occupied_i && !holds_q && !routed) cycles_q <= cycles_q + 1'b1;
+      else if (routing_o || (occupied_i && !holds_q && !routed && !route_busy_i)) begin
+        cycles_q <= cycles_q + 1'b1;
+      end
     end
   end else begin : g_look_ahead
+    logic unused_busy;
+
     assign routed = 1'b1;
+    assign routing_o = 1'b0;
+    assign unused_busy = route_busy_i;
   end
 
   assign waiting = occupied_i && !holds_q && routed;

@@ -29,11 +29,12 @@ package cubenoc_pkg;
   localparam int ROUTING_VALIANT = 2;
   localparam int ROUTING_TABLE = 3;
 
-  // The first three change ROUTING_DOR on a mesh, and the last changes ROUTING_TABLE.
+  // The first three change ROUTING_DOR on a mesh, and the others change ROUTING_TABLE.
   localparam int VARIANT_WEST_FIRST = 1;
   localparam int VARIANT_ODD_EVEN = 2;
   localparam int VARIANT_EITHER_ORDER = 3;
   localparam int VARIANT_GUIDED = 4;
+  localparam int VARIANT_EJECTS_IN_CLASS = 5;
 
   localparam int DIRECTION_SHORTEST = 0;
   localparam int DIRECTION_PLUS = 1;

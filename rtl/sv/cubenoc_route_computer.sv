@@ -57,6 +57,7 @@ module cubenoc_route_computer #(
   localparam int LINKS = cubenoc_pkg::at_least_one(LINK_PORTS);
   localparam int CORE_WIDTH = cubenoc_pkg::at_least_one(CORE_BITS);
   localparam int CLASS_WIDTH = cubenoc_pkg::at_least_one(CLASS_BITS);
+  localparam bit EJECTS_IN_CLASS = VARIANT == cubenoc_pkg::VARIANT_EJECTS_IN_CLASS;
 
   // The fields lie side by side, in the order of the table in hw/flit/header_fields.hpp.
   localparam int EJECT_LSB = cubenoc_pkg::CORE_LSB + CORE_BITS;
@@ -207,7 +208,7 @@ module cubenoc_route_computer #(
       end
     end else begin
       ports_o = core_ports;
-      vcs_o   = '1;
+      vcs_o   = EJECTS_IN_CLASS ? vcs_of(vc_class, CLASSES, 1'b0) : '1;
     end
   end
 

@@ -20,7 +20,8 @@
 // The first ROUTE_CYCLES of the STAGES delay a head for its route. If 3 are left, VC allocation,
 // switch allocation and switch traversal take a cycle each. With 2 the allocators run one after the
 // other within a cycle, and with 1 the traversal joins them. Any beyond 3 are registers behind the
-// crossbar. Fewer stages cut the latency in cycles and lengthen the critical path.
+// crossbar. Fewer stages cut the latency in cycles and lengthen the critical path. Without
+// PIPELINED, route computation and switch traversal each take new work only when they are idle.
 //
 // No output follows an input within a cycle, so routers can be joined without a combinational loop.
 // The router learns its position from two straps, so that one build serves every router of a shape.
@@ -73,6 +74,7 @@ module cubenoc_router #(
     parameter  int           REDUCE_CYCLES      = 1,
     parameter  int           OPERATION_LSB      = 10,
     parameter  int           ROUTE_CYCLES       = 0,
+    parameter  bit           PIPELINED          = 1'b1,
     parameter  int           CREDIT_CYCLES      = 1,
     parameter  bit           TAIL_CREDIT        = 1'b0,
     parameter  int           VC_ALLOCATOR       = cubenoc_pkg::ALLOCATOR_SEPARABLE,
@@ -136,6 +138,9 @@ module cubenoc_router #(
   typedef logic [HEADER_BITS-1:0] header_t;
   // The header above the payload.
   typedef logic [FLIT_BITS-1:0] flit_t;
+
+  // The input VCs whose heads are in the middle of their route computation.
+  logic [PORTS*V-1:0] routing;
 
   // Virtual networks share no VC, so each has its own VC allocator. These vectors are ordered by
   // virtual network, then port, then VC.
@@ -315,6 +320,8 @@ module cubenoc_router #(
         .has_credit_i         (has_credit),
         .available_i          (available),
         .room_i               (room),
+        .route_busy_i         (!PIPELINED && routing != '0),
+        .routing_o            (routing[p*V+:V]),
         .vc_request_o         (request),
         .vc_request_port_o    (request_port),
         .vc_request_vc_o      (request_vc),
@@ -492,10 +499,31 @@ module cubenoc_router #(
     end
   end
 
+  // What has won the switch, and what enters the output registers. Downwards, each port's part has the
+  // VC, the header and the payload.
+  localparam int PIN_BITS = PIN_VC_BITS + FLIT_BITS;
+  port_mask_t switched_valid, crossing_valid;
+  logic [PORTS*PIN_BITS-1:0] switched, crossing;
+
+  assign switched_valid = flit_leaves | tree_flit_valid;
+
+  if (!PIPELINED && OUTPUT_CYCLES > 0) begin : g_batches
+    cubenoc_batch_traversal #(.PORTS(PORTS), .WAIT_CYCLES(OUTPUT_CYCLES), .DATA_BITS(PIN_BITS)) u_batches (
+        .clk_i,
+        .rst_ni,
+        .valid_i(switched_valid),
+        .data_i (switched),
+        .valid_o(crossing_valid),
+        .data_o (crossing)
+    );
+  end else begin : g_pipelined
+    assign crossing_valid = switched_valid;
+    assign crossing = switched;
+  end
+
   for (genvar p = 0; p < PORTS; p++) begin : g_pins
     localparam int VC = p * PIN_VC_BITS;
-    // Downwards: the VC, the header and the payload.
-    logic [PIN_VC_BITS+FLIT_BITS-1:0] switched, leaving;
+    logic [PIN_BITS-1:0] leaving;
 
     cubenoc_delay_line #(.CYCLES(BYPASS ? 0 : CREDIT_CYCLES - 1), .DATA_BITS(PIN_VC_BITS)) u_credit (
         .clk_i,
@@ -511,17 +539,17 @@ module cubenoc_router #(
     assign credit_comes[p] = credit_valid[p] && (TREES == 0 || 32'(credit_vc[VC+:PIN_VC_BITS]) < V);
     assign credit_vcs_in[p*VC_BITS+:VC_BITS] = credit_vc[VC+:VC_BITS];
 
-    assign switched = tree_flit_valid[p] ? {
+    assign switched[p*PIN_BITS+:PIN_BITS] = tree_flit_valid[p] ? {
       tree_flit_vc[VC+:PIN_VC_BITS],
       tree_header[p*HEADER_BITS+:HEADER_BITS],
       tree_payload[p*PAYLOAD_BITS+:PAYLOAD_BITS]
     } : {PIN_VC_BITS'(flit_vcs_out[p*VC_BITS+:VC_BITS]), crossbar_out[p]};
 
-    cubenoc_delay_line #(.CYCLES(OUTPUT_CYCLES), .DATA_BITS(PIN_VC_BITS + FLIT_BITS)) u_flit (
+    cubenoc_delay_line #(.CYCLES(OUTPUT_CYCLES), .DATA_BITS(PIN_BITS)) u_flit (
         .clk_i,
         .rst_ni,
-        .valid_i(flit_leaves[p] || tree_flit_valid[p]),
-        .data_i (switched),
+        .valid_i(crossing_valid[p]),
+        .data_i (crossing[p*PIN_BITS+:PIN_BITS]),
         .valid_o(flit_valid_o[p]),
         .data_o (leaving)
     );

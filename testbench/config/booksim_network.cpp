@@ -51,7 +51,7 @@ constexpr auto kBookSimRoutings = std::to_array<BookSimRouting>({
     {"flatfly", "ran_min", "table"},
     {"flatfly", "xyyx", "table", 1, kInOrder},
     {"flatfly", "adaptive_xyyx", "table", 1, kInOrder},
-    {"dragonflynew", "min", "table", 2},
+    {"dragonflynew", "min", "two_vcs"},
     {"fattree", "nca", "nca"},
     {"fattree", "anca", "nca", 1, "a packet climbs by a random way, whatever the load there"},
     {"anynet", "min", "shortest"},
@@ -90,6 +90,10 @@ void concentrate(BookSimTranslation& from, BookSimNetwork& network) {
         from.fail("c", "as in BookSim, xr and yr must be equal, and c their product");
     }
     from.put("node.cores", from.count("c"), "c");
+    // BookSim only checks that these two are equal, and a flatfly has rows of x routers.
+    if (from.count("x") != from.count("y")) {
+        from.fail("y", "as in BookSim, x and y must be equal");
+    }
     network.tiled = side > 1;
     network.link_cycles = from.count("use_noc_latency") == 1 ? side : 1;
 }
@@ -117,7 +121,6 @@ void put_flatfly(BookSimTranslation& from, BookSimNetwork& network) {
     concentrate(from, network);
     put_lengths(from);
     from.derive("topology.columns", from.count("x"), "x");
-    from.entry("y");
     network.same_coordinates =
         !network.tiled || (from.count("n") == 2 && from.count("x") == from.count("k"));
     if (network.link_cycles > kWidestNearSquare) {

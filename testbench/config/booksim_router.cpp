@@ -27,6 +27,8 @@ std::int64_t put_pipeline(BookSimTranslation& from, const BookSimNetwork& networ
     if (route != (stages > 3 ? 1 : 0)) {
         from.derive("router.route_cycles", route, "routing_delay");
     }
+    // BookSim's stages of several cycles take no new work until they have finished.
+    from.derive("router.pipelined", false, "routing_delay");
     from.derive("link.latency_cycles",
                 network.link_cycles + std::max<std::int64_t>(depth - stages, 0), "use_noc_latency");
 

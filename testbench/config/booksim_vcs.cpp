@@ -131,17 +131,12 @@ BookSimVnets translate_vcs(BookSimTranslation& from, const BookSimNetwork& netwo
     BookSimVnets vnets{.of_class = std::vector<unsigned>(classes)};
     std::int64_t vcs = from.count("num_vcs");
     if (by_priority) {
-        vcs = std::max<std::int64_t>(vcs / divide_by_priority(from, use.priorities, vnets),
-                                     network.vc_classes);
+        vcs = std::max<std::int64_t>(
+            vcs / divide_by_priority(from, use.priorities, vnets),
+            std::max(network.vc_classes, network.topology == "dragonflynew" ? 2U : 1U));
     }
-    if (network.topology == "dragonflynew") {
-        // Its routing function uses VCs 0 and 1 for every kind of packet, however many there are.
-        vcs = std::min<std::int64_t>(vcs, network.vc_classes);
-        if (from.count("num_vcs") != network.vc_classes) {
-            from.approximate("num_vcs",
-                             "a core's port has only the VCs of a link, and those are at most 2");
-        }
-    } else if (!use.kinds.empty()) {
+    // The dragonfly's routing function gives every kind of packet the same VCs.
+    if (!use.kinds.empty() && network.topology != "dragonflynew") {
         vcs = divide_by_kind(from, use.kinds, vnets);
         if (use.plain_packets) {
             from.approximate("use_read_write",

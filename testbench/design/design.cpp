@@ -4,6 +4,7 @@
 
 #include "hw/base/require.hpp"
 #include "hw/design/limits.hpp"
+#include "hw/design/pipeline.hpp"
 #include "hw/router/arbiter_policy.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/config/tables.hpp"
@@ -71,6 +72,9 @@ RouterParameters router_from(const Config& config) {
     // `auto` stays unresolved, so that a stored configuration can be run with other stages.
     if (!config.is("router.route_cycles", "auto")) {
         router.route_cycles = config.integer<unsigned>("router.route_cycles");
+    }
+    if (route_cycles(router) < router.stages && has_multicycle_unit(router)) {
+        router.pipelined = config.boolean("router.pipelined");
     }
     if (router.trees > 0) {
         router.reduce_cycles = config.integer<unsigned>("router.reduce_cycles");

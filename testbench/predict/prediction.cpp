@@ -111,6 +111,7 @@ std::vector<std::string> common_caveats(const Config& config, const Design& desi
            "that a VC waits for its tail's credit, which can lower the saturation load many times"},
           {route_cycles(design.router) > 0,
            "that route computation holds up the next packet of a VC"},
+          {!design.router.pipelined, "the waiting for stages that are not pipelined"},
           {config.real("run.sink_stall") > 0, "stalling sinks"},
           {link.duplex == Duplex::half && link.turnaround_cycles > 0, "the links' turnaround"}}) {
         if (applies) {

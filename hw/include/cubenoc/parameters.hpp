@@ -96,6 +96,8 @@ struct RouterParameters {
     VcReuse vc_reuse = VcReuse::tail_sent;
     AllocatorKind vc_allocator = AllocatorKind::separable;
     AllocatorKind switch_allocator = AllocatorKind::separable;
+    /// If not, route computation and switch traversal each begin new work only when they are idle.
+    bool pipelined = true;
 };
 
 /// Each throws InvalidInput, naming the key, for a value outside its limits.
