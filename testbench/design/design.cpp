@@ -69,8 +69,7 @@ RouterParameters router_from(const Config& config) {
             config.is("router.vc_reuse", "tail_sent") ? VcReuse::tail_sent : VcReuse::tail_credit,
         .vc_allocator = allocator_from(config, "router.vc_allocator"),
         .switch_allocator = allocator_from(config, "router.switch_allocator")};
-    // `auto` stays unresolved, so that a stored configuration can be run with other stages.
-    if (!config.is("router.route_cycles", "auto")) {
+    if (config.is_set("router.route_cycles")) {
         router.route_cycles = config.integer<unsigned>("router.route_cycles");
     }
     if (route_cycles(router) < router.stages && has_multicycle_unit(router)) {

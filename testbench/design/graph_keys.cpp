@@ -136,6 +136,7 @@ unsigned columns_from(const Config& config, const Graph& graph) {
             fmt::format("the {} has no rows of its own, so give the number of routers in a row",
                         graph.description));
     }
+    config.resolve("topology.columns", std::to_string(graph.host_radix.front()));
     return graph.host_radix.front();
 }
 

@@ -107,9 +107,9 @@ const Keys kDesignKeys{
      .unit = "flits", .help = "Depth of a virtual channel."},
     {.name = "router.stages", .fallback = "3", .low = 1, .high = kMaxStages,
      .help = "Cycles that a head spends in a router."},
-    {.name = "router.route_cycles", .fallback = "auto", .high = kMaxStages - 1, .unit = "cycles",
-     .words = {"auto"},
-     .help = "So many of the stages compute a head's route. auto: 1 from 4 stages on, else 0."},
+    {.name = "router.route_cycles", .high = kMaxStages - 1, .unit = "cycles",
+     .help = "So many of the stages compute a head's route. If it is not set, one does from 4 "
+             "stages on, and else none."},
     {.name = "router.pipelined", .type = KeyType::kBoolean, .fallback = "true",
      .help = "false: route computation and switch traversal each work on one batch at a time.",
      .applies = "where route computation or switch traversal takes several cycles"},

@@ -61,6 +61,30 @@ TEST_F(BookSimFiles, AListHasAValueForEachClass) {
     EXPECT_THAT(run_with("traffic = hotspot({{3,5);").out, HasSubstr("braces do not pair"));
 }
 
+TEST_F(BookSimFiles, NameTheirApproximationsInTheResultAndBelowItsFirstLine) {
+    EXPECT_EQ(run_with("").json()["approximations"], Json::array());
+    EXPECT_EQ(run_with("input_speedup = 2;").json()["approximations"], Json({"input_speedup"}));
+    EXPECT_THAT(cubenoc("run my.cfg sample_period=20").out,
+                testing::ContainsRegex("^[^\n]*\n  Approximated  input_speedup"));
+}
+
+TEST_F(BookSimFiles, BecomeAConfigurationThatRepeatsTheRun) {
+    folder.write("nets/Line.txt", "router 0 node 1 router 1 3\nrouter 1 node 0 node 2 node 3\n");
+    for (const std::string statements :
+         {"topology = anynet; routing_function = min; network_file = Line.txt; traffic = shuffle;",
+          "topology = cmesh; routing_function = dor; c = 4; xr = 2; yr = 2; traffic = transpose;",
+          "topology = flatfly; routing_function = ran_min; k = 3; x = 3; y = 3; st_final_delay = "
+          "2;",
+          "classes = 2; use_read_write = {1,0}; num_vcs = 16; packet_size = {1,{2,9}};",
+          "classes = 3; priority = class; class_priority = {5,0,5}; sim_type = batch; batch_size = "
+          "9;"}) {
+        folder.write("nets/my.cfg", folder.read("examples/booksim_mesh.cfg") + statements);
+        const Json first = result("run nets/my.cfg sample_period=50 --overwrite --out first");
+        EXPECT_EQ(result("run first/config.toml")["digest"], first["digest"]) << statements;
+        EXPECT_EQ(cubenoc("run first/config.toml").err, "") << statements;
+    }
+}
+
 TEST_F(BookSimFiles, ABatchHasBookSimsPacketLatency) {
     const std::string batch =
         "topology = torus; vc_buf_size = 16; traffic = neighbor; sim_type = batch; batch_size = "

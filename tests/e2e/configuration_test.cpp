@@ -113,6 +113,7 @@ TEST_F(Configuration, NoKeyIsIgnoredInSilence) {
 
 TEST_F(Configuration, EveryListedChoiceRuns) {
     folder.write("graph.csv", "router,peer\n0,1\n");
+    folder.write("listing.txt", "router 0 node 1 node 0\n");
     const std::map<std::string, std::string> needs{
         {"traffic.pattern", "traffic.packets=2"},
         {"traffic.over", "topology.k=2x1x2x1x1x1x1x1x1x1x1x1x1x1x1x2 traffic.bytes=64"},
@@ -122,6 +123,12 @@ TEST_F(Configuration, EveryListedChoiceRuns) {
         {"traffic.kind=file", "traffic.file=examples/pipeline.csv"},
         {"traffic.kind=flows", "traffic.flows=examples/flows.csv" + kBrief},
         {"traffic.kind=memory", "traffic.memory=m memory.m.routers=0 traffic.requests=2"},
+        {"traffic.numbering", "traffic.packets=2"},
+        {"traffic.numbering=listed", "traffic.packets=2 topology.file=listing.txt"},
+        {"topology.kind=dragonfly", "topology.k=1 traffic.bytes=64"},
+        {"router.routing", "topology.kind=mesh traffic.bytes=64"},
+        {"router.routing=nca", "topology.kind=ntree traffic.bytes=64"},
+        {"router.routing=two_vcs", "topology.kind=dragonfly topology.k=1 traffic.bytes=64"},
         {"topology.kind=kring", "topology.k=8 traffic.bytes=64"},
         {"topology.kind=file", "topology.file=graph.csv traffic.bytes=64"},
         {"traffic.algorithm=gossip", "traffic.collective=allgather topology.k=3 traffic.bytes=36"},

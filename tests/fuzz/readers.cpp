@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "hw/analysis/deadlock.hpp"
+#include "testbench/design/anynet_file.hpp"
 #include "testbench/design/files.hpp"
 #include "testbench/experiment/stall_times.hpp"
 #include "testbench/workload/flows.hpp"
@@ -128,6 +129,10 @@ void check_table(std::string_view text) {
 
 const std::map<std::string, Reader>& readers() {
     static const std::map<std::string, Reader> all{
+        {"anynet",
+         [](std::string_view text) {
+             make_design(Topology(read_anynet(text, "net").graph), "shortest");
+         }},
         {"booksim", config_reader("a.cfg")},
         {"chakra", run_chakra_set},
         {"flows", [](std::string_view text) { read_flows(text, "flows.csv", 12, 8); }},

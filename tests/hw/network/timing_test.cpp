@@ -1,5 +1,7 @@
 // The figures under "What follows" in the router contract.
+#include "hw/analysis/paths.hpp"
 #include "tests/hw/network/bench.hpp"
+#include "tests/hw/network/router_variants.hpp"
 
 namespace cubenoc::test {
 namespace {
@@ -55,6 +57,144 @@ TEST(LonePacket, TakesTheCyclesOfTheFormulaBetweenEveryPairOfCores) {
     }
 }
 
+TEST(LonePacket, TakesAsLongUnderEveryAllocatorAndRuleForCredits) {
+    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+        RouterParameters router = with_random_variants({.buffer_flits = 12}, seed);
+        expect_formula_for_every_pair(design_of(mesh({3, 2}), router), 1);
+        router.pipelined = true;
+        expect_formula_for_every_pair(design_of(torus({4, 2}), router), 8);
+    }
+}
+
+TEST(LonePacket, TakesAShortestPathUnderTheMinimalRoutingFunctions) {
+    for (const char* const routing : {"west_first", "odd_even", "o1turn", "romm"}) {
+        const Design design = design_of(mesh({5, 4}), {}, {}, {}, routing);
+        Fabric fabric(design);
+        Log log(fabric);
+        for (std::uint32_t id = 0; id < 4 * 400; ++id) {
+            Message message = flits_between(id % 20, id / 20 % 20, 4, id);
+            const Draws draws =
+                draw_for(design, 0, message.source, message.destination, Random(id));
+            message.ties = draws.ties;
+            message.intermediate = draws.intermediate;
+            fabric.send(message);
+            fabric.run();
+            const unsigned links =
+                cube_distance(*design.topology->graph().cube, id % 20, id / 20 % 20);
+            ASSERT_EQ(log.latency.at(id), 3 + 3 * (links + 1) + links + 3) << routing << ' ' << id;
+        }
+    }
+}
+
+/// `links` gives the number of links between two routers, and `extra_cycles` what those take beyond
+/// one each.
+void expect_hops(const Design& design, const std::function<unsigned(unsigned, unsigned)>& links,
+                 const std::function<unsigned(unsigned, unsigned)>& extra_cycles = nullptr) {
+    const Topology& topology = *design.topology;
+    Fabric fabric(design);
+    Log log(fabric);
+    for (std::uint32_t id = 0; id < topology.cores() * topology.cores(); ++id) {
+        Message message = flits_between(id % topology.cores(), id / topology.cores(), 2, id);
+        message.intermediate =
+            draw_for(design, 0, message.source, message.destination, Random(id)).intermediate;
+        fabric.send(message);
+        fabric.run();
+        const unsigned a = index(topology.router_of(message.source));
+        const unsigned b = index(topology.router_of(message.destination));
+        ASSERT_EQ(log.latency.at(id), 3 + 3 * (links(a, b) + 1) + links(a, b) + 1 +
+                                          (extra_cycles ? extra_cycles(a, b) : 0))
+            << topology.graph().description << ", router " << a << " to " << b;
+    }
+}
+
+TEST(LonePacket, CrossesAFlattenedButterflyInOneHopForEachDimension) {
+    expect_hops(design_of(flatfly({4, 3}), {}, {}, {}, "table"), [](unsigned a, unsigned b) {
+        return (a % 4 != b % 4 ? 1 : 0) + (a / 4 != b / 4 ? 1 : 0);
+    });
+    expect_hops(design_of(crossbar(5), {}, {}, {}, "table"), [](unsigned, unsigned) { return 0; });
+}
+
+TEST(LonePacket, ClimbsATreeToTheNearestCommonAncestor) {
+    for (const char* const routing : {"table", "nca"}) {
+        expect_hops(design_of(ntree(3, 3), {}, {}, {}, routing), [](unsigned a, unsigned b) {
+            return 2 * ((a != b ? 1 : 0) + (a / 3 != b / 3 ? 1 : 0));
+        });
+    }
+}
+
+TEST(LonePacket, TakesOneGlobalLinkOfADragonfly) {
+    // There are 7 groups of 3 routers, and each router has the links to 2 other groups.
+    const auto detour = [](unsigned own, unsigned other) {
+        return own % 3 != (other / 3 - (other > own ? 1 : 0)) / 2 ? 1 : 0;
+    };
+    for (const char* const routing : {"table", "two_vcs"}) {
+        expect_hops(
+            design_of(dragonfly(1, 3, 2, 20), {}, {}, {}, routing),
+            [&](unsigned a, unsigned b) {
+                return a / 3 != b / 3 ? detour(a, b) + 1 + detour(b, a) : int{a != b};
+            },
+            [](unsigned a, unsigned b) { return a / 3 != b / 3 ? 20 - 1 : 0; });
+    }
+}
+
+TEST(LonePacket, SkipsHalfTheRimOfAnExpressMesh) {
+    const auto along = [](unsigned a, unsigned b, unsigned across) {
+        const unsigned hops = std::max(a, b) - std::min(a, b);
+        return across % 5 == 0 && hops >= 3 ? hops - 2 : hops;
+    };
+    expect_hops(design_of(express_mesh(6), {}, {}, {}, "table"), [&](unsigned a, unsigned b) {
+        return along(a % 6, b % 6, a / 6) + along(a / 6, b / 6, b % 6);
+    });
+}
+
+TEST(LonePacket, LosesOneBatchInASwitchThatIsNotPipelined) {
+    for (const auto& [stages, route, batch, flits] : {std::tuple(4U, 0U, 2U, 8U),
+                                                      {5, 1, 2, 8},
+                                                      {6, 1, 3, 8},
+                                                      {6, 2, 2, 8},
+                                                      {5, 0, 3, 3},
+                                                      {6, 0, 4, 3}}) {
+        for (const unsigned links : {0U, 1U, 4U}) {
+            Fabric fabric(design_of(
+                mesh({5}),
+                {.buffer_flits = 16, .stages = stages, .route_cycles = route, .pipelined = false}));
+            Log log(fabric);
+            fabric.send(flits_between(0, links, flits));
+            fabric.run();
+            EXPECT_EQ(log.latency.at(0),
+                      3 + stages * (links + 1) + links + (flits - 1) + (batch - 1))
+                << stages << ' ' << links;
+        }
+    }
+}
+
+TEST(Heads, WaitForEachOtherInARouteComputationThatIsNotPipelined) {
+    for (const bool pipelined : {true, false}) {
+        Fabric fabric(design_of(crossbar(2),
+                                {.stages = 6, .route_cycles = 3, .pipelined = pipelined}, {}, {},
+                                "table"));
+        Log log(fabric);
+        fabric.send(flits_between(0, 1, 1, 0));
+        fabric.step();
+        fabric.send(flits_between(1, 0, 1, 1));
+        fabric.run();
+        EXPECT_EQ(log.latency.at(0), 3 + 6);
+        EXPECT_EQ(log.latency.at(1), 3 + 6 + (pipelined ? 0 : 2));
+    }
+}
+
+TEST(LonePacket, PaysTheLatencyOfEachDirectionOfALink) {
+    Graph graph = mesh({2});
+    graph.routers[0].edges[0].latency_cycles = 9;
+    Fabric fabric(design_of(graph));
+    Log log(fabric);
+    fabric.send(flits_between(0, 1, 1, 0));
+    fabric.send(flits_between(1, 0, 1, 1));
+    fabric.run();
+    EXPECT_EQ(log.latency.at(0), 3 + 3 * 2 + 9);
+    EXPECT_EQ(log.latency.at(1), 3 + 3 * 2 + 1);
+}
+
 TEST(LonePacket, PaysTheLatencyOfAWrapLink) {
     Fabric fabric(design_of(torus({4}, 7), {.buffer_flits = 32}));
     Log log(fabric);
@@ -85,6 +225,34 @@ TEST(CreditLoop, ToAnInterfaceIsSixCyclesOrFiveWithOneStage) {
     EXPECT_EQ(credit_loop(3, 1, 0), 6);
     EXPECT_EQ(credit_loop(2, 1, 0), 6);
     EXPECT_EQ(credit_loop(1, 1, 0), 5);
+}
+
+/// The cycles between the last two of 8 flits that one VC carries over a link of 5 cycles.
+Cycle flit_interval(RouterParameters router, unsigned packet_flits) {
+    router.vcs = 1;
+    Design design = design_of(mesh({2}), router, {}, {.latency_cycles = 5});
+    design.packet_flits = packet_flits;
+    Fabric fabric(design);
+    Log log(fabric);
+    fabric.send(flits_between(0, 1, 8));
+    fabric.run();
+    return log.arrivals.at({0, 7}) - log.arrivals.at({0, 6});
+}
+
+TEST(CreditLoop, GrowsByTheCreditsOwnCyclesAndByTheOutputRegisters) {
+    for (const unsigned cycles : {0U, 1U, 2U, 7U}) {
+        EXPECT_EQ(flit_interval({.buffer_flits = 1, .credit_cycles = cycles}, 8),
+                  3 + cycles + 2 * 5);
+        EXPECT_EQ(flit_interval({.buffer_flits = 1, .stages = 6, .credit_cycles = cycles}, 8),
+                  3 + 2 + cycles + 2 * 5);
+    }
+}
+
+TEST(VcReuse, AfterTheTailsCreditLetsOnePacketIntoEachLoop) {
+    EXPECT_EQ(flit_interval({.buffer_flits = 32}, 1), 2) << "VC allocation, and then the switch";
+    // The credit loop, and a VC allocation in each of its two routers.
+    EXPECT_EQ(flit_interval({.buffer_flits = 32, .vc_reuse = VcReuse::tail_credit}, 1),
+              4 + 2 * 5 + 2);
 }
 
 TEST(Counters, OfALonePacketShowItsStayInEachBufferAndNoStall) {

@@ -1,6 +1,7 @@
 #include <cubenoc/registry.hpp>
 
 #include "hw/analysis/paths.hpp"
+#include "hw/routing/properties.hpp"
 #include "tests/hw/routing/networks.hpp"
 
 #include <gmock/gmock.h>
@@ -19,12 +20,17 @@ std::vector<double> loads_by_paths(const Design& design, Demand demand) {
     const RoutingNeeds needs = design.routing->needs();
     const unsigned ties = needs.random_ties ? 8 : 1;
     const unsigned draws = ties * (needs.intermediate ? topology.routers() : 1);
+    const IntermediateDraw* const own = own_draw_of(*design.routing);
     std::vector<double> loads(topology.channels());
     for (const CoreFlow& flow : demand.flows) {
         for (unsigned draw = 0; draw < draws; ++draw) {
             const Draws drawn{static_cast<std::uint16_t>(draw % ties), RouterId{draw / ties}};
+            const double chance = own == nullptr ? 1.0 / draws
+                                                 : own->chance(topology.router_of(flow.source),
+                                                               topology.router_of(flow.destination),
+                                                               drawn.intermediate);
             for (const PortId port : path(design, flow.source, flow.destination, drawn)) {
-                loads[topology.channel(port)] += flow.weight / draws;
+                loads[topology.channel(port)] += flow.weight * chance;
             }
         }
     }
@@ -69,6 +75,37 @@ TEST(Loads, EqualTheSumOverSinglePaths) {
     }
     for (const Graph& graph : {fat_tree(4), bcube(3, 2), kring(9, {1, 3})}) {
         expect_loads_of_paths(make_design(Topology(graph, {.cores = 2, .ports = 2}), "table"));
+    }
+}
+
+TEST(Loads, OfTheFormulasForOtherNetworksAndDrawsEqualTheSumOverSinglePaths) {
+    for (const Graph& graph : {mesh({5, 4}), mesh({3, 4, 2}), hypercube(3)}) {
+        expect_loads_of_paths(design_of(graph, "romm"));
+        expect_loads_of_paths(design_of(graph, "o1turn"));
+    }
+    for (const Graph& graph :
+         {flatfly({3, 1, 4}), dragonfly(2, 3, 2), ntree(3, 3), express_mesh(4), crossbar(3)}) {
+        expect_loads_of_paths(make_design(Topology(graph, {.cores = 2}), "table"));
+    }
+    expect_loads_of_paths(design_of(ntree(2, 4), "nca"));
+}
+
+TEST(Loads, AreOfTheDrawsThatSourcesMake) {
+    constexpr unsigned kDraws = 6000;
+    for (const Design& design : {design_of(mesh({4, 4}), "romm"), design_of(ntree(2, 4), "nca")}) {
+        const Topology& topology = *design.topology;
+        std::vector<double> shares(topology.routers());
+        for (unsigned draw = 0; draw < kDraws; ++draw) {
+            shares[index(draw_for(design, 0, CoreId{13}, CoreId{7}, Random(draw)).intermediate)] +=
+                1.0 / kDraws;
+        }
+        for (std::uint32_t router = 0; router < topology.routers(); ++router) {
+            EXPECT_NEAR(shares[router],
+                        own_draw_of(*design.routing)
+                            ->chance(topology.router_of(CoreId{13}), topology.router_of(CoreId{7}),
+                                     RouterId{router}),
+                        0.02);
+        }
     }
 }
 

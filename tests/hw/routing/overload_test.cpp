@@ -2,6 +2,7 @@
 #include <cubenoc/fabric.hpp>
 
 #include "hw/analysis/deadlock.hpp"
+#include "tests/hw/network/router_variants.hpp"
 #include "tests/hw/routing/networks.hpp"
 
 #include <gmock/gmock.h>
@@ -86,6 +87,19 @@ std::vector<Family> families() {
         {"fattree", "table", [] { return fat_tree(2 * draw(1, 2)); }},
         {"bcube", "table", [] { return bcube(draw(2, 4), draw(1, 2)); }},
         {"random", "table", [] { return random_graph(draw(0, 1000), draw(2, 12), draw(0, 8)); }}};
+    all.push_back({"flatfly", "table", [] { return flatfly({draw(2, 4), draw(1, 3)}); }});
+    all.push_back({"crossbar", "table", [] { return crossbar(draw(1, 8)); }});
+    all.push_back({"express", "table", [] { return express_mesh(2 * draw(1, 2)); }});
+    for (const char* routing : {"table", "two_vcs"}) {
+        all.push_back({"dragonfly", routing,
+                       [] { return dragonfly(draw(1, 2), draw(1, 3), draw(1, 2), draw(0, 9)); }});
+    }
+    for (const char* routing : {"table", "nca"}) {
+        all.push_back({"ntree", routing, [] { return ntree(2, draw(1, 3)); }});
+    }
+    for (const char* routing : {"west_first", "odd_even", "o1turn", "romm"}) {
+        all.push_back({"mesh", routing, [] { return mesh({draw(1, 5), draw(2, 4)}); }});
+    }
     for (const char* routing : {"dor", "duato", "valiant", "table"}) {
         all.push_back({"torus", routing, [] {
                            return torus({draw(2, 8), draw(1, 4)}, draw(0, 4));
@@ -110,6 +124,9 @@ Design draw_design(const Family& family, unsigned stages, unsigned lanes, Duplex
                                 static_cast<Ties>(draw(0, 1)));
     design.router.vcs = vcs_needed(design.routing->needs()) + draw(0, 1);
     design.packet_flits = draw(1, 8);
+    if (draw(0, 1) == 0) {
+        design.router = with_random_variants(design.router, draw(0, 999999));
+    }
     return design;
 }
 

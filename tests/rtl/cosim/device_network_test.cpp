@@ -5,6 +5,7 @@
 
 #include "hw/topology/floorplan.hpp"
 #include "rtl/cosim/protocol_checker.hpp"
+#include "tests/hw/network/router_variants.hpp"
 #include "tests/rtl/cosim/random_load.hpp"
 
 namespace cubenoc::test {
@@ -31,6 +32,9 @@ Design arbitrary_design() {
         .vcs = 3, .vnets = pick(1, 2), .buffer_flits = pick(1, 5), .stages = pick(1, 3)};
     for (unsigned vnet = 0; vnet < router.vnets; ++vnet) {
         router.vnet.at(vnet) = {.priority = pick(0, 1), .ordered = pick(0, 2) == 0};
+    }
+    if (pick(0, 2) > 0) {
+        router = with_random_variants(router, pick(0, 999999));
     }
     return with_random_trees(
         make_design(Topology(graph, node, link), pick(0, 1) == 0 ? "dor" : "duato", router),

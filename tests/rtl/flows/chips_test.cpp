@@ -54,7 +54,13 @@ TEST_F(ChipsInRtl, PassTheExportedTestbench) {
           "router.stages=2 vnet.1.priority=1 vnet.1.ordered=true",
           "topology.k=3x2 router.routing=valiant router.direction=plus vnet.1.routing=table "
           "vnet.2.routing=duato vnet.2.direction=minus vnet.2.dimension_order=[1,0] "
-          "topology.dies=3 die_link.latency_cycles=4 link.duplex=half"}) {
+          "topology.dies=3 die_link.latency_cycles=4 link.duplex=half",
+          "topology.kind=mesh topology.k=3x2 router.routing=odd_even vnet.1.routing=o1turn "
+          "router.vcs=2 router.stages=6 router.route_cycles=2 router.pipelined=false "
+          "router.vc_allocator=islip router.switch_allocator=wavefront router.credit_cycles=0",
+          "topology.kind=ntree topology.k=2 router.routing=nca router.vcs=2 router.credit_cycles=2 "
+          "router.vc_allocator=wavefront router.switch_allocator=islip "
+          "router.vc_reuse=tail_credit"}) {
         result("export --out network --overwrite " + network + kSmallFlits);
         EXPECT_THAT(icarus_output(folder.path() / "network"), testing::StartsWith("PASS"))
             << network;

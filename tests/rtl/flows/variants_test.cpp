@@ -34,6 +34,26 @@ const std::vector<Variant> kVariants{
      "topology.kind=hypercube topology.n=2 router.routing=table router.vcs=1 router.vnets=2 "
      "router.buffer_flits=1 link.lanes=2 node.ports=2 link.flit_bytes=4",
      "traffic.algorithm=direct"},
+    {"SixStagesInBatchesIslipTailCreditOddEven",
+     "topology.kind=mesh topology.k=4x3 router.routing=odd_even router.vcs=2 router.stages=6 "
+     "router.route_cycles=2 router.pipelined=false router.vc_allocator=islip "
+     "router.switch_allocator=islip router.vc_reuse=tail_credit router.credit_cycles=3 "
+     "router.buffer_flits=3 link.flit_bytes=4",
+     "traffic.collective=alltoall"},
+    {"WavefrontsCreditBypassAndThreeMeshFunctions",
+     "topology.kind=mesh topology.k=3x2 router.routing=west_first vnet.1.routing=o1turn "
+     "vnet.1.dimension_order=y,x vnet.2.routing=romm vnet.2.priority=1 router.vcs=2 "
+     "router.stages=4 router.credit_cycles=0 router.vc_allocator=wavefront "
+     "router.switch_allocator=wavefront router.buffer_flits=2 link.flit_bytes=4",
+     "traffic.collective=alltoall traffic.algorithm=direct"},
+    {"RandomAncestorsAndALongBatch",
+     "topology.kind=ntree topology.k=2 topology.n=3 router.routing=nca router.vcs=1 "
+     "router.stages=6 router.route_cycles=0 router.pipelined=false link.flit_bytes=4",
+     "traffic.algorithm=direct"},
+    {"DragonflyOnTwoOfThreeVcs",
+     "topology.kind=dragonfly topology.k=1 router.routing=two_vcs router.vcs=3 "
+     "link.global_latency_cycles=4 router.buffer_flits=2 link.flit_bytes=4",
+     "traffic.algorithm=direct"},
 };
 
 class Variants : public ProgramTest, public testing::WithParamInterface<Variant> {};
@@ -78,6 +98,27 @@ TEST_F(Cosim, FollowsSourceRoutesOnAnyLane) {
     EXPECT_EQ(outcome(result(run + " cosim.rtl=routers cosim.lockstep=false")), model);
     EXPECT_EQ(outcome(result(run + " cosim.rtl=[1,2] cosim.lockstep=false run.structural=true")),
               model);
+}
+
+TEST_F(Cosim, GivesEachDirectionOfALinkItsOwnLatency) {
+    folder.write("net.txt",
+                 "router 0 node 0 router 1 4\nrouter 1 node 1 router 2 router 0 2\nrouter 2 node 2 "
+                 "router 1 3");
+    const std::string run = "run topology.file=net.txt router.vcs=1 link.flit_bytes=4 " + kOverload;
+    for (const std::string duplex : {" link.duplex=full", " link.duplex=half"}) {
+        const std::string model = outcome(result(run + duplex));
+        EXPECT_EQ(outcome(result(run + duplex + " cosim.rtl=network")), model);
+        EXPECT_EQ(outcome(result(run + duplex + " run.structural=true")), model);
+    }
+}
+
+TEST_F(Cosim, RefusesARouterThatLacksAVariantsParameter) {
+    const std::string run = "run examples/own_router/own_router.toml ";
+    for (const auto& [setting, parameter] :
+         {std::pair("router.vc_reuse=tail_credit", "TAIL_CREDIT"),
+          {"router.routing=odd_even", "ROUTING_VARIANT"}}) {
+        EXPECT_THAT(result(run + setting, 2)["error"]["message"], HasSubstr(parameter));
+    }
 }
 
 TEST_F(Cosim, RunsTheExampleRouterWithItsOwnTiming) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "testbench/config/state.hpp"
 #include "tests/support/refusal.hpp"
 
 namespace cubenoc::test {
@@ -37,11 +38,11 @@ TEST(BookSim, ItsDefaultsApply) {
     EXPECT_EQ(config.text("router.ties"), "random");
     EXPECT_EQ(config.integer("run.warmup_cycles"), 3000);
     EXPECT_EQ(config.integer("run.measure_cycles"), 7000);
-    // Four router stages and a link of two cycles.
-    EXPECT_EQ(config.integer("router.stages") + config.integer("link.latency_cycles"), 6);
-    for (const char* named : {"vc_allocator = islip", "credit_delay = 0", "routing_delay = 1"}) {
-        EXPECT_THAT(warnings_of(config), HasSubstr(named));
-    }
+    EXPECT_EQ(config.integer("router.stages"), 4);
+    EXPECT_EQ(config.integer("router.credit_cycles"), 0);
+    EXPECT_EQ(config.text("router.vc_allocator"), "islip");
+    EXPECT_EQ(config.text("router.switch_allocator"), "islip");
+    EXPECT_EQ(warnings_of(config), "");
 }
 
 TEST(BookSim, AnExactConfigurationDrawsNoWarning) { EXPECT_EQ(warnings_of(exact_with("")), ""); }
@@ -87,14 +88,68 @@ TEST(BookSim, WhatIsApproximatedOrLackingIsNamed) {
                 HasSubstr("my.cfg:3: input_speedup = 2"));
     EXPECT_THAT(warnings_of(exact_with("alloc_iters = 3;")), HasSubstr("no effect: alloc_iters"));
     EXPECT_THAT(warnings_of(exact_with("batch_size = 3;")), HasSubstr("no effect: batch_size"));
-    EXPECT_THAT([] { warnings_of(exact_with("topology = fly;")); },
-                Refuses("my.cfg:3", "fly", "mesh, torus"));
-    EXPECT_THAT([] { warnings_of(exact_with("use_read_write = 1;")); }, Refuses("use_read_write"));
-    EXPECT_THAT([] { warnings_of(exact_with("packet_size = {{1,8}};")); },
-                Refuses("packet_size", "one number"));
+    EXPECT_THAT([] { warnings_of(exact_with("topology = qtree;")); },
+                Refuses("my.cfg:3", "qtree", "mesh, torus"));
+    EXPECT_THAT([] { warnings_of(exact_with("topology = fly; routing_function = dest_tag;")); },
+                Refuses("n = 2", "one stage"));
+    EXPECT_THAT([] { warnings_of(exact_with("topology = flatfly; routing_function = ugal;")); },
+                Refuses("ugal", "ran_min"));
+    EXPECT_THAT([] { warnings_of(exact_with("use_read_write = 1; num_vcs = 4;")); },
+                Refuses("read_request_end_vc = 5", "0 to 3"));
+    EXPECT_THAT([] { warnings_of(exact_with("subnets = 2;")); }, Refuses("subnets"));
     EXPECT_THAT([] { warnings_of(exact_with("num_vcs = 64;")); },
                 Refuses("num_vcs = 64", "1 to 32"));
     EXPECT_THAT([] { warnings_of(from_booksim("k = 4;")); }, Refuses("routing_function = none"));
+}
+
+TEST(BookSim, OnlyWhatCanMoveAResultIsAnApproximation) {
+    const auto approximations = [](std::string_view more) {
+        return fmt::format("{}",
+                           fmt::join(exact_with(more).state().imported().approximations, " "));
+    };
+    for (const auto& [statements, listed] :
+         {std::pair("sim_count = 2; seed = time; alloc_iters = 4; hold_switch_for_packet = 1;", ""),
+          {"wait_for_tail_credit = 1; routing_delay = 2; st_final_delay = 2; credit_delay = 5;",
+           ""},
+          {"hold_switch_for_packet = 1; packet_size = 2; input_speedup = 2;",
+           "hold_switch_for_packet input_speedup"},
+          {"routing_delay = 5;", "routing_delay"},
+          {"speculative = 1; sw_allocator = islip(3);", "speculative sw_allocator"},
+          {"num_vcs = 3;", "num_vcs"},
+          {"classes = 2; priority = class;", ""},
+          {"classes = 2; priority = class; class_priority = {0,1};", "priority"},
+          {"use_read_write = 1;", "read_request_end_vc"}}) {
+        EXPECT_EQ(approximations(statements), listed) << statements;
+    }
+}
+
+TEST(BookSim, ClassesAreWorkloadsAndRangesOfVcsAreVirtualNetworks) {
+    const Config classes = exact_with(
+        "classes = 2; packet_size = {{1,5},4}; packet_size_rate = {{3,1}}; injection_rate = "
+        "{0.1,0.05};");
+    EXPECT_THAT(classes.texts("workload.class0.mix"),
+                testing::ElementsAre("flits=1 weight=3", "flits=5 weight=1"));
+    EXPECT_EQ(classes.real("workload.class0.load"), 0.1 * 2);
+    EXPECT_EQ(classes.real("workload.class1.load"), 0.05 * 4);
+    const Config replies = exact_with(
+        "use_read_write = 1; num_vcs = 8; read_reply_size = 5; write_fraction = 0; "
+        "read_request_end_vc = -1; read_reply_begin_vc = -1; read_reply_end_vc = -1;");
+    EXPECT_THAT(replies.texts("traffic.mix"),
+                testing::ElementsAre("flits=1 weight=1 vnet=0 reply_flits=5 reply_vnet=1"));
+    EXPECT_EQ(replies.integer("router.vcs"), 4);
+    EXPECT_EQ(replies.real("traffic.load"), 0.6);
+}
+
+TEST(BookSim, TheFileOfAnotherToolIsRefusedAsWhatItIs) {
+    const auto loading = [](const char* name, const char* text) {
+        return [=] { Config().load_text(text, name); };
+    };
+    EXPECT_THAT(loading("default.yaml", "# NoC\nmesh_dim_x: 4\n"),
+                Refuses("default.yaml", "of Noxim"));
+    EXPECT_THAT(loading("config", "mesh_dim_x: 4\n"), Refuses("of Noxim"));
+    EXPECT_THAT(loading("a.YML", "size: 4\n"), Refuses("YAML"));
+    EXPECT_THAT(loading("mesh.ini", "[Network]\nscale = 4\n"), Refuses("INI"));
+    EXPECT_THAT(loading("garnet.py", "import m5\n"), Refuses("gem5"));
 }
 
 TEST(BookSim, UntidyFilesReadTheSameAndBrokenOnesGiveTheLine) {
