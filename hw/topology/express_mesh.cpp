@@ -32,6 +32,7 @@ Graph express_mesh(unsigned k) {
     graph.description = fmt::format("{0}x{0} express mesh", k);
     graph.cube.reset();
     graph.family = GraphFamily::express_mesh;
+    graph.columns = k;
     return graph;
 }
 

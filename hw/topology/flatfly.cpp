@@ -18,7 +18,10 @@ const DefaultRegistration<TopologyBuilder> kFlatfly{
 Graph flatfly(const std::vector<unsigned>& radix) {
     require_range("topology.n", radix.size(), 1, kMaxDimensions);
     require_range("topology.k", std::ranges::min(radix), 1, kMaxRouters);
-    Graph graph{.kind = "flatfly", .host_radix = radix, .family = GraphFamily::flatfly};
+    Graph graph{.kind = "flatfly",
+                .host_radix = radix,
+                .family = GraphFamily::flatfly,
+                .columns = radix.front()};
     graph.description = radix.size() == 1
                             ? fmt::format("1-D flattened butterfly of radix {}", radix.front())
                             : fmt::format("{} flattened butterfly", fmt::join(radix, "x"));

@@ -14,6 +14,15 @@ unsigned dimension_of_edge(const Cube& cube, unsigned edge) {
     return cube.hypercube ? edge : edge / 2;
 }
 
+/// For a graph that has columns.
+unsigned tiles_apart(const Graph& graph, RouterId a, RouterId b) {
+    const auto apart = [](std::uint32_t x, std::uint32_t y) {
+        return std::max(x, y) - std::min(x, y);
+    };
+    return apart(index(a) % graph.columns, index(b) % graph.columns) +
+           apart(index(a) / graph.columns, index(b) / graph.columns);
+}
+
 void require_equal_dies(const Graph& graph, const std::vector<unsigned>& dies) {
     const auto refuse_dies = [&](const std::string& why) {
         refuse("topology.dies is {}; {}", fmt::join(dies, "x"), why);
@@ -45,6 +54,10 @@ unsigned tile_of(const Cube& cube, RouterId router, unsigned dimension) {
 unsigned length_tiles(const Topology& topology, PortId link_port) {
     const std::optional<Cube>& cube = topology.graph().cube;
     const unsigned edge = link_port.port / topology.link().lanes;
+    if (const std::optional<PortId> peer = topology.peer(link_port);
+        peer && topology.graph().columns > 0) {
+        return tiles_apart(topology.graph(), link_port.router, peer->router);
+    }
     if (!cube || dimension_of_edge(*cube, edge) >= cube->radix.size()) {
         return 1;
     }
@@ -62,16 +75,11 @@ LineCut cut_of(const Topology& topology, RouterId router, unsigned edge) {
             link.connected ? coordinate(cube, std::max(router, link.peer), dimension) : 0};
 }
 
-void set_latencies_by_length(Graph& graph, unsigned columns, unsigned tile_cycles) {
-    const auto apart = [](std::uint32_t a, std::uint32_t b) {
-        return std::max(a, b) - std::min(a, b);
-    };
+void set_latencies_by_length(Graph& graph, unsigned tile_cycles) {
     for (std::uint32_t router = 0; router < graph.routers.size(); ++router) {
         for (Edge& edge : graph.routers[router].edges) {
-            const std::uint32_t peer = index(edge.peer);
             if (edge.connected && edge.latency_cycles == 0) {
-                edge.latency_cycles = tile_cycles * (apart(router % columns, peer % columns) +
-                                                     apart(router / columns, peer / columns));
+                edge.latency_cycles = tile_cycles * tiles_apart(graph, RouterId{router}, edge.peer);
             }
         }
     }

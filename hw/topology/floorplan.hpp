@@ -8,7 +8,7 @@ namespace cubenoc {
 /// The router's tile along a dimension. That is its coordinate, unless the torus is folded.
 unsigned tile_of(const Cube& cube, RouterId router, unsigned dimension);
 
-/// The tiles from one end of a link to the other. A graph that is no cube counts 1.
+/// The tiles from one end of a link to the other. A graph without a cube or columns counts 1.
 unsigned length_tiles(const Topology& topology, PortId link_port);
 
 /// Whether some link lies between dies.
@@ -20,9 +20,9 @@ struct LineCut {
 };
 LineCut cut_of(const Topology& topology, RouterId router, unsigned edge);
 
-/// Lays the routers out in rows of `columns`. Each link without a latency of its own then takes
-/// `tile_cycles` for each row and each column between its ends.
-void set_latencies_by_length(Graph& graph, unsigned columns, unsigned tile_cycles);
+/// Each link without a latency of its own takes `tile_cycles` for each row and each column between
+/// its ends. The graph must have columns.
+void set_latencies_by_length(Graph& graph, unsigned tile_cycles);
 
 bool has_die_links(const Graph& graph);
 

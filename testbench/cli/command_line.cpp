@@ -124,6 +124,12 @@ private:
                 !times.empty() && config.state().setting("clock.period_ns") != nullptr) {
                 report.text.insert(report.text.find('\n') + 1, summary_line("Real time", times));
             }
+            if (!report.json.contains("approximations")) {
+                report.json["approximations"] = config.state().imported().approximations;
+            }
+            if (const Json& settings = report.json["approximations"]; !settings.empty()) {
+                report.text.insert(report.text.find('\n') + 1, approximations_line(settings));
+            }
             report.json.emplace("config", config_json(config));
             report.json.emplace("inputs", inputs_json(config));
         }

@@ -29,9 +29,6 @@ public:
         } else {
             synthetic_answer();
         }
-        if (has("approximations.0")) {
-            text_.insert(text_.find('\n') + 1, approximations_line(result_["approximations"]));
-        }
         if (has("workloads")) {
             text_ += workload_lines(result_["workloads"]);
         }

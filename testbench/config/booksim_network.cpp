@@ -98,9 +98,10 @@ void concentrate(BookSimTranslation& from, BookSimNetwork& network) {
     network.link_cycles = from.count("use_noc_latency") == 1 ? side : 1;
 }
 
-void put_lengths(BookSimTranslation& from) {
+void put_lengths(BookSimTranslation& from, BookSimNetwork& network) {
     if (from.count("use_noc_latency") == 1) {
         from.derive("link.latency_by_length", true, "use_noc_latency");
+        network.equal_links = false;
     }
 }
 
@@ -110,16 +111,19 @@ void put_cmesh(BookSimTranslation& from, BookSimNetwork& network, bool express) 
     if (!express) {
         return put_shape(from, "mesh");
     }
+    if (from.count("k") % 2 != 0) {
+        from.fail("k", "express links need an even k; use routing_function = dor_no_express");
+    }
     from.put("topology.kind", "express_mesh", "topology");
     from.put("topology.k", from.count("k"), "k");
-    put_lengths(from);
+    put_lengths(from, network);
 }
 
 void put_flatfly(BookSimTranslation& from, BookSimNetwork& network) {
     constexpr std::int64_t kWidestNearSquare = 3;
     put_shape(from, "flatfly");
     concentrate(from, network);
-    put_lengths(from);
+    put_lengths(from, network);
     from.derive("topology.columns", from.count("x"), "x");
     network.same_coordinates =
         !network.tiled || (from.count("n") == 2 && from.count("x") == from.count("k"));
@@ -138,6 +142,7 @@ void put_dragonfly(BookSimTranslation& from, BookSimNetwork& network) {
     from.put("topology.k", from.count("k"), "k");
     from.derive("link.global_latency_cycles", kGlobalCycles, "topology");
     network.link_cycles = kLocalCycles;
+    network.equal_links = false;
     network.same_coordinates = false;
 }
 
@@ -155,6 +160,7 @@ void put_anynet(BookSimTranslation& from, BookSimNetwork& network) {
              "network_file");
     // BookSim runs these routes although they may deadlock.
     from.derive("run.force", true, "topology");
+    network.equal_links = false;
     network.same_coordinates = false;
 }
 

@@ -21,16 +21,16 @@ std::int64_t put_pipeline(BookSimTranslation& from, const BookSimNetwork& networ
     const std::int64_t depth =
         wanted_route + (speculative ? 0 : std::min<std::int64_t>(of_vc, 1)) + of_switch + traversal;
     const std::int64_t stages = std::clamp<std::int64_t>(depth, 1, kMaxStages);
-    const std::int64_t route = std::clamp<std::int64_t>(
-        wanted_route - std::max<std::int64_t>(depth - stages, 0), 0, stages - 1);
+    const std::int64_t beyond = std::max<std::int64_t>(depth - stages, 0);
+    const std::int64_t route = std::clamp<std::int64_t>(wanted_route - beyond, 0, stages - 1);
     from.put("router.stages", stages, "routing_delay");
     if (route != (stages > 3 ? 1 : 0)) {
         from.derive("router.route_cycles", route, "routing_delay");
     }
     // BookSim's stages of several cycles take no new work until they have finished.
     from.derive("router.pipelined", false, "routing_delay");
-    from.derive("link.latency_cycles",
-                network.link_cycles + std::max<std::int64_t>(depth - stages, 0), "use_noc_latency");
+    from.derive("link.latency_cycles", network.link_cycles + (network.equal_links ? beyond : 0),
+                "use_noc_latency");
 
     const std::string same_time =
         fmt::format("a head takes as long, with router.stages={}", stages);
@@ -46,12 +46,11 @@ std::int64_t put_pipeline(BookSimTranslation& from, const BookSimNetwork& networ
     if (traversal == 0) {
         from.approximate("st_final_delay", same_time + ", but the allocations share a cycle");
     }
-    if (depth > stages) {
+    if (beyond > 0) {
         from.approximate(
             from.count("routing_delay") > traversal ? "routing_delay" : "st_final_delay",
-            fmt::format(
-                "a router has at most {} stages, so the other {} are added to link.latency_cycles",
-                kMaxStages, depth - stages));
+            fmt::format("a router has at most {} stages, so the other {} are {}", kMaxStages,
+                        beyond, network.equal_links ? "added to link.latency_cycles" : "left out"));
     }
     return stages - route;
 }

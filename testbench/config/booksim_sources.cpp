@@ -13,7 +13,6 @@ struct BookSimPackets {
     double mean_flits = 0;
     /// By this BookSim divides a rate that is given in flits.
     double rate_flits = 0;
-    std::int64_t longest_flits = 0;
 };
 
 void put_mix(BookSimTranslation& from, const std::vector<std::string>& kinds,
@@ -28,8 +27,7 @@ BookSimPackets put_sizes(BookSimTranslation& from) {
     }
     if (sizes.size() == 1) {
         from.put("traffic.packet_flits", sizes.front(), "packet_size");
-        return {static_cast<double>(sizes.front()), static_cast<double>(sizes.front()),
-                sizes.front()};
+        return {static_cast<double>(sizes.front()), static_cast<double>(sizes.front())};
     }
     std::vector<std::int64_t> weights =
         from.integers("packet_size_rate", from.own("packet_size_rate"));
@@ -46,7 +44,7 @@ BookSimPackets put_sizes(BookSimTranslation& from) {
         packets += static_cast<double>(weights[kind]);
     }
     put_mix(from, kinds, "packet_size");
-    return {flits / packets, flits / packets, std::ranges::max(sizes)};
+    return {flits / packets, flits / packets};
 }
 
 BookSimPackets put_exchanges(BookSimTranslation& from, const BookSimVnets& vnets, double writes) {
@@ -66,7 +64,6 @@ BookSimPackets put_exchanges(BookSimTranslation& from, const BookSimVnets& vnets
             kinds.push_back(
                 fmt::format("flits={} weight={:.12g} vnet={} reply_flits={} reply_vnet={}", there,
                             share, vnets.of_kind[request], back, vnets.of_kind[request + 1]));
-            packets.longest_flits = std::max({packets.longest_flits, there, back});
         }
         packets.mean_flits += share * static_cast<double>(there + back);
         all_flits += there + back;
@@ -147,17 +144,12 @@ void translate_sources(BookSimTranslation& from, const BookSimVnets& vnets, unsi
         replies ? put_exchanges(from, vnets, std::clamp(from.number("write_fraction"), 0.0, 1.0))
                 : put_sizes(from);
     if (vnets.of_class[number] != 0) {
-        from.put("traffic.vnet", vnets.of_class[number], "class_priority");
+        from.put("traffic.vnet", vnets.of_class[number], "classes");
     }
     if (batch) {
         put_batch(from, classes * (replies ? 2 : 1));
     } else {
         put_load(from, packets);
-    }
-    if (from.count("hold_switch_for_packet") != 0 && packets.longest_flits > 1) {
-        from.approximate(
-            "hold_switch_for_packet", "the switch is allocated flit by flit",
-            "To compare like with like, set hold_switch_for_packet = 0 in both programs");
     }
 }
 

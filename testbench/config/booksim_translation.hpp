@@ -74,6 +74,8 @@ struct BookSimNetwork {
     std::string topology;
     /// Of a link between neighbours.
     std::int64_t link_cycles = 1;
+    /// Every link has that latency.
+    bool equal_links = true;
     /// The routing function divides a packet's VCs into so many parts.
     unsigned vc_classes = 1;
     /// The nodes are numbered by their tiles on the chip, and not router by router.

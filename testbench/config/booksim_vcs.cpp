@@ -68,22 +68,47 @@ std::int64_t divide_by_kind(BookSimTranslation& from, const std::set<std::size_t
     return each;
 }
 
-/// The lowest priority has virtual network 0. Returns the number of them.
-std::int64_t divide_by_priority(BookSimTranslation& from,
-                                const std::vector<std::int64_t>& priorities, BookSimVnets& vnets) {
-    const std::set<std::int64_t> levels(priorities.begin(), priorities.end());
-    const auto count = std::min<std::int64_t>(std::ssize(levels), kMaxVnets);
-    for (std::size_t number = 0; number < priorities.size(); ++number) {
+/// Classes of one value share a virtual network, and the lowest values have number 0. Returns the
+/// number of virtual networks.
+std::int64_t divide_classes(const std::vector<std::int64_t>& values, BookSimVnets& vnets) {
+    const std::set<std::int64_t> distinct(values.begin(), values.end());
+    const auto count = std::min<std::int64_t>(std::ssize(distinct), kMaxVnets);
+    for (std::size_t number = 0; number < values.size(); ++number) {
         const std::int64_t above =
-            std::distance(levels.upper_bound(priorities[number]), levels.end());
+            std::distance(distinct.upper_bound(values[number]), distinct.end());
         vnets.of_class[number] =
             static_cast<unsigned>(std::max<std::int64_t>(count - 1 - above, 0));
     }
+    return count;
+}
+
+/// Each of these two returns the number of VCs of a virtual network, which needs `fewest`.
+std::int64_t divide_by_priority(BookSimTranslation& from,
+                                const std::vector<std::int64_t>& priorities, std::int64_t fewest,
+                                BookSimVnets& vnets) {
+    const std::int64_t count = divide_classes(priorities, vnets);
     for (std::int64_t vnet = 1; vnet < count; ++vnet) {
         from.put(fmt::format("vnet.{}.priority", vnet), vnet, "class_priority");
     }
     from.approximate("priority", "each priority is a virtual network, with its share of the VCs");
-    return count;
+    return std::max(from.count("num_vcs") / count, fewest);
+}
+
+/// A core's classes take turns by flit in BookSim, and here only its virtual networks do. Without
+/// one of their own, short packets would wait for long ones.
+std::int64_t divide_by_size(BookSimTranslation& from, const std::vector<std::int64_t>& flits,
+                            std::int64_t fewest, BookSimVnets& vnets) {
+    const std::int64_t vcs = from.count("num_vcs");
+    BookSimVnets apart = vnets;
+    const std::int64_t each = vcs / divide_classes(flits, apart) / fewest * fewest;
+    if (each == 0 || each == vcs) {
+        return vcs;
+    }
+    vnets = apart;
+    from.approximate(
+        "classes",
+        "classes of different packet sizes are virtual networks, each with its share of the VCs");
+    return each;
 }
 
 /// What the classes ask for.
@@ -94,7 +119,20 @@ struct VcUse {
     bool plain_packets = false;
     /// By class; empty unless they count and differ.
     std::vector<std::int64_t> priorities;
+    /// By class: the size of its longest packet.
+    std::vector<std::int64_t> flits;
 };
+
+std::int64_t longest_flits(const BookSimTranslation& from, bool replies) {
+    if (!replies) {
+        return std::ranges::max(from.integers("packet_size", from.own("packet_size")));
+    }
+    std::int64_t flits = 0;
+    for (const std::string_view kind : kBookSimPacketKinds) {
+        flits = std::max(flits, from.count(fmt::format("{}_size", kind)));
+    }
+    return flits;
+}
 
 VcUse use_of(BookSimTranslation& from, unsigned classes) {
     VcUse use;
@@ -108,6 +146,7 @@ VcUse use_of(BookSimTranslation& from, unsigned classes) {
         if (replies && from.number("write_fraction") > 0) {
             use.kinds.insert({2, 3});
         }
+        use.flits.push_back(longest_flits(from, replies));
         if (from.own("priority") == "class") {
             use.priorities.push_back(from.count("class_priority"));
         }
@@ -130,18 +169,28 @@ BookSimVnets translate_vcs(BookSimTranslation& from, const BookSimNetwork& netwo
     }
     BookSimVnets vnets{.of_class = std::vector<unsigned>(classes)};
     std::int64_t vcs = from.count("num_vcs");
+    // The dragonfly's routing function needs two VCs, and gives them to every kind of packet.
+    const bool dragonfly = network.topology == "dragonflynew";
+    const std::int64_t fewest = dragonfly ? 2 : network.vc_classes;
     if (by_priority) {
-        vcs = std::max<std::int64_t>(
-            vcs / divide_by_priority(from, use.priorities, vnets),
-            std::max(network.vc_classes, network.topology == "dragonflynew" ? 2U : 1U));
-    }
-    // The dragonfly's routing function gives every kind of packet the same VCs.
-    if (!use.kinds.empty() && network.topology != "dragonflynew") {
+        vcs = divide_by_priority(from, use.priorities, fewest, vnets);
+    } else if (use.kinds.empty() && !dragonfly) {
+        vcs = divide_by_size(from, use.flits, fewest, vnets);
+    } else if (!dragonfly) {
         vcs = divide_by_kind(from, use.kinds, vnets);
         if (use.plain_packets) {
             from.approximate("use_read_write",
                              "a class without replies uses only virtual network 0");
         }
+    }
+    if (classes > 1 && vcs > 1 && std::ranges::max(use.flits) > 1 &&
+        std::ranges::max(vnets.of_class) == 0) {
+        from.approximate("classes", "a core's classes take turns by packet, and not by flit");
+    }
+    if (from.count("hold_switch_for_packet") != 0 && std::ranges::max(use.flits) > 1) {
+        from.approximate(
+            "hold_switch_for_packet", "the switch is allocated flit by flit",
+            "To compare like with like, set hold_switch_for_packet = 0 in both programs");
     }
     if (vcs > network.vc_classes && vcs % network.vc_classes != 0) {
         from.approximate(

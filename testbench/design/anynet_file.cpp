@@ -40,7 +40,7 @@ public:
         while (!words.empty()) {
             const Item other = take_item(words);
             const bool timed = !words.empty() && !is_kind(words.front());
-            join(first, other, timed ? take_number(words, "a latency", 1, kMaxLatencyCycles) : 1);
+            join(first, other, timed ? take_number(words, "a latency", 1, kMaxLatencyCycles) : 0);
         }
     }
 
@@ -119,13 +119,13 @@ private:
         }
     }
 
-    /// The way back takes one cycle, unless another line says otherwise.
+    /// The way back has no latency of its own, unless another line gives one.
     void link(std::uint32_t from, std::uint32_t to, unsigned cycles) {
         if (from == to) {
             fail(fmt::format("router {} is linked to itself", from));
         }
         links_[from][to] = cycles;
-        links_[to].try_emplace(from, 1);
+        links_[to].try_emplace(from, 0);
         for (const std::uint32_t end : {from, to}) {
             if (links_[end].size() > kMaxPorts) {
                 fail(fmt::format("router {} has more than {} links", end, kMaxPorts));
@@ -159,7 +159,7 @@ private:
 
     const std::string& file_;
     std::size_t line_ = 0;
-    /// By router, and then by peer: the latency towards that peer.
+    /// By router, and then by peer: the latency towards that peer, as in Edge.
     std::map<std::uint32_t, std::map<std::uint32_t, unsigned>> links_;
     /// By node: its router.
     std::map<std::uint32_t, std::uint32_t> nodes_;
@@ -173,7 +173,7 @@ bool is_anynet(std::string_view text) {
     while (words.empty() && !text.empty()) {
         words = take_words(text);
     }
-    return words.size() > 1 && is_kind(words[0]) && typed::integer(words[1]);
+    return words.size() > 1 && typed::integer(words[1]) && std::ranges::any_of(words, is_kind);
 }
 
 Anynet read_anynet(std::string_view text, const std::string& name) {

@@ -85,7 +85,7 @@ void store_table(const Invocation& call, const Design& whole) {
     }
     const Design& design = functions.front().design;
     if (!properties_of(*design.routing).table) {
-        call.config.refuse("router.routing", "--table needs router.routing=table");
+        call.config.refuse("router.routing", "--table needs router.routing=table or shortest");
     }
     require_table_fits(*design.topology);
     AtomicFile file(call.draft / "table.csv");

@@ -92,10 +92,16 @@ Graph intact_graph(const Config& config) {
 }
 
 void add_lengths(const Config& config, Graph& graph) {
-    if (!graph.cube && config.is_set("link.latency_by_length") &&
-        config.boolean("link.latency_by_length")) {
-        set_latencies_by_length(graph, columns_from(config, graph),
-                                config.integer<unsigned>("link.latency_cycles"));
+    if (graph.cube) {
+        return;
+    }
+    const bool by_length =
+        config.is_set("link.latency_by_length") && config.boolean("link.latency_by_length");
+    if (by_length || config.is_set("topology.columns")) {
+        graph.columns = columns_from(config, graph);
+    }
+    if (by_length) {
+        set_latencies_by_length(graph, config.integer<unsigned>("link.latency_cycles"));
     }
 }
 
@@ -130,14 +136,15 @@ unsigned columns_from(const Config& config, const Graph& graph) {
     if (!config.is("topology.columns", "auto")) {
         return config.integer<unsigned>("topology.columns");
     }
-    if (graph.host_radix.empty() || graph.routers.front().hosts > 1) {
+    const unsigned columns = graph.cube ? graph.cube->radix.front() : graph.columns;
+    if (columns == 0) {
         config.refuse(
             "topology.columns",
             fmt::format("the {} has no rows of its own, so give the number of routers in a row",
                         graph.description));
     }
-    config.resolve("topology.columns", std::to_string(graph.host_radix.front()));
-    return graph.host_radix.front();
+    config.resolve("topology.columns", std::to_string(columns));
+    return columns;
 }
 
 Graph graph_from(const Config& config) {

@@ -32,7 +32,7 @@ const Keys kDesignKeys{
      .applies = "with topology.kind=file"},
     {.name = "topology.columns", .fallback = "auto", .low = 1, .high = kMaxRouters, .words = {"auto"},
      .help = "The routers lie on the chip in rows of so many. auto: the radix of dimension 0.",
-     .applies = "with link.latency_by_length=true or traffic.numbering=tiles"},
+     .applies = "to other topologies than a torus, mesh or hypercube, and with traffic.numbering=tiles"},
 
     {.name = "topology.folded", .type = KeyType::kBoolean, .fallback = "false",
      .help = "Lay each ring out as 0, k-1, 1, k-2 and so on. Wires then span at most two tiles, "

@@ -4,6 +4,7 @@
 
 #include "hw/base/require.hpp"
 #include "testbench/cli/expectation.hpp"
+#include "testbench/config/state.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/design/nanoseconds.hpp"
 #include "testbench/experiment/experiment.hpp"
@@ -85,6 +86,7 @@ Result Monitors::result() const { return Result(json_text(state_->result())); }
 Result Monitors::result(const Config& config) const {
     Json result = state_->result();
     add_nanoseconds(result, config);
+    result["approximations"] = config.state().imported().approximations;
     result["config"] = config_json(config);
     result["inputs"] = inputs_json(config);
     return Result(json_text(result));

@@ -83,6 +83,7 @@ Json Monitor::result(Cycle cycles) const {
     }
     result["config"] = nullptr;
     result["inputs"] = nullptr;
+    result["approximations"] = Json::array();
     result["network"] = network_fields(*fabric_.design().topology);
     result["trees"] = tree_fields(fabric_.design());
     result["notes"] = design_notes(fabric_.design());

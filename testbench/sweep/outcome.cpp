@@ -79,6 +79,14 @@ Json objective_json(const std::optional<Objective>& objective) {
                      : Json();
 }
 
+std::set<std::string> approximations_of(const Json& points) {
+    std::set<std::string> all;
+    for (const Json& point : points) {
+        all.merge(point.value("approximations", std::set<std::string>()));
+    }
+    return all;
+}
+
 }  // namespace
 
 SweepOutcome::SweepOutcome(const Invocation& invocation, const SweepGrid& grid)
@@ -251,6 +259,7 @@ Report SweepOutcome::finish(const HeldFolder* out) {
     Report report{envelope("sweep")};
     Json& sweep = report.json;
     sweep["config"] = std::move(config);
+    sweep["approximations"] = approximations_of(points);
     sweep["varied"] = grid_.keys();
     sweep["columns"] = printed;
     sweep["rank_by"] = objective_json(first);

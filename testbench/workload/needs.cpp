@@ -5,6 +5,7 @@
 
 #include "hw/base/require.hpp"
 #include "testbench/config/key.hpp"
+#include "testbench/config/state.hpp"
 #include "testbench/config/tables.hpp"
 #include "testbench/experiment/mix_keys.hpp"
 #include "testbench/workload/workload.hpp"
@@ -69,6 +70,11 @@ std::vector<std::string> workload_tables(const Config& config) {
         if (std::ranges::count(tables, "traffic") > 0) {
             refuse(
                 "[traffic] is a workload named traffic, and so is [workload.traffic]; rename it");
+        }
+        if (config.state().imported().keys.contains("workload.class0.pattern")) {
+            config.warn(
+                "the keys traffic.* add a workload beside BookSim's classes. To change a class, "
+                "use BookSim's names, or keys such as workload.class0.load");
         }
         tables.emplace(tables.begin());
     }

@@ -66,6 +66,9 @@ TEST_F(BookSimFiles, NameTheirApproximationsInTheResultAndBelowItsFirstLine) {
     EXPECT_EQ(run_with("input_speedup = 2;").json()["approximations"], Json({"input_speedup"}));
     EXPECT_THAT(cubenoc("run my.cfg sample_period=20").out,
                 testing::ContainsRegex("^[^\n]*\n  Approximated  input_speedup"));
+    const std::string sweep =
+        "sweep examples/booksim_mesh.cfg sample_period=20 --vary input_speedup=1,2";
+    EXPECT_THAT(cubenoc(sweep).out, HasSubstr("Approximated  input_speedup"));
 }
 
 TEST_F(BookSimFiles, BecomeAConfigurationThatRepeatsTheRun) {

@@ -81,6 +81,8 @@ struct Graph {
     std::vector<RouterPair> disabled_links;
     /// A program that changes the links of a stock graph must reset it.
     GraphFamily family = GraphFamily::other;
+    /// For a graph that is no cube: its routers lie on the chip in rows of so many. 0 if unknown.
+    unsigned columns = 0;
 };
 
 /// Joins `a` and `b` by a new edge at each.

@@ -117,6 +117,7 @@ TEST(BookSim, OnlyWhatCanMoveAResultIsAnApproximation) {
           {"speculative = 1; sw_allocator = islip(3);", "speculative sw_allocator"},
           {"num_vcs = 3;", "num_vcs"},
           {"classes = 2; priority = class;", ""},
+          {"classes = 2; packet_size = {1,4};", "classes"},
           {"classes = 2; priority = class; class_priority = {0,1};", "priority"},
           {"use_read_write = 1;", "read_request_end_vc"}}) {
         EXPECT_EQ(approximations(statements), listed) << statements;
@@ -129,6 +130,8 @@ TEST(BookSim, ClassesAreWorkloadsAndRangesOfVcsAreVirtualNetworks) {
         "{0.1,0.05};");
     EXPECT_THAT(classes.texts("workload.class0.mix"),
                 testing::ElementsAre("flits=1 weight=3", "flits=5 weight=1"));
+    EXPECT_EQ(classes.integer("workload.class0.vnet"), 1) << "it has the longer packets";
+    EXPECT_EQ(classes.integer("router.vcs"), 16 / 2);
     EXPECT_EQ(classes.real("workload.class0.load"), 0.1 * 2);
     EXPECT_EQ(classes.real("workload.class1.load"), 0.05 * 4);
     const Config replies = exact_with(

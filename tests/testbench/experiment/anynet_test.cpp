@@ -16,7 +16,7 @@ TEST(Anynet, GivesEachDirectionItsLatencyAndEachNodeItsHost) {
         ASSERT_TRUE(is_anynet(text));
         const Anynet listing = read_anynet(text, "net");
         EXPECT_EQ(listing.graph.routers.at(0).edges.at(0).latency_cycles, 15);
-        EXPECT_EQ(listing.graph.routers.at(1).edges.at(0).latency_cycles, 1);
+        EXPECT_EQ(listing.graph.routers.at(1).edges.at(0).latency_cycles, 0);
         EXPECT_THAT(listing.hosts, ElementsAre(1, 2, 0));
         EXPECT_EQ(listing.slow_node, "");
     }
