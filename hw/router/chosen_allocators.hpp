@@ -1,5 +1,6 @@
 // The allocators that `router.vc_allocator` and `router.switch_allocator` name, chosen when the
-// router is built. A router whose allocators are both separable holds those directly.
+// router is built. The plain router holds its separable allocators directly. It also has no route
+// stage and reuses a VC at once, so that its cycle spends no time on any variant.
 #pragma once
 
 #include <variant>
@@ -12,7 +13,9 @@
 namespace cubenoc {
 
 template <Arbiter Kind>
-struct SeparableAllocators {
+struct PlainAllocators {
+    static constexpr bool kPlain = true;
+
     static VcAllocator<Kind> of_vcs(RouterContext& context, unsigned ports) {
         return {context.arena, ports, unicast_vcs(context.design.router)};
     }
@@ -24,6 +27,8 @@ struct SeparableAllocators {
 
 template <Arbiter Kind>
 struct ChosenAllocators {
+    static constexpr bool kPlain = false;
+
     struct OfVcs {
         void submit(const VcRequest& request) {
             std::visit([&](auto& one) { one.submit(request); }, chosen);
@@ -57,7 +62,7 @@ struct ChosenAllocators {
             case AllocatorKind::wavefront:
                 return {WavefrontVcAllocator(context.arena, context.vc_cells, ports, router)};
             default:
-                return {SeparableAllocators<Kind>::of_vcs(context, ports)};
+                return {PlainAllocators<Kind>::of_vcs(context, ports)};
         }
     }
 
@@ -70,7 +75,7 @@ struct ChosenAllocators {
                 return {
                     MatchingAllocator(arena, ports, Wavefront(arena, context.switch_cells, ports))};
             default:
-                return {SeparableAllocators<Kind>::of_switch(context, ports)};
+                return {PlainAllocators<Kind>::of_switch(context, ports)};
         }
     }
 };

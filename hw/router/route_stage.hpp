@@ -19,7 +19,7 @@ public:
 
     /// The head has its output VC, so the next head there begins anew.
     void finish(PortVc input) {
-        if (state_ != nullptr) [[unlikely]] {
+        if (state_ != nullptr) {
             state_->waited(input) = 0;
         }
     }

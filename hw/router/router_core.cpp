@@ -14,7 +14,6 @@ Ports make_ports(RouterContext& context, RouterId id) {
 
 RouterCore::RouterCore(RouterContext& context, RouterId id)
     : inputs_(make_ports<InputPorts>(context, id)),
-      vc_reuse_(context.design.router.vc_reuse),
       outputs_(make_ports<OutputPorts>(context, id)),
       context_(&context),
       route_computer_(context.design, context.classes, id) {
@@ -30,11 +29,11 @@ const Header& RouterCore::front_header(unsigned port, unsigned vc) const {
     return context_->pool[inputs_[port].front(vc)].header;
 }
 
-bool RouterCore::request_vc(PortVc input, Cycle now, VcRequest& request) {
+bool RouterCore::request_vc(PortVc input, VcReuse reuse, Cycle now, VcRequest& request) {
     InputPort in = inputs_[input.port];
     const Candidates route =
         route_computer_.compute(input.port, front_header(input.port, input.vc), now);
-    const auto [port, open_vcs] = PortSelector(outputs_, vc_reuse_).select(route, in.last_output());
+    const auto [port, open_vcs] = PortSelector(outputs_, reuse).select(route, in.last_output());
     if (open_vcs == 0) {
         in.count_busy_vcs();
         return false;
@@ -88,8 +87,9 @@ void RouterCore::list_waiting(std::vector<WaitingVc>& waiting) const {
                             .destination = header.destination};
             if (entry.needs_vc) {
                 const Candidates route = route_computer_.compute(port, header, 0);
-                if (PortSelector(outputs_, vc_reuse_).select(route, in.last_output()).open_vcs !=
-                    0) {
+                if (PortSelector(outputs_, context_->design.router.vc_reuse)
+                        .select(route, in.last_output())
+                        .open_vcs != 0) {
                     continue;
                 }
                 entry.outputs = route.ports | route.adaptive_ports;

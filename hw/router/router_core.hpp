@@ -84,7 +84,7 @@ protected:
 
     /// The head at the front of `input` computes its route, selects a port and picks a VC there.
     /// Returns false, and writes no request, if it finds no VC that is open.
-    bool request_vc(PortVc input, Cycle now, VcRequest& request);
+    bool request_vc(PortVc input, VcReuse reuse, Cycle now, VcRequest& request);
     void grant_vc(const VcRequest& request);
     /// The front flit of `input` leaves its buffer, and spends a credit.
     Departure send(PortVc input, Cycle now);
@@ -101,7 +101,6 @@ private:
     const Header& front_header(unsigned port, unsigned vc) const;
 
     unsigned occupied_vcs_ = 0;
-    VcReuse vc_reuse_;
     OutputPorts outputs_;
     RouterContext* context_;
     RouteComputer route_computer_;

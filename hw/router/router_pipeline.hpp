@@ -57,7 +57,9 @@ private:
         for (VcRequest& request : request_vcs(now)) {
             if (vc_allocator_.decide(request)) {
                 grant_vc(request);
-                route_stage_.finish(request.input);
+                if constexpr (!Allocators::kPlain) {
+                    route_stage_.finish(request.input);
+                }
             } else {
                 inputs_[request.input.port].count_lost_vc();
             }
@@ -67,9 +69,12 @@ private:
     std::span<VcRequest> request_vcs(Cycle now) {
         VcRequest* const first = context().vc_requests.data();
         VcRequest* next = first;
+        const VcReuse reuse =
+            Allocators::kPlain ? VcReuse::tail_sent : context().design.router.vc_reuse;
         for (const unsigned port : Bits{ports_awaiting_vc_}) {
             for (const unsigned vc : Bits{inputs_[port].awaiting_vc()}) {
-                if (route_stage_.step({port, vc}, now) && request_vc({port, vc}, now, *next)) {
+                if ((Allocators::kPlain || route_stage_.step({port, vc}, now)) &&
+                    request_vc({port, vc}, reuse, now, *next)) {
                     vc_allocator_.submit(*next++);
                 }
             }
@@ -158,8 +163,9 @@ template <Arbiter Kind>
 RouterCore& build_pipeline(RouterContext& context, RouterId id) {
     const RouterParameters& router = context.design.router;
     return router.vc_allocator == AllocatorKind::separable &&
-                   router.switch_allocator == AllocatorKind::separable
-               ? build_with<SeparableAllocators<Kind>>(context, id)
+                   router.switch_allocator == AllocatorKind::separable &&
+                   route_cycles(router) == 0 && router.vc_reuse == VcReuse::tail_sent
+               ? build_with<PlainAllocators<Kind>>(context, id)
                : build_with<ChosenAllocators<Kind>>(context, id);
 }
 

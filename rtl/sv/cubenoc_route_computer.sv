@@ -208,7 +208,8 @@ module cubenoc_route_computer #(
       end
     end else begin
       ports_o = core_ports;
-      vcs_o   = EJECTS_IN_CLASS ? vcs_of(vc_class, CLASSES, 1'b0) : '1;
+      vcs_o   = '1;
+      if (EJECTS_IN_CLASS) vcs_o = vcs_of(vc_class, CLASSES, 1'b0);
     end
   end
 

@@ -14,7 +14,7 @@ struct VcRange {
     std::int64_t last = 0;
 
     std::int64_t size() const { return last - first + 1; }
-    auto operator<=>(const VcRange&) const = default;
+    bool operator==(const VcRange&) const = default;
 };
 
 /// A negative end stands for that of the lower half for requests, and of the upper half for
@@ -39,10 +39,12 @@ VcRange range_of(const BookSimTranslation& from, std::size_t kind) {
 /// Ranges that overlap make one virtual network. Returns the mean size of those.
 std::int64_t divide_by_kind(BookSimTranslation& from, const std::set<std::size_t>& kinds,
                             BookSimVnets& vnets) {
-    std::multimap<VcRange, std::size_t> ranges;
+    std::vector<std::pair<VcRange, std::size_t>> ranges;
+    ranges.reserve(kinds.size());
     for (const std::size_t kind : kinds) {
-        ranges.emplace(range_of(from, kind), kind);
+        ranges.emplace_back(range_of(from, kind), kind);
     }
+    std::ranges::stable_sort(ranges, {}, [](const auto& entry) { return entry.first.first; });
     std::vector<VcRange> merged;
     for (const auto& [range, kind] : ranges) {
         if (merged.empty() || merged.back().last < range.first) {

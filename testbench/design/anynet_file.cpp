@@ -7,6 +7,7 @@
 
 #include "hw/base/require.hpp"
 #include "io/typed.hpp"
+#include "traffic/formats/text.hpp"
 
 namespace cubenoc {
 namespace {
@@ -14,7 +15,8 @@ namespace {
 /// Takes the first line off `text`. Returns its words in lower case, without a comment.
 std::vector<std::string> take_words(std::string_view& text) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    std::string_view line = typed::without_byte_order_mark(text.substr(0, end));
+    const std::string plain = with_plain_spaces(text.substr(0, end));
+    std::string_view line = plain;
     text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
     line = line.substr(0, std::min(line.find('#'), line.find("//")));
     std::vector<std::string> words;

@@ -57,10 +57,9 @@ PacketMix peek_mix(const Config& config, unsigned packet_flits) {
     if (!config.is_set("traffic.mix")) {
         return {};
     }
-    const Config copy = config;
-    const TrafficKind kind = traffic_kind(copy);
+    const TrafficKind kind = traffic_kind(Config(config));
     return kind == TrafficKind::synthetic || kind == TrafficKind::burst
-               ? mix_from(copy, packet_flits)
+               ? mix_from(Config(config), packet_flits)
                : PacketMix();
 }
 
