@@ -127,9 +127,7 @@ private:
             if (!report.json.contains("approximations")) {
                 report.json["approximations"] = config.state().imported().approximations;
             }
-            if (const Json& settings = report.json["approximations"]; !settings.empty()) {
-                report.text.insert(report.text.find('\n') + 1, approximations_line(settings));
-            }
+            add_approximations_line(report.text, report.json["approximations"]);
             report.json.emplace("config", config_json(config));
             report.json.emplace("inputs", inputs_json(config));
         }

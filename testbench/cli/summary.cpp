@@ -213,10 +213,14 @@ std::string throughput_bound_line(const Json& result) {
                              display_value(throughput.at("bound_by"))));
 }
 
-std::string approximations_line(const Json& settings) {
-    return summary_line("Approximated",
-                        fmt::format("{}; the figures may differ from BookSim's",
-                                    fmt::join(settings.get<std::vector<std::string>>(), ", ")));
+void add_approximations_line(std::string& summary, const Json& settings) {
+    if (!settings.empty()) {
+        summary.insert(
+            summary.find('\n') + 1,
+            summary_line("Approximated",
+                         fmt::format("{}; the figures may differ from BookSim's",
+                                     fmt::join(settings.get<std::vector<std::string>>(), ", "))));
+    }
 }
 
 std::string note_lines(const Json& notes) {

@@ -102,8 +102,9 @@ std::int64_t divide_by_size(BookSimTranslation& from, const std::vector<std::int
                             std::int64_t fewest, BookSimVnets& vnets) {
     const std::int64_t vcs = from.count("num_vcs");
     BookSimVnets apart = vnets;
-    const std::int64_t each = vcs / divide_classes(flits, apart) / fewest * fewest;
-    if (each == 0 || each == vcs) {
+    const std::int64_t sizes = divide_classes(flits, apart);
+    const std::int64_t each = vcs / sizes / fewest * fewest;
+    if (sizes == 1 || each == 0) {
         return vcs;
     }
     vnets = apart;

@@ -97,7 +97,8 @@ void add_lengths(const Config& config, Graph& graph) {
     }
     const bool by_length =
         config.is_set("link.latency_by_length") && config.boolean("link.latency_by_length");
-    if (by_length || config.is_set("topology.columns")) {
+    if (by_length ||
+        (config.is_set("topology.columns") && !config.is("topology.columns", "auto"))) {
         graph.columns = columns_from(config, graph);
     }
     if (by_length) {

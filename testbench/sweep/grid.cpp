@@ -182,6 +182,9 @@ std::string SweepGrid::description(std::size_t point) const {
                 }
             }
         }
+        for (const std::string& setting : settled.state().imported().approximations) {
+            text += "\n" + setting;
+        }
         return text;
     } catch (const InvalidInput& error) {
         return error.what();

@@ -1,4 +1,5 @@
 #include "testbench/sweep/outcome.hpp"
+#include "testbench/cli/summary.hpp"
 
 #include <fmt/format.h>
 
@@ -273,6 +274,7 @@ Report SweepOutcome::finish(const HeldFolder* out) {
     constexpr std::size_t kScreenRows = 24;
     const bool stored = complete() && out != nullptr;
     report.text = sweep_table(sweep, stored ? kScreenRows : SIZE_MAX);
+    add_approximations_line(report.text, sweep["approximations"]);
     if (stored) {
         write_file(out->draft() / "points.csv", points_csv(sweep, recorded));
         write_file(out->draft() / "result.json", json_text(sweep));
