@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "hw/base/arithmetic.hpp"
+#include "hw/routing/properties.hpp"
 #include "rtl/cosim/rtl_devices.hpp"
 
 namespace cubenoc {
@@ -18,14 +19,22 @@ Recipe recipe_of(std::string kind, const SvModule& module, std::vector<PinDeclar
 
 }  // namespace
 
+RtlSources sources_for(const Design& design, const RouterChoice& choice) {
+    RtlSources sources = choice.sources;
+    if (!sources.files.empty() && choice.top == RouterChoice().top &&
+        contract_version(design) == 1 && properties_of(*design.routing).ties != Ties::both) {
+        sources.defines.emplace("CUBENOC_VERSION_1_BLOCKS", "1");
+    }
+    return sources;
+}
+
 Recipe router_recipe(const Design& design, const FlitShape& shape, const RouterChoice& choice,
                      RouterId router) {
     const HeaderLayout& layout = *shape.layout;
     Recipe recipe = recipe_of("router", router_module(design, layout, router),
                               PortVectors::declare(design.topology->ports(router), shape));
     recipe.top = choice.top;
-    recipe.sources = choice.sources;
-    recipe.takes_older_modules = !choice.sources.files.empty() && contract_version(design) == 1;
+    recipe.sources = sources_for(design, choice);
     if (!choice.compared) {
         recipe.needed_by = {
             {"MEMORIES", "a memory beside cores that share a port or have several"},

@@ -17,6 +17,10 @@ struct RouterChoice {
     bool compared = false;
 };
 
+/// The user's. Where the design needs nothing newer, they also make the stock router fit blocks
+/// that were written for version 1 of the contract.
+RtlSources sources_for(const Design& design, const RouterChoice& choice);
+
 /// How to build one router of a design, whose pins have `shape`.
 Recipe router_recipe(const Design& design, const FlitShape& shape, const RouterChoice& choice,
                      RouterId router);

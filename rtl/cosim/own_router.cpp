@@ -142,7 +142,7 @@ NetworkSources own_network_sources(const Design& design, const HeaderLayout& lay
         }
     };
     add_library(true);
-    OwnCopies(choice.sources, findings).add_to(sources.tree);
+    OwnCopies(sources_for(design, choice), findings).add_to(sources.tree);
     add_library(false);
     return sources;
 }

@@ -19,9 +19,6 @@ namespace {
 using Names = std::vector<std::string>;
 
 constexpr const char* kDefinesFile = "defines.svh";
-constexpr const char* kWaiversFile = "waivers.vlt";
-constexpr const char* kOlderModulesWaiver =
-    "`verilator_config\nlint_off -rule PINNOTFOUND -file \"sv/*\"\n";
 constexpr const char* kPinsHeader = "Vtop.h";
 constexpr const char* kFilesRecord = "Vtop__verFiles.dat";
 // An entry keeps these two lists of names, one a line.
@@ -178,9 +175,6 @@ private:
         }
         words.insert(words.end(), recipe_.sources.options.begin(), recipe_.sources.options.end());
         words.insert(words.end(), stage_.options().begin(), stage_.options().end());
-        if (recipe_.takes_older_modules) {
-            words.emplace_back(kWaiversFile);
-        }
         words.insert(words.end(), {"-Isv", kDefinesFile});
         const Names files = source_order();
         words.insert(words.end(), files.begin(), files.end());
@@ -191,7 +185,6 @@ private:
     Names run_verilator(const std::filesystem::path& draft) const {
         Names library = unpack("sv", draft);
         write_file(draft / kDefinesFile, defines_text(recipe_.sources));
-        write_file(draft / kWaiversFile, kOlderModulesWaiver);
         stage_.make_links(draft);
         ToolRun run = run_tool(kVerilator, arguments(), draft);
         const Names undeclared = undeclared_parameters(run.output);

@@ -24,9 +24,6 @@ struct Recipe {
     /// Compiled before the library's own SystemVerilog.
     RtlSources sources;
     Instruments instruments;
-    /// A user's module that replaces one of the library's may lack its newer parameters and pins,
-    /// because the design leaves them at rest.
-    bool takes_older_modules = false;
 };
 
 /// What Verilator finds out about a recipe's module.

@@ -108,8 +108,11 @@ module cubenoc_input_port #(
     assign output_vcs[v] = VC_BITS'(VNET * VCS) + VC_BITS'(output_vc);
 
     cubenoc_input_vc #(
+`ifndef CUBENOC_VERSION_1_BLOCKS
+        .ROUTE_CYCLES(ROUTE_CYCLES), .MATCHING(MATCHING),
+`endif
         .PORTS(PORTS), .VCS(VCS), .STAGES(STAGES), .PORT_CHOICE(PORT_CHOICE), .ADAPTIVE(ADAPTIVE),
-        .ROOM_BITS(ROOM_BITS), .ROUTE_CYCLES(ROUTE_CYCLES), .MATCHING(MATCHING)
+        .ROOM_BITS(ROOM_BITS)
     ) u_vc (
         .clk_i,
         .rst_ni,
@@ -123,8 +126,10 @@ module cubenoc_input_port #(
         .has_credit_i     (has_credit_i[VNET*PORTS*VCS+:PORTS*VCS]),
         .available_i      (available_i[VNET*PORTS*VCS+:PORTS*VCS]),
         .room_i           (room_i[VNET*PORTS*ROOM_BITS+:PORTS*ROOM_BITS]),
+`ifndef CUBENOC_VERSION_1_BLOCKS
         .route_busy_i,
         .routing_o        (routing_o[v]),
+`endif
         .vc_request_o     (vc_request_o[v]),
         .vc_request_port_o(vc_request_port_o[v*PORT_BITS+:PORT_BITS]),
         .vc_request_vc_o  (vc_request_vc_o[v*REQUEST_BITS+:REQUEST_BITS]),

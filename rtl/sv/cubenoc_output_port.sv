@@ -69,7 +69,12 @@ module cubenoc_output_port #(
 
   assign free_o = TAIL_CREDIT ? free_q & drained : free_q;
 
-  cubenoc_credit_counter #(.VCS(V), .BUFFER_FLITS(BUFFER_FLITS), .BYPASS(BYPASS)) u_credits (
+  cubenoc_credit_counter #(
+`ifndef CUBENOC_VERSION_1_BLOCKS
+      .BYPASS(BYPASS),
+`endif
+      .VCS(V), .BUFFER_FLITS(BUFFER_FLITS)
+  ) u_credits (
       .spend_i   (send_i),
       .spend_vc_i(send_vc_i),
       .credits_o (credits),

@@ -106,14 +106,19 @@ module cubenoc_route_computer #(
     logic unused_address;
 
     cubenoc_table_routing #(
+`ifndef CUBENOC_VERSION_1_BLOCKS
+        .GUIDED(VARIANT == cubenoc_pkg::VARIANT_GUIDED),
+`endif
         .PORT(PORT), .PORTS(PORTS), .LINK_PORTS(LINK_PORTS), .CLASSES(TABLE_CLASSES),
         .ADAPTIVE(TABLE_ADAPTIVE), .ADDRESS_BITS(ADDRESS_BITS), .CORE_BITS(CORE_BITS),
         .CLASS_BITS(CLASS_BITS), .TABLE_BITS(TABLE_BITS), .TABLE_BY_CORE(TABLE_BY_CORE),
-        .TABLE_BY_INPUT(TABLE_BY_INPUT), .GUIDED(VARIANT == cubenoc_pkg::VARIANT_GUIDED)
+        .TABLE_BY_INPUT(TABLE_BY_INPUT)
     ) u_routing (
         .table_i,
         .destination_i   (destination),
+`ifndef CUBENOC_VERSION_1_BLOCKS
         .intermediate_i  (ADDRESS_BITS'(header_i >> INTERMEDIATE_LSB)),
+`endif
         .core_i          (core),
         .class_i         (vc_class),
         .ports_o         (routed_ports),
@@ -128,10 +133,13 @@ module cubenoc_route_computer #(
     logic unused_bits;
 
     cubenoc_cube_routing #(
+`ifndef CUBENOC_VERSION_1_BLOCKS
+        .BOTH_LINKS(BOTH_LINKS), .DIRECTION(DIRECTION), .DIMENSION_ORDER(DIMENSION_ORDER),
+        .VARIANT(VARIANT),
+`endif
         .PORT(PORT), .LINK_PORTS(LINK_PORTS), .LANES(LANES), .ROUTING(ROUTING), .CUBE(CUBE),
         .DIMENSIONS(DIMENSIONS), .RADIX(RADIX), .ADDRESS_BITS(ADDRESS_BITS),
-        .RANDOM_TIES(TIE_BITS > 0), .BOTH_LINKS(BOTH_LINKS), .DIRECTION(DIRECTION),
-        .DIMENSION_ORDER(DIMENSION_ORDER), .VARIANT(VARIANT)
+        .RANDOM_TIES(TIE_BITS > 0)
     ) u_routing (
         .address_i,
         .destination_i   (destination),

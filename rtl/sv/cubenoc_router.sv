@@ -23,6 +23,9 @@
 // crossbar. Fewer stages cut the latency in cycles and lengthen the critical path. Without
 // PIPELINED, route computation and switch traversal each take new work only when they are idle.
 //
+// With CUBENOC_VERSION_1_BLOCKS defined, the blocks get only the parameters and pins that they had in
+// version 1 of the contract, so that a user's block of that version can stand in for one.
+//
 // No output follows an input within a cycle, so routers can be joined without a combinational loop.
 // The router learns its position from two straps, so that one build serves every router of a shape.
 module cubenoc_router #(
@@ -192,6 +195,11 @@ module cubenoc_router #(
 
     for (genvar f = 0; f < FUNCTIONS; f++) begin : g_function
       cubenoc_route_computer #(
+`ifndef CUBENOC_VERSION_1_BLOCKS
+          .BOTH_LINKS(BOTH_LINKS), .DIRECTION(cubenoc_pkg::of_function(DIRECTION, f)),
+          .DIMENSION_ORDER(DIMENSION_ORDER[64*f+:64]), .TABLE_CLASSES(TABLE_CLASSES),
+          .TABLE_ADAPTIVE(ADAPTIVE), .VARIANT(cubenoc_pkg::of_function(ROUTING_VARIANT, f)),
+`endif
           .PORT(p), .PORTS(PORTS), .LINK_PORTS(LINK_PORTS), .LANES(LANES), .CORE_PORTS(CORE_PORTS),
           .SHARED(SHARED), .VCS(VCS), .ROUTING(cubenoc_pkg::of_function(ROUTING, f)),
           .CLASSES(cubenoc_pkg::of_function(CLASSES, f)), .ADAPTIVE(ADAPTIVE_FUNCTIONS[f]),
@@ -199,10 +207,7 @@ module cubenoc_router #(
           .ROUTE_CLASSES(ROUTE_CLASSES), .TABLE_BITS(PART_BITS), .TABLE_BY_CORE(TABLE_BY_CORE),
           .TABLE_BY_INPUT(TABLE_BY_INPUT), .HEADER_BITS(HEADER_BITS), .CORE_BITS(CORE_BITS),
           .EJECT_BITS(EJECT_BITS), .CLASS_BITS(CLASS_BITS), .ADDRESS_BITS(ADDRESS_BITS),
-          .TIE_BITS(TIE_BITS), .INTERMEDIATE_BITS(INTERMEDIATE_BITS), .HOP_PORT_BITS(HOP_PORT_BITS),
-          .BOTH_LINKS(BOTH_LINKS), .DIRECTION(cubenoc_pkg::of_function(DIRECTION, f)),
-          .DIMENSION_ORDER(DIMENSION_ORDER[64*f+:64]), .TABLE_CLASSES(TABLE_CLASSES),
-          .TABLE_ADAPTIVE(ADAPTIVE), .VARIANT(cubenoc_pkg::of_function(ROUTING_VARIANT, f))
+          .TIE_BITS(TIE_BITS), .INTERMEDIATE_BITS(INTERMEDIATE_BITS), .HOP_PORT_BITS(HOP_PORT_BITS)
       ) u_route (
           .address_i,
           .table_i         (table_i[(HAS_TABLE ? f : 0)*PART_BITS+:PART_BITS]),
@@ -301,9 +306,12 @@ module cubenoc_router #(
     end
 
     cubenoc_input_port #(
+`ifndef CUBENOC_VERSION_1_BLOCKS
+        .ROUTE_CYCLES(ROUTE_CYCLES), .MATCHING(MATCHING),
+`endif
         .PORTS(PORTS), .VCS(VCS), .VNETS(VNETS), .BUFFER_FLITS(BUFFER_FLITS), .FLIT_BITS(FLIT_BITS),
         .STAGES(SWITCHING_STAGES), .PORT_CHOICE(PORT_CHOICE), .ADAPTIVE(ADAPTIVE),
-        .ROOM_BITS(ROOM_BITS), .ROUTE_CYCLES(ROUTE_CYCLES), .MATCHING(MATCHING)
+        .ROOM_BITS(ROOM_BITS)
     ) u_port (
         .clk_i,
         .rst_ni,
@@ -320,8 +328,10 @@ module cubenoc_router #(
         .has_credit_i         (has_credit),
         .available_i          (available),
         .room_i               (room),
+`ifndef CUBENOC_VERSION_1_BLOCKS
         .route_busy_i         (!PIPELINED && routing != '0),
         .routing_o            (routing[p*V+:V]),
+`endif
         .vc_request_o         (request),
         .vc_request_port_o    (request_port),
         .vc_request_vc_o      (request_vc),
@@ -411,9 +421,11 @@ module cubenoc_router #(
     assign winner = send_input[p*PORT_BITS+:PORT_BITS];
 
     cubenoc_output_port #(
+`ifndef CUBENOC_VERSION_1_BLOCKS
+        .TAIL_CREDIT(TAIL_CREDIT), .BYPASS(BYPASS),
+`endif
         .PORTS(PORTS), .VCS(VCS), .VNETS(VNETS), .BUFFER_FLITS(BUFFER_FLITS),
-        .STAGES(SWITCHING_STAGES), .ESCAPE_VCS(ESCAPE_VCS), .ROOM_BITS(ROOM_BITS),
-        .TAIL_CREDIT(TAIL_CREDIT), .BYPASS(BYPASS)
+        .STAGES(SWITCHING_STAGES), .ESCAPE_VCS(ESCAPE_VCS), .ROOM_BITS(ROOM_BITS)
     ) u_port (
         .clk_i,
         .rst_ni,

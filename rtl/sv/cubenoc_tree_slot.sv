@@ -159,7 +159,12 @@ module cubenoc_tree_slot #(
     assign picked[o] = forks ? winner : '0;
     assign flits_o[o*FLIT_BITS+:FLIT_BITS] = result_wanted[o] ? result : front_of[input_port];
 
-    cubenoc_credit_counter #(.VCS(1), .BUFFER_FLITS(BUFFER_FLITS), .BYPASS(BYPASS)) u_credits (
+    cubenoc_credit_counter #(
+`ifndef CUBENOC_VERSION_1_BLOCKS
+        .BYPASS(BYPASS),
+`endif
+        .VCS(1), .BUFFER_FLITS(BUFFER_FLITS)
+    ) u_credits (
         .clk_i,
         .rst_ni,
         .spend_i       (send_i[o]),

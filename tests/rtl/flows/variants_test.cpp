@@ -1,6 +1,9 @@
 // Each variant of the RTL against the model, and the ways to use co-simulation.
 #include <cubenoc/testbench.hpp>
 
+#include <cstring>
+
+#include "io/files.hpp"
 #include "tests/rtl/flows/rings.hpp"
 
 namespace cubenoc::test {
@@ -110,6 +113,26 @@ TEST_F(Cosim, GivesEachDirectionOfALinkItsOwnLatency) {
         EXPECT_EQ(outcome(result(run + duplex + " cosim.rtl=network")), model);
         EXPECT_EQ(outcome(result(run + duplex + " run.structural=true")), model);
     }
+}
+
+TEST_F(Cosim, TakesBlocksThatLackTheParametersOfVersion2IntoTheStockRouter) {
+    std::string list;
+    for (const auto& [block, parameter] : {std::pair("input_port", "bit MATCHING"),
+                                           {"credit_counter", "bit BYPASS"},
+                                           {"cube_routing", "int           VARIANT"}}) {
+        const std::string file = std::string("cubenoc_") + block + ".sv";
+        std::string text = read_file(CUBENOC_SOURCE_DIR "/rtl/sv/" + file);
+        folder.write(file, text.replace(text.rfind("parameter ", text.find(parameter)),
+                                        std::strlen("parameter "), "localparam"));
+        list += file + '\n';
+    }
+    folder.write("blocks.f", list);
+    const std::string run = "run" + kRing + "traffic.packets=20 ";
+    EXPECT_EQ(outcome(result(run + "cosim.sources=blocks.f cosim.lockstep=true")),
+              outcome(result(run)));
+    EXPECT_THAT(
+        result(run + "cosim.sources=blocks.f router.credit_cycles=0", 2)["error"]["message"],
+        HasSubstr("cannot compile"));
 }
 
 TEST_F(Cosim, RefusesARouterThatLacksAVariantsParameter) {
