@@ -17,8 +17,7 @@ void validate_pipeline(const RouterParameters& router) {
     if (bypasses_credits(router) && traversal_cycles(router) == 0) {
         refuse(
             "router.credit_cycles is 0; a router that switches a flit in one stage needs 1 or "
-            "more, "
-            "or its outputs would follow its inputs within a cycle");
+            "more, or its outputs would follow its inputs within a cycle");
     }
 }
 

@@ -11,7 +11,6 @@ unsigned tile_of(const Cube& cube, RouterId router, unsigned dimension);
 /// The tiles from one end of a link to the other. A graph without a cube or columns counts 1.
 unsigned length_tiles(const Topology& topology, PortId link_port);
 
-/// Whether some link lies between dies.
 /// Where an edge of a mesh or hypercube cuts its line of routers.
 struct LineCut {
     unsigned dimension = 0;
@@ -24,6 +23,7 @@ LineCut cut_of(const Topology& topology, RouterId router, unsigned edge);
 /// its ends. The graph must have columns.
 void set_latencies_by_length(Graph& graph, unsigned tile_cycles);
 
+/// Whether some link lies between dies.
 bool has_die_links(const Graph& graph);
 
 /// A cube on one die, without holes.

@@ -13,9 +13,9 @@ std::string run_summary(const Json& result);
 std::string summary_line(std::string_view label, std::string_view content);
 
 std::string throughput_bound_line(const Json& result);
-/// A line for each sentence in a list.
 /// Puts it below the first line, unless the list is empty.
 void add_approximations_line(std::string& summary, const Json& settings);
+/// A line for each sentence in a list.
 std::string note_lines(const Json& notes);
 
 /// A field for a person: "12,345", "27.31", text as it is, and "-" for null.

@@ -38,8 +38,7 @@ void refuse_foreign_file(std::string_view text, const std::filesystem::path& nam
              lines.find(fmt::format("\n{}", kind.mark)) != std::string::npos)) {
             refuse(
                 "{}: it is {}. cubenoc reads its own TOML files and BookSim's files; `cubenoc "
-                "keys` "
-                "lists the keys in which to describe the same network",
+                "keys` lists the keys in which to describe the same network",
                 name.string(), kind.what);
         }
     }

@@ -1,5 +1,4 @@
 #include "testbench/sweep/outcome.hpp"
-#include "testbench/cli/summary.hpp"
 
 #include <fmt/format.h>
 
@@ -10,6 +9,7 @@
 #include "io/files.hpp"
 #include "io/typed.hpp"
 #include "testbench/cli/failure.hpp"
+#include "testbench/cli/summary.hpp"
 #include "testbench/report/report.hpp"
 #include "testbench/sweep/curves.hpp"
 #include "testbench/sweep/tables.hpp"
