@@ -90,6 +90,8 @@ void AtomicFile::commit() {
     stream_.close();
     check();
     std::filesystem::rename(draft_, path_);
+    // The name is then free for a later draft of the same file.
+    draft_.clear();
 }
 
 void AtomicFile::check() const {

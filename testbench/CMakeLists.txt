@@ -1,11 +1,13 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 cubenoc_library(testbench EXCLUDE program)
 target_link_libraries(cubenoc_testbench
     PUBLIC cubenoc::hw cubenoc::traffic cubenoc::rtl cubenoc::tlm
-    PRIVATE cubenoc::io CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+    PRIVATE cubenoc::io CLI11::CLI11 nlohmann_json::nlohmann_json pugixml::pugixml
+            tomlplusplus::tomlplusplus)
 target_compile_definitions(cubenoc_testbench PRIVATE CUBENOC_VERSION="${PROJECT_VERSION}")
 
 add_executable(cubenoc program/main.cpp)

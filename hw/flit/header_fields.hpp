@@ -123,6 +123,13 @@ inline constexpr std::size_t kHeaderRow = [] {
     return found;
 }();
 
+/// The source, the message and the offset.
+using FlitIdentity = std::tuple<CoreId, std::uint32_t, std::uint32_t>;
+
+inline FlitIdentity identity_of(const Header& header) {
+    return {header.source, header.message, header.offset};
+}
+
 struct Difference {
     std::string field;
     std::string expected;

@@ -50,6 +50,9 @@ public:
         return {vnet_, core, vc, head, tail};
     }
 
+    /// The next head then favours the VC after this one.
+    void pass_over(unsigned vc) { vc_arbiter_.grant(vc); }
+
 private:
     /// Within a packet these two leave only its own core and VC to choose.
     PortMask cores_ = ~PortMask{0};

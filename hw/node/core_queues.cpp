@@ -60,7 +60,7 @@ void CoreQueues::push(std::uint32_t site, Outgoing& outgoing) {
     outgoing.next_stream = std::exchange(oldest, &outgoing);
     if (queue.front == nullptr) {
         queue.front = &outgoing;
-    } else if (!queue.front->within_packet()) {
+    } else if (!queue.held && !queue.front->within_packet()) {
         // So the turns do not depend on the order in which streams send within one cycle.
         queue.choose_front();
     }
@@ -72,6 +72,7 @@ bool CoreQueues::end_packet(std::uint32_t site, unsigned core, unsigned vnet) {
     Queue& queue = queues_[queue_of(site, core, vnet)];
     Outgoing& sent = *queue.front;
     queue.turn = sent.stream() + 1U;
+    queue.held = false;
     if (sent.packet_end < sent.flits) {
         sent.begin_packet(sent.packet_end);
         queue.choose_front();

@@ -75,6 +75,10 @@ public:
         Outgoing& outgoing = front(site, core, vnet);
         return ++outgoing.header.offset == outgoing.packet_end && end_packet(site, core, vnet);
     }
+    /// Until its packet has ended, that message keeps its turn against those that are pushed.
+    void hold_front(std::uint32_t site, unsigned core, unsigned vnet) {
+        queues_[queue_of(site, core, vnet)].held = true;
+    }
     void clear();
 
     /// The queues of one interface, as its Injector reads them.
@@ -105,6 +109,7 @@ private:
         Outgoing* streams = nullptr;
         /// The next packet is of the first stream from this number on, or else of the lowest.
         unsigned turn = 0;
+        bool held = false;
 
         /// Where the list of streams has, or would have, the first one from `stream` on.
         Outgoing*& from(unsigned stream);

@@ -48,6 +48,8 @@ public:
 
     /// Moves the flit that an interface injects from its core's queue into `pool`.
     FlitRef take(std::uint32_t site, const Injection& injection, FlitPool& pool, Cycle now);
+    /// The next flit of that queue has been offered, and so stays its next flit.
+    void hold_front(std::uint32_t site, unsigned vnet) { queues_.hold_front(site, 0, vnet); }
     /// Reports the messages that have left their queues. It follows the cycle's injections, so that
     /// what the observers send in turn waits for the next cycle at every interface.
     void report_injected(Cycle now);

@@ -3,18 +3,11 @@
 #include <cubenoc/random.hpp>
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
+#include "hw/flit/header_fields.hpp"
+
 namespace cubenoc {
-
-namespace {
-
-auto identity(const Header& header) {
-    return std::tie(header.source, header.message, header.offset);
-}
-
-}  // namespace
 
 std::uint32_t& PinBoundary::bucket(const Header& header) {
     const std::uint64_t hash =
@@ -53,7 +46,8 @@ std::optional<FlitRef> PinBoundary::leave(const FlitPins& pins, bool on_tree) {
         return flit;
     }
     std::uint32_t* found = &bucket(pins.header);
-    while (*found != kNone && identity(pool_[{*found, false}].header) != identity(pins.header)) {
+    while (*found != kNone &&
+           identity_of(pool_[{*found, false}].header) != identity_of(pins.header)) {
         found = &next_[*found];
     }
     if (*found == kNone) {

@@ -25,28 +25,35 @@ bool PinTerminals::eject(std::uint32_t site, InterfaceDevice& device, Cycle now)
         return terminals_.stalled(core, vnet, now);
     });
     device.eject(pins);
-    if (!pins.arrival.valid) {
-        return false;
+    if (pins.arrival.valid) {
+        deliver(site, pins.arrival, now);
     }
+    return pins.arrival.valid;
+}
+
+void PinTerminals::deliver(std::uint32_t site, const FlitPins& arrival, Cycle now) {
+    const InterfaceSite& at = terminals_.sites()[site];
     const std::optional<FlitRef> flit =
-        boundary_.leave(pins.arrival, pins.arrival.vc >= unicast_vcs(at.parameters));
-    if (!flit || pins.arrival.vc >= port_vcs(at.parameters)) {
-        throw ProtocolError(
-            fmt::format("cycle {}, core {}: {} arrives{}", now, index(at.first_core),
-                        flit_name(pins.arrival.header),
-                        flit ? " on a VC that does not exist" : ", but is not in the network"));
+        boundary_.leave(arrival, arrival.vc >= unicast_vcs(at.parameters));
+    if (!flit || arrival.vc >= port_vcs(at.parameters)) {
+        throw ProtocolError(fmt::format(
+            "cycle {}, core {}: {} arrives{}", now, index(at.first_core), flit_name(arrival.header),
+            flit ? " on a VC that does not exist" : ", but is not in the network"));
     }
-    terminals_.deliver(site, pins.arrival.vc, pool_, *flit, now);
-    return true;
+    terminals_.deliver(site, arrival.vc, pool_, *flit, now);
 }
 
 bool PinTerminals::inject(std::uint32_t site, InterfaceDevice& device, Cycle now) {
     const std::optional<Injection> taken = terminals_.queues().offer(site, device, pins_[site]);
     if (taken) {
-        boundary_.enter(terminals_.take(site, *taken, pool_, now),
-                        taken->vnet >= terminals_.sites()[site].parameters.vnets);
+        take(site, *taken, now);
     }
     return taken.has_value();
+}
+
+void PinTerminals::take(std::uint32_t site, const Injection& injection, Cycle now) {
+    boundary_.enter(terminals_.take(site, injection, pool_, now),
+                    injection.vnet >= terminals_.sites()[site].parameters.vnets);
 }
 
 }  // namespace cubenoc

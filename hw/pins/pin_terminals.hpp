@@ -16,6 +16,10 @@ public:
     bool eject(std::uint32_t site, InterfaceDevice& device, Cycle now);
     bool inject(std::uint32_t site, InterfaceDevice& device, Cycle now);
 
+    /// The same for a port that has no interface: that flit arrives, or that offer is taken.
+    void deliver(std::uint32_t site, const FlitPins& arrival, Cycle now);
+    void take(std::uint32_t site, const Injection& injection, Cycle now);
+
     /// Every flit that was injected has arrived.
     bool empty() const { return boundary_.empty() && terminals_.on_trees().in_flight() == 0; }
     void reset();

@@ -1,5 +1,7 @@
 #include "rtl/cosim/bundles.hpp"
 
+#include <fmt/core.h>
+
 namespace cubenoc {
 namespace {
 
@@ -8,6 +10,33 @@ std::string pin_name(const std::string& prefix, const char* field, bool input) {
 }
 
 }  // namespace
+
+std::vector<PortSignal> port_signals(const FlitShape& shape, FlowControl flow_control) {
+    std::vector<PortSignal> signals{{"flit_valid"}, {"flit_vc", shape.vc_bits}};
+    if (shape.own) {
+        signals.push_back({"flit", shape.own->bits(), true});
+    } else {
+        signals.push_back({"flit_header", shape.layout->bits(), true});
+        signals.push_back({"flit_payload", 8 * shape.flit_bytes, true});
+    }
+    if (flow_control == FlowControl::credit) {
+        signals.insert(signals.end(), {{"credit_valid"}, {"credit_vc", shape.vc_bits}});
+    } else {
+        signals.push_back({"flit_ready", shape.vcs});
+    }
+    return signals;
+}
+
+std::vector<PinDeclaration> port_pins(unsigned ports, const FlitShape& shape,
+                                      FlowControl flow_control) {
+    std::vector<PinDeclaration> pins{{"clk_i"}, {"rst_ni"}};
+    for (const bool input : {true, false}) {
+        for (const PortSignal& signal : port_signals(shape, flow_control)) {
+            pins.push_back({signal.pin(input), input, ports * signal.bits});
+        }
+    }
+    return pins;
+}
 
 void FlitVectors::declare(std::vector<PinDeclaration>& pins, const std::string& prefix, bool input,
                           unsigned slices, const FlitShape& shape) {
@@ -27,11 +56,17 @@ FlitVectors::FlitVectors(const Instance& instance, const std::string& prefix, bo
       vc_(instance.pin(pin_name(prefix, "vc", input))),
       header_(instance.pin(pin_name(prefix, "header", input))),
       payload_(instance.pin(pin_name(prefix, "payload", input))),
+      word_(instance.pin(PortSignal{prefix}.pin(input))),
+      instance_(instance),
       routes_(input ? 0 : slices) {}
 
 void FlitVectors::write(unsigned slice, const FlitPins& flit) const {
     if (vc_) {
         vc_.set({slice * shape_.vc_bits, shape_.vc_bits}, flit.vc);
+    }
+    if (shape_.own) {
+        return word_.write({slice * shape_.own->bits(), shape_.own->bits()},
+                           shape_.own->word_of(flit));
     }
     shape_.layout->pack(flit.header, header_.words(), slice * header_bits_);
     std::memcpy(&payload_.bytes()[slice * shape_.flit_bytes], flit.payload.data(),
@@ -40,6 +75,16 @@ void FlitVectors::write(unsigned slice, const FlitPins& flit) const {
 
 void FlitVectors::read(unsigned slice, FlitPins& flit) {
     flit.vc = vc_.get({slice * shape_.vc_bits, shape_.vc_bits});
+    if (shape_.own) {
+        FlitWord word;
+        word_.append({slice * shape_.own->bits(), shape_.own->bits()}, word);
+        try {
+            return shape_.own->identify(word, flit);
+        } catch (const ProtocolError& error) {
+            throw ProtocolError(
+                fmt::format("cycle {}, {}: {}", instance_.now(), instance_.name(), error.what()));
+        }
+    }
     // A neighbour may take the last cycle's flit only after this one has been read.
     auto& routes = routes_[slice];
     routes[0].swap(routes[1]);
@@ -47,16 +92,6 @@ void FlitVectors::read(unsigned slice, FlitPins& flit) {
     flit.payload.resize(shape_.flit_bytes);
     std::memcpy(flit.payload.data(), &payload_.bytes()[slice * shape_.flit_bytes],
                 shape_.flit_bytes);
-}
-
-std::vector<PinDeclaration> PortVectors::declare(unsigned ports, const FlitShape& shape) {
-    std::vector<PinDeclaration> pins{{"clk_i"}, {"rst_ni"}};
-    for (const bool input : {true, false}) {
-        FlitVectors::declare(pins, "flit", input, ports, shape);
-        pins.push_back({pin_name("credit", "valid", input), input, ports});
-        pins.push_back({pin_name("credit", "vc", input), input, ports * shape.vc_bits});
-    }
-    return pins;
 }
 
 PortVectors::PortVectors(const Instance& instance, unsigned ports, const FlitShape& shape)

@@ -78,7 +78,7 @@ Words prepare_runtime(Instruments instruments) {
     if (instruments.wave) {
         words.insert(words.end(), {"-DCUBENOC_WAVE", runtime_object("wave", "-O1")});
     }
-    if (instruments.coverage) {
+    if (instruments.counts()) {
         words.insert(words.end(), {"-DCUBENOC_COVERAGE", runtime_object("coverage", "-O0")});
     }
     return words;

@@ -4,27 +4,63 @@
 
 #include "hw/kernel/datapath.hpp"
 #include "hw/topology/faults.hpp"
-#include "rtl/cosim/protocol_checker.hpp"
+#include "rtl/checks/protocol_checker.hpp"
+#include "rtl/cosim/ready_network.hpp"
 
 namespace cubenoc {
+namespace {
+
+Modules modules_for(const Design& design, const CosimOptions& options) {
+    RouterChoice choice = options.router;
+    choice.compared = options.lockstep;
+    if (!options.routers.empty() &&
+        options.routers.size() < working_routers(design.topology->graph()).size()) {
+        require_mixable(design, choice.pins);
+    }
+    return {design,
+            choice,
+            {.wave = options.verifying || !options.wave_routers.empty(),
+             .line_coverage = options.coverage,
+             .cover_properties = options.has_own_router()},
+            {options.seed, options.wave_window, choice.pins.reset_cycles, options.print}};
+}
+
+}  // namespace
 
 Cosimulation::Cosimulation(const Design& design, CosimOptions options)
     : options_(std::move(options)),
-      modules_(design, {options_.router.sources, options_.router.top, options_.lockstep},
-               options_.coverage, {options_.seed, options_.wave_window}),
+      modules_(modules_for(design, options_)),
+      ports_(all_instance_ports(design, options_.router.pins, options_.routers)),
       mismatch_(std::make_shared<std::optional<Mismatch>>()) {
     // Faults in a user's RTL are bad input, and so must show before a run begins.
-    for (const RouterId router : options_.routers) {
-        modules_.router(router, traced(router));
+    for (const InstancePorts& ports : ports_) {
+        modules_.router(ports);
     }
-}
-
-bool Cosimulation::traced(RouterId router) const {
-    return std::ranges::binary_search(options_.wave_routers, router);
+    if (options_.has_own_router() || options_.verifying) {
+        const RouterChoice& choice = options_.router;
+        watch_ = std::make_shared<NetworkWatch>(
+            design,
+            WatchOptions{choice.route_check, choice.pins.format.has_value(), options_.verifying});
+    }
 }
 
 void Cosimulation::attach(Fabric& fabric) {
     const Design& design = fabric.design();
+    const FlitShape& shape = modules_.router_shape();
+    if (watch_) {
+        watch_->attach(fabric);
+    }
+    if (shape.own) {
+        fabric.attach(*shape.own);
+    }
+    if (options_.router.pins.direct()) {
+        std::vector<ReadyInstance> instances;
+        instances.reserve(ports_.size());
+        for (const InstancePorts& ports : ports_) {
+            instances.push_back({instantiate_router(ports), ports});
+        }
+        return wire_directly(fabric, instances, shape, watch_, options_.router.pins.holds_offers);
+    }
     if (!options_.network) {
         for (const RouterId router : options_.routers) {
             std::unique_ptr<Device> device = make_router(design, router);
@@ -51,26 +87,30 @@ Comparer Cosimulation::comparer_for(const Instance& instance) const {
     return {instance.name(), modules_.shape().layout, mismatch_};
 }
 
+std::shared_ptr<Instance> Cosimulation::instantiate_router(const InstancePorts& ports) {
+    const std::string scope =
+        ports.router ? fmt::format("router_{}", index(*ports.router)) : "network";
+    auto instance = instantiate(modules_.router(ports), scope, ports.name);
+    modules_.strap(*instance, ports);
+    if (ports.router ? std::ranges::binary_search(options_.wave_routers, *ports.router)
+                     : !options_.wave_routers.empty()) {
+        traced_[scope + ".vcd"] = instance;
+    }
+    return instance;
+}
+
 std::unique_ptr<Device> Cosimulation::make_router(const Design& design, RouterId router) {
     if (is_disabled(*design.topology, router)) {
         return model_router(design, router);
     }
-    const auto instance = instantiate(modules_.router(router, traced(router)),
-                                      fmt::format("router_{}", index(router)),
-                                      "router " + design.topology->name(router));
-    modules_.strap(*instance, router);
-    if (traced(router)) {
-        traced_[router] = instance;
-    }
-    auto device = rtl_device(instance, design.topology->ports(router), modules_.shape());
+    const InstancePorts ports = cubenoc::instance_ports(design, options_.router.pins, router);
+    const auto instance = instantiate_router(ports);
+    auto device = rtl_device(instance, ports.ports.size(), modules_.router_shape());
     if (options_.lockstep) {
         device =
             in_lockstep(model_router(design, router), std::move(device), comparer_for(*instance));
     }
-    if (!options_.router.sources.files.empty()) {
-        device = with_protocol_checker(std::move(device), design, router);
-    }
-    return device;
+    return watch_ ? with_protocol_checker(std::move(device), watch_, ports) : std::move(device);
 }
 
 std::unique_ptr<Device> Cosimulation::make_link(const Design& design, PortId end_a) {
@@ -127,6 +167,7 @@ std::optional<std::string> Cosimulation::finish() {
 }
 
 void Cosimulation::open_waves(Fabric& fabric, const std::filesystem::path& folder) {
+    close_waves();
     pin_wave_ = std::make_shared<PinWave>(folder / "pins.vcd", fabric.design(),
                                           options_.wave_routers, options_.wave_window);
     for (const RouterId router : options_.wave_routers) {
@@ -134,8 +175,8 @@ void Cosimulation::open_waves(Fabric& fabric, const std::filesystem::path& folde
             wave->record(router, cycle, in, out);
         });
     }
-    for (const auto& [router, instance] : traced_) {
-        instance->open_wave(folder / fmt::format("router_{}.vcd", index(router)));
+    for (const auto& [file, instance] : traced_) {
+        instance->open_wave(folder / file);
     }
 }
 

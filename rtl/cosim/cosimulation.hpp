@@ -4,6 +4,7 @@
 #include <cubenoc/fabric.hpp>
 
 #include "hw/pins/device_makers.hpp"
+#include "rtl/checks/network_watch.hpp"
 #include "rtl/cosim/lockstep.hpp"
 #include "rtl/cosim/modules.hpp"
 
@@ -27,6 +28,13 @@ struct CosimOptions {
     std::vector<RouterId> wave_routers;
     WaveWindow wave_window;
     std::uint64_t seed = 1;
+    /// For `cubenoc verify`: the stock router is checked too, a router must use all its credits,
+    /// and the build is that of a run with waveforms, whose registers then power up alike.
+    bool verifying = false;
+    /// As in RtlRun.
+    decltype(RtlRun::print) print;
+
+    bool has_own_router() const { return !router.sources.files.empty(); }
 };
 
 /// The fabric's devices keep what they need alive, so the two may end in either order.
@@ -44,17 +52,21 @@ public:
 
     const CosimOptions& options() const { return options_; }
     const Modules& modules() const { return modules_; }
+    /// Null if no router is checked.
+    const NetworkWatch* watch() const { return watch_.get(); }
+    const std::vector<InstancePorts>& instance_ports() const { return ports_; }
     const std::optional<Mismatch>& mismatch() const { return *mismatch_; }
     std::optional<std::string> failed_assertion() const;
     /// Runs the `final` blocks of all instances, and returns the message of the first that fails.
     std::optional<std::string> finish();
 
-    /// After `attach`: starts pins.vcd in `folder`, and router_N.vcd for each RTL router.
+    /// After `attach`: starts pins.vcd in `folder`, and router_N.vcd for each RTL router or
+    /// network.vcd for a whole network. After a reset it may start them afresh.
     void open_waves(Fabric& fabric, const std::filesystem::path& folder);
     void close_waves();
 
 private:
-    bool traced(RouterId router) const;
+    std::shared_ptr<Instance> instantiate_router(const InstancePorts& ports);
     std::shared_ptr<Instance> instantiate(std::shared_ptr<Module> module, const std::string& scope,
                                           const std::string& name);
     Comparer comparer_for(const Instance& instance) const;
@@ -64,8 +76,12 @@ private:
 
     CosimOptions options_;
     Modules modules_;
+    /// Of the routers, or of the whole network.
+    std::vector<InstancePorts> ports_;
+    std::shared_ptr<NetworkWatch> watch_;
     std::vector<std::shared_ptr<Instance>> instances_;
-    std::map<RouterId, std::shared_ptr<Instance>> traced_;
+    /// By the name of their waveform's file.
+    std::map<std::string, std::shared_ptr<Instance>> traced_;
     std::shared_ptr<PinWave> pin_wave_;
     std::shared_ptr<std::optional<Mismatch>> mismatch_;
 };

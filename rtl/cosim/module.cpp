@@ -4,9 +4,14 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <limits>
 #include <utility>
+
+#include "io/files.hpp"
+#include "rtl/cosim/verilator_output.hpp"
+#include "rtl/tools/descriptor.hpp"
 
 namespace cubenoc {
 namespace {
@@ -35,7 +40,7 @@ std::filesystem::path draft_of(const std::filesystem::path& file) {
 
 Module::Module(const Recipe& recipe, const RtlRun& run)
     : build_(verilate(recipe)),
-      window_(run.window),
+      run_(run),
       shim_(load_shim(build_.library)),
       context_(shim_->open_context(verilator_seed(run.seed))) {}
 
@@ -47,10 +52,20 @@ void Module::write_coverage(const std::filesystem::path& file) const {
     }
 }
 
+// Verilator gives its counts only to a file, and a run may have no folder to write to.
+void Module::add_cover_counts(CoverCounts& counts) const {
+    const Descriptor memory(memfd_create("coverage", MFD_CLOEXEC));
+    const std::string file = fmt::format("/proc/self/fd/{}", memory.get());
+    write_coverage(file);
+    for (const auto& [name, count] : cover_properties(read_file(file))) {
+        counts[name] += count;
+    }
+}
+
 Instance::Instance(std::shared_ptr<Module> module, const std::string& scope, std::string name)
     : module_(std::move(module)),
       shim_(*module_->shim_),
-      window_(module_->window_),
+      window_(module_->run_.window),
       name_(std::move(name)),
       instance_(shim_.create(module_->context_, scope.c_str())),
       clock_(pin("clk_i")) {
@@ -80,8 +95,6 @@ Pin Instance::pin(std::string_view name) const {
 }
 
 void Instance::reset() {
-    // More than one edge, for RTL that passes its reset through registers.
-    constexpr unsigned kResetCycles = 4;
     const Pin reset = pin("rst_ni");
     // Until the reset has acted, the registers hold arbitrary values that no assertion expects.
     shim_.check_assertions(module_->context_, false);
@@ -90,7 +103,7 @@ void Instance::reset() {
     failure_.clear();
     final_failure_.reset();
     reset.set(0);
-    for (unsigned half = 0; half < 2 * kResetCycles; ++half) {
+    for (unsigned half = 0; half < 2 * module_->run_.reset_cycles; ++half) {
         clock_.set(half % 2);
         evaluate(0);
     }
@@ -99,12 +112,25 @@ void Instance::reset() {
     shim_.check_assertions(module_->context_, true);
 }
 
+std::optional<std::string> Instance::after_call(const char* failure) const {
+    // The next call to the shim takes the text away.
+    std::optional<std::string> kept = failure == nullptr ? std::nullopt : std::optional(failure);
+    if (const char* const text = shim_.take_printed(); text != nullptr && module_->run_.print) {
+        module_->run_.print(name_, now_, text);
+    } else if (text != nullptr) {
+        std::fputs(text, stderr);
+    }
+    return kept;
+}
+
 void Instance::evaluate(std::uint64_t time_ps) {
-    if (const char* failure = shim_.evaluate(instance_, time_ps)) {
-        failure_ = fmt::format("cycle {}, {}: {}", now_, name_, failure);
+    if (const auto failure = after_call(shim_.evaluate(instance_, time_ps))) {
+        failure_ = fmt::format("cycle {}, {}: {}", now_, name_, *failure);
         throw AssertionFailure(failure_);
     }
 }
+
+void Instance::follow() { evaluate(window_.rise_ps(now_)); }
 
 void Instance::settle() {
     clock_.set(0);
@@ -124,17 +150,17 @@ void Instance::rise(Cycle now) {
 
 const std::string& Instance::finish() {
     if (!final_failure_) {
-        const char* failure =
-            failure_.empty() ? shim_.finish(instance_, window_.fall_ps(now_)) : nullptr;
-        final_failure_ = failure == nullptr ? ""
-                                            : fmt::format("cycle {}, {}, in a final block: {}",
-                                                          now_, name_, failure);
+        const auto failure =
+            after_call(failure_.empty() ? shim_.finish(instance_, window_.fall_ps(now_)) : nullptr);
+        final_failure_ =
+            failure ? fmt::format("cycle {}, {}, in a final block: {}", now_, name_, *failure) : "";
     }
     return *final_failure_;
 }
 
 void Instance::open_wave(const std::filesystem::path& file) {
     wave_file_ = file;
+    next_wave_cycle_ = 0;
     wave_ = shim_.open_wave(instance_, draft_of(file).c_str());
     check_wave(wave_ == nullptr ? std::strerror(errno) : nullptr);
 }

@@ -3,6 +3,7 @@
 
 #include <cubenoc/types.hpp>
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -24,7 +25,13 @@ struct RtlRun {
     std::uint64_t seed = 1;
     /// Its period also sets $time, with or without a waveform.
     WaveWindow window;
+    unsigned reset_cycles = 4;
+    /// Gets what an instance prints in a cycle. Without it, the text goes to standard error.
+    std::function<void(const std::string& instance, Cycle, std::string_view text)> print;
 };
+
+/// How often each `cover property` held, by its file, line and name.
+using CoverCounts = std::map<std::string, std::uint64_t>;
 
 /// One thread steps all instances of a module.
 class Module {
@@ -37,12 +44,14 @@ public:
     const Build& build() const { return build_; }
     /// The counts of all its living instances, as verilator_coverage reads them.
     void write_coverage(const std::filesystem::path& file) const;
+    /// Adds those of its cover properties, for which it must have been built.
+    void add_cover_counts(CoverCounts& counts) const;
 
 private:
     friend class Instance;
 
     Build build_;
-    WaveWindow window_;
+    RtlRun run_;
     const CubenocShim* shim_;
     void* context_;
 };
@@ -66,7 +75,9 @@ public:
 
     /// Clocks the module with its reset low.
     void reset();
-    /// Lets the outputs follow the inputs.
+    /// Lets the outputs follow the inputs, while the clock stays as it is.
+    void follow();
+    /// The same, as the clock falls.
     void settle();
     /// The edge with which cycle `now` begins. The inputs must have settled.
     void rise(Cycle now);
@@ -80,6 +91,8 @@ public:
 
 private:
     void evaluate(std::uint64_t time_ps);
+    /// Passes on what the RTL has printed, and returns `failure`.
+    std::optional<std::string> after_call(const char* failure) const;
     void dump_cycle();
     void check_wave(const char* failure) const;
 

@@ -3,105 +3,61 @@
 #include <fmt/core.h>
 
 #include "hw/base/arithmetic.hpp"
-#include "hw/routing/properties.hpp"
 #include "rtl/cosim/rtl_devices.hpp"
+#include "rtl/own/shell.hpp"
 
 namespace cubenoc {
-namespace {
 
-Recipe recipe_of(std::string kind, const SvModule& module, std::vector<PinDeclaration> pins) {
-    Recipe recipe{.kind = std::move(kind), .top = module.name, .pins = std::move(pins)};
-    for (const SvParameter& parameter : module.parameters) {
-        recipe.parameters[parameter.name] = parameter.value;
-    }
-    return recipe;
-}
-
-}  // namespace
-
-RtlSources sources_for(const Design& design, const RouterChoice& choice) {
-    RtlSources sources = choice.sources;
-    if (!sources.files.empty() && choice.top == RouterChoice().top &&
-        contract_version(design) == 1 && properties_of(*design.routing).ties != Ties::both) {
-        sources.defines.emplace("CUBENOC_VERSION_1_BLOCKS", "1");
-    }
-    return sources;
-}
-
-Recipe router_recipe(const Design& design, const FlitShape& shape, const RouterChoice& choice,
-                     RouterId router) {
-    const HeaderLayout& layout = *shape.layout;
-    Recipe recipe = recipe_of("router", router_module(design, layout, router),
-                              PortVectors::declare(design.topology->ports(router), shape));
-    recipe.top = choice.top;
-    recipe.sources = sources_for(design, choice);
-    if (!choice.compared) {
-        recipe.needed_by = {
-            {"MEMORIES", "a memory beside cores that share a port or have several"},
-            {"PRIORITIES", "vnet.N.priority"},
-            {"ORDERED", "vnet.N.ordered"},
-            {"DIRECTION", "a one-way torus"},
-            {"DIMENSION_ORDER", "router.dimension_order"},
-            {"ROUTING_VARIANT", "west_first, odd_even, o1turn, nca or two_vcs routing"},
-            {"FUNCTIONS", "virtual networks that route differently"},
-            {"DIE_PORTS", "adaptive routing beside links between dies"},
-            {"TREES", "router.trees"},
-            {"ROUTE_CYCLES", "router.route_cycles or more than 3 router.stages"},
-            {"PIPELINED", "router.pipelined=false"},
-            {"CREDIT_CYCLES", "router.credit_cycles"},
-            {"TAIL_CREDIT", "router.vc_reuse"},
-            {"VC_ALLOCATOR", "router.vc_allocator"},
-            {"SWITCH_ALLOCATOR", "router.switch_allocator"}};
-    }
-    recipe.pins.push_back({"address_i", true, layout.field<&Header::destination>().bits, true});
-    recipe.pins.push_back(
-        {"table_i", true, router_straps(design, layout, router).table_bits, true});
-    return recipe;
-}
-
-void OwnFindings::add(const Recipe& recipe, const Elaboration& found) {
-    inputs.insert(found.inputs.begin(), found.inputs.end());
-    for (const PinDeclaration& pin : found.pins) {
-        if (pin.input && std::ranges::count(recipe.pins, pin.name, &PinDeclaration::name) == 0) {
-            tied_inputs.insert(pin.name);
-        }
-    }
-}
-
-FlitShape flit_shape(const Design& design, const HeaderLayout& layout) {
-    return {std::make_shared<HeaderLayout>(layout), vc_bits(design.router),
-            design.topology->link().flit_bytes};
-}
-
-Modules::Modules(Design design, RouterChoice choice, bool coverage, const RtlRun& run)
+Modules::Modules(Design design, RouterChoice choice, Instruments instruments, RtlRun run)
     : design_(std::move(design)),
       choice_(std::move(choice)),
-      coverage_(coverage),
-      run_(run),
-      shape_(flit_shape(design_, HeaderLayout(design_))) {}
+      instruments_(instruments),
+      run_(std::move(run)),
+      shape_(flit_shape(design_, HeaderLayout(design_))),
+      router_shape_(cubenoc::router_shape(design_, *shape_.layout, choice_, run_.seed)) {}
 
-std::shared_ptr<Module> Modules::module_of(const SvModule& module, bool traced,
-                                           const std::function<Recipe()>& make_recipe) {
-    if (const auto known = built_.find({module, traced}); known != built_.end()) {
-        return known->second;
+std::shared_ptr<Module> Modules::build_router(const InstancePorts& ports) {
+    Recipe recipe = router_recipe(design_, router_shape_, choice_, ports);
+    if (choice_.pins.needs_shell()) {
+        const Elaboration found = elaborate(recipe);
+        findings_.add(recipe, found);
+        recipe = shell_recipe(choice_.top + "_shell", recipe, found, design_, router_shape_,
+                              choice_.pins, ports);
     }
-    Recipe recipe = make_recipe();
-    recipe.instruments = {traced, coverage_};
+    recipe.instruments = instruments_;
     auto made = std::make_shared<Module>(recipe, run_);
     findings_.add(recipe, made->build().module);
-    built_.emplace(std::pair{module, traced}, made);
     return made;
 }
 
-std::shared_ptr<Module> Modules::router(RouterId router, bool traced) {
-    return module_of(router_module(design_, *shape_.layout, router), traced,
-                     [&] { return router_recipe(design_, shape_, choice_, router); });
+std::shared_ptr<Module> Modules::router(const InstancePorts& ports) {
+    std::shared_ptr<Module>& module = routers_[build_key(design_, router_shape_, choice_, ports)];
+    if (!module) {
+        module = build_router(ports);
+    }
+    // A number that does not fit its pin is bad input too.
+    tied_values(module->build().module.pins, *design_.topology, choice_.pins, ports);
+    return module;
+}
+
+std::shared_ptr<Module> Modules::part(const char* kind, const SvModule& module,
+                                      std::vector<PinDeclaration> pins) {
+    std::shared_ptr<Module>& made = parts_[module];
+    if (!made) {
+        Recipe recipe{.kind = kind,
+                      .top = module.name,
+                      .pins = std::move(pins),
+                      .instruments = {.line_coverage = instruments_.line_coverage}};
+        for (const SvParameter& parameter : module.parameters) {
+            recipe.parameters[parameter.name] = parameter.value;
+        }
+        made = std::make_shared<Module>(recipe, run_);
+    }
+    return made;
 }
 
 std::shared_ptr<Module> Modules::link(const LinkParameters& link) {
-    const SvModule module = link_module(design_, *shape_.layout, link);
-    return module_of(module, false,
-                     [&] { return recipe_of("link", module, PortVectors::declare(2, shape_)); });
+    return part("link", link_module(design_, *shape_.layout, link), port_pins(2, shape_));
 }
 
 std::shared_ptr<Module> Modules::interfaces(const InterfaceParameters& parameters, unsigned count) {
@@ -111,13 +67,18 @@ std::shared_ptr<Module> Modules::interfaces(const InterfaceParameters& parameter
     }
     // The model's cores may take turns among their messages by packet.
     module.parameters.push_back({"OFFERED_OFFSETS", "1'b1"});
-    return module_of(module, false, [&] {
-        return recipe_of("interface", module, interface_pins(parameters, count, shape_));
-    });
+    return part("interface", module, interface_pins(parameters, count, shape_));
 }
 
-void Modules::strap(const Instance& instance, RouterId router) const {
-    const RouterStraps straps = router_straps(design_, *shape_.layout, router);
+void Modules::strap(const Instance& instance, const InstancePorts& ports) {
+    for (const auto& [pin, value] :
+         tied_values(router(ports)->build().module.pins, *design_.topology, choice_.pins, ports)) {
+        instance.pin(pin).set(value);
+    }
+    if (!ports.router) {
+        return;
+    }
+    const RouterStraps straps = router_straps(design_, *shape_.layout, *ports.router);
     if (const Pin address = instance.pin("address_i")) {
         address.set(straps.address);
     }
@@ -128,9 +89,21 @@ void Modules::strap(const Instance& instance, RouterId router) const {
 
 void Modules::write_coverage(const std::filesystem::path& folder) const {
     unsigned number = 0;
-    for (const auto& entry : built_) {
-        entry.second->write_coverage(folder / fmt::format("coverage_{}.dat", number++));
+    for (const auto* const built : {&routers_, &parts_}) {
+        for (const auto& entry : *built) {
+            entry.second->write_coverage(folder / fmt::format("coverage_{}.dat", number++));
+        }
     }
+}
+
+CoverCounts Modules::cover_counts() const {
+    CoverCounts counts;
+    for (const auto& entry : routers_) {
+        if (instruments_.cover_properties) {
+            entry.second->add_cover_counts(counts);
+        }
+    }
+    return counts;
 }
 
 }  // namespace cubenoc

@@ -18,10 +18,15 @@ namespace cubenoc {
 struct PinDeclaration {
     std::string name;
     bool input = true;
+    /// Among the pins that a module must have, 0 allows any width.
     unsigned bits = 1;
-    /// Among the pins that a module must have, this one may be left out.
+    /// This one may be left out, or may have that width.
     bool optional = false;
+    unsigned other_bits = 0;
 };
+
+/// Null if there is none of that name.
+const PinDeclaration* find_pin(std::span<const PinDeclaration> pins, const std::string& name);
 
 /// Throws InvalidInput with every pin of `needed` that `found` lacks or declares in another way.
 void require_pins(const std::string& module, std::span<const PinDeclaration> found,
@@ -79,6 +84,30 @@ public:
         set((get() & ~mask) | ((std::uint64_t{value} << field.lsb) & mask));
     }
 
+    /// These two take a field of any width, in words of 32 bits with the lowest first.
+    void append(BitField field, std::vector<std::uint32_t>& to) const {
+        for (unsigned done = 0; done < field.bits; done += 32) {
+            to.push_back(get(part(field, done)));
+        }
+    }
+    void write(BitField field, std::span<const std::uint32_t> value) const {
+        for (unsigned done = 0; done < field.bits; done += 32) {
+            set(part(field, done), value[done / 32]);
+        }
+    }
+    /// Gives `field` the bits that `from` has at `lsb`, and returns whether any changed.
+    bool copy(BitField field, const Pin& from, unsigned lsb) const {
+        bool changed = false;
+        for (unsigned done = 0; done < field.bits; done += 32) {
+            const std::uint32_t value = from.get(part({lsb, field.bits}, done));
+            if (value != get(part(field, done))) {
+                set(part(field, done), value);
+                changed = true;
+            }
+        }
+        return changed;
+    }
+
     std::span<std::byte> bytes() const { return {bytes_, size_}; }
     /// Of a pin of more than 64 bits.
     std::span<std::uint32_t> words() const {
@@ -86,6 +115,9 @@ public:
     }
 
 private:
+    static BitField part(BitField field, unsigned from) {
+        return {field.lsb + from, std::min(32U, field.bits - from)};
+    }
     template <class Integer>
     Integer load() const {
         return *reinterpret_cast<Integer*>(bytes_);

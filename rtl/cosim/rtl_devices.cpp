@@ -8,9 +8,12 @@ namespace {
 class RtlDevice final : public Device {
 public:
     RtlDevice(std::shared_ptr<Instance> instance, unsigned ports, const FlitShape& shape)
-        : instance_(std::move(instance)), ports_(*instance_, ports, shape) {}
+        : instance_(std::move(instance)), ports_(*instance_, ports, shape), own_flits_(shape.own) {}
 
     void reset() override {
+        if (own_flits_) {
+            own_flits_->clear();
+        }
         ports_.clear();
         instance_->reset();
         valid_ = {};
@@ -42,6 +45,7 @@ private:
 
     std::shared_ptr<Instance> instance_;
     PortVectors ports_;
+    std::shared_ptr<OwnFlits> own_flits_;
     /// As they were after the last edge.
     std::pair<PortMask, PortMask> valid_;
     bool fresh_ = true;
@@ -165,7 +169,7 @@ std::unique_ptr<Device> rtl_device(std::shared_ptr<Instance> instance, unsigned 
 std::vector<PinDeclaration> interface_pins(const InterfaceParameters& parameters,
                                            unsigned interfaces, const FlitShape& shape) {
     const unsigned queues = parameters.cores * core_vnets(parameters);
-    std::vector<PinDeclaration> pins = PortVectors::declare(1, shape);
+    std::vector<PinDeclaration> pins = port_pins(1, shape);
     FlitVectors::declare(pins, "offer", true, interfaces * queues, shape);
     FlitVectors::declare(pins, "arrival", false, interfaces, shape);
     pins.push_back({"offer_taken_o", false, interfaces * queues});

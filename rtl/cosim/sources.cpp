@@ -8,6 +8,7 @@
 
 #include "hw/base/require.hpp"
 #include "io/files.hpp"
+#include "rtl/own/placeholders.hpp"
 
 namespace cubenoc {
 namespace {
@@ -22,15 +23,6 @@ std::string trimmed(std::string_view text) {
         return {};
     }
     return std::string(text.substr(first, text.find_last_not_of(" \t") + 1 - first));
-}
-
-std::pair<std::string, std::string> split_setting(std::string_view setting) {
-    const std::size_t sign = std::min(setting.find('='), setting.size());
-    std::string name = trimmed(setting.substr(0, sign));
-    if (!is_identifier(name)) {
-        refuse("'{}' does not begin with a SystemVerilog name; write NAME=VALUE", setting);
-    }
-    return {std::move(name), trimmed(setting.substr(std::min(sign + 1, setting.size())))};
 }
 
 bool is_literal(std::string_view value) {
@@ -57,6 +49,15 @@ void add_once(std::vector<std::filesystem::path>& paths, const std::filesystem::
 bool is_identifier(std::string_view text) {
     return !text.empty() && std::isdigit(static_cast<unsigned char>(text.front())) == 0 &&
            std::ranges::all_of(text, is_word_character);
+}
+
+std::pair<std::string, std::string> split_setting(std::string_view setting) {
+    const std::size_t sign = std::min(setting.find('='), setting.size());
+    std::string name = trimmed(setting.substr(0, sign));
+    if (!is_identifier(name)) {
+        refuse("'{}' does not begin with a SystemVerilog name; write NAME=VALUE", setting);
+    }
+    return {std::move(name), trimmed(setting.substr(std::min(sign + 1, setting.size())))};
 }
 
 void add_file(RtlSources& sources, const std::filesystem::path& file) {
@@ -93,7 +94,7 @@ void add_define(RtlSources& sources, std::string_view setting) {
 
 void add_parameter(RtlSources& sources, std::string_view setting) {
     auto [name, value] = split_setting(setting);
-    if (!is_literal(value)) {
+    if (!is_literal(without_placeholders(value))) {
         refuse(
             "the parameter {} is '{}'; it must be a number, a literal such as 8'hff, or a word "
             "in double quotes",

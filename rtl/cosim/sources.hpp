@@ -37,8 +37,11 @@ void add_file(RtlSources& sources, const std::filesystem::path& file);
 void add_folder(RtlSources& sources, const std::filesystem::path& folder);
 /// `NAME` or `NAME=TEXT`.
 void add_define(RtlSources& sources, std::string_view setting);
-/// `NAME=VALUE`, with a number, a based literal such as 8'hff, or a word in double quotes.
+/// `NAME=VALUE`, with a number, a based literal such as 8'hff, or a word in double quotes. The
+/// value may have placeholders.
 void add_parameter(RtlSources& sources, std::string_view setting);
+/// The name and the value of `NAME=VALUE`.
+std::pair<std::string, std::string> split_setting(std::string_view setting);
 
 bool is_identifier(std::string_view text);
 

@@ -1,6 +1,6 @@
 #include "rtl/cosim/verilate.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
@@ -50,9 +50,10 @@ public:
         parameters_ = recipe.sources.parameters;
         parameters_.insert(recipe.parameters.begin(), recipe.parameters.end());
         identity_ = fmt::format(
-            "{}\n{}\n{}{}",
+            "{}\n{}\n{}{}\n{}",
             product == Product::shared_object ? toolchain_identity() : tool_version(kVerilator),
-            shipped_hash("sv"), defines_text(recipe.sources), fmt::join(arguments(), "\n"));
+            shipped_hash("sv"), defines_text(recipe.sources), fmt::join(arguments(), "\n"),
+            recipe.generated);
         list_ = cache_entry({"inputs", {stage_.with_originals(identity_)}});
     }
 
@@ -118,22 +119,33 @@ private:
         return build;
     }
 
+    Names library_names() const {
+        Names names;
+        for (const ShippedFile& file : shipped_files("sv")) {
+            names.emplace_back(file.name);
+        }
+        for (const auto& file : recipe_.generated) {
+            names.push_back(file.first);
+        }
+        return names;
+    }
+
     /// The library's packages, the user's files, and the library's modules, of which Verilator
     /// drops those that it has met. A user's copy of a library file takes that file's place.
     Names source_order() const {
         Names order = stage_.files();
-        auto packages = order.begin();
-        for (const ShippedFile& file : shipped_files("sv")) {
-            const std::filesystem::path name = std::filesystem::path(file.name).filename();
+        std::ptrdiff_t packages = 0;
+        for (const std::string& file : library_names()) {
+            const std::filesystem::path name = std::filesystem::path(file).filename();
             const auto replaces = [&](const auto& own) { return own.filename() == name; };
             if (name.extension() == ".svh" ||
                 std::ranges::any_of(recipe_.sources.files, replaces)) {
                 continue;
             }
-            if (file.name.ends_with("_pkg.sv")) {
-                packages = order.emplace(packages, file.name) + 1;
+            if (file.ends_with("_pkg.sv")) {
+                order.insert(order.begin() + packages++, file);
             } else {
-                order.emplace_back(file.name);
+                order.push_back(file);
             }
         }
         return order;
@@ -162,11 +174,19 @@ private:
                     "-Wno-style",
                     "-Werror-USERERROR",
                     "-Werror-USERFATAL"};
+        // Where ready and valid pass through one always_comb block, Verilator 5.006 can split that
+        // block and then miss a change of its inputs. Only the library is known to be safe.
+        if (!recipe_.sources.files.empty()) {
+            words.emplace_back("-fno-split");
+        }
         if (recipe_.instruments.wave) {
             words.insert(words.end(), {"--trace", "--trace-structs", "--trace-max-width", "65536"});
         }
-        if (recipe_.instruments.coverage) {
+        if (recipe_.instruments.line_coverage) {
             words.emplace_back("--coverage-line");
+        }
+        if (recipe_.instruments.cover_properties) {
+            words.emplace_back("--coverage-user");
         }
         for (const auto& [name, value] : parameters_) {
             if (std::ranges::count(undeclared, name) == 0) {
@@ -183,7 +203,10 @@ private:
 
     /// Returns the staged names of the user's files that it read.
     Names run_verilator(const std::filesystem::path& draft) const {
-        Names library = unpack("sv", draft);
+        unpack("sv", draft);
+        for (const auto& [name, text] : recipe_.generated) {
+            write_file(draft / name, text);
+        }
         write_file(draft / kDefinesFile, defines_text(recipe_.sources));
         stage_.make_links(draft);
         ToolRun run = run_tool(kVerilator, arguments(), draft);
@@ -198,6 +221,7 @@ private:
         Names read = files_read(draft);
         stage_.remove_links(draft);
         const Names compiled = source_order();
+        Names library = library_names();
         std::erase_if(library, [&](const std::string& file) {
             return std::ranges::count(compiled, file) == 0 || is_duplicate(run.output, file);
         });

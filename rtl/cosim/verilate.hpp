@@ -9,7 +9,11 @@ namespace cubenoc {
 /// What is compiled in beside the logic. Each makes the build and the simulation slower.
 struct Instruments {
     bool wave = false;
-    bool coverage = false;
+    /// Counts of the lines that run, and of each `cover property`.
+    bool line_coverage = false;
+    bool cover_properties = false;
+
+    bool counts() const { return line_coverage || cover_properties; }
 };
 
 struct Recipe {
@@ -23,6 +27,8 @@ struct Recipe {
     std::vector<PinDeclaration> pins;
     /// Compiled before the library's own SystemVerilog.
     RtlSources sources;
+    /// The texts of further files, by their names. Packages come before the user's files.
+    std::map<std::string, std::string> generated;
     Instruments instruments;
 };
 
@@ -33,7 +39,7 @@ struct Elaboration {
     std::map<std::string, std::string> parameters;
     /// The user's files that went into it, included ones too, as they were then.
     FileHashes inputs;
-    /// The files of rtl/sv that no file or module of the user's replaces.
+    /// The files of rtl/sv, and the generated ones, that no file or module of the user's replaces.
     std::vector<std::string> library_files;
 };
 

@@ -95,10 +95,30 @@ std::vector<PinDeclaration> declared_pins(const std::string& header) {
                             .bits = static_cast<unsigned>(std::abs(high - low)) + 1});
         }
     }
-    if (pins.empty() && header.find("clk_i") != std::string::npos) {
+    if (pins.empty() && header.find("clk") != std::string::npos) {
         unexpected_output(kVerilator, "its header declares the pins in an unknown form");
     }
     return pins;
+}
+
+std::vector<std::pair<std::string, std::uint64_t>> cover_properties(const std::string& counts) {
+    std::vector<std::pair<std::string, std::uint64_t>> properties;
+    // A point's line reads `C 'FIELDS' COUNT`. A field is byte 1, its key, byte 2 and its value.
+    for (const std::string& line : lines_of(counts)) {
+        const std::size_t end = line.rfind('\'');
+        const auto field = [&](const std::string& key) {
+            const std::size_t at = line.find('\1' + key + '\2');
+            const std::size_t first = at == std::string::npos ? end : at + key.size() + 2;
+            return line.substr(first, std::min(line.find('\1', first), end) - first);
+        };
+        if (line.starts_with("C '") && field("page").starts_with("v_user")) {
+            properties.emplace_back(
+                fmt::format("{}:{} {}", std::filesystem::path(field("f")).filename().string(),
+                            field("l"), field("o")),
+                std::stoull(line.substr(end + 1)));
+        }
+    }
+    return properties;
 }
 
 }  // namespace cubenoc

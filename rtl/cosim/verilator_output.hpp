@@ -25,5 +25,7 @@ bool is_duplicate(const std::string& output, const std::string& file);
 std::vector<std::string> sources_read(const std::string& record);
 /// The pins that the text of Vtop.h declares, in its order.
 std::vector<PinDeclaration> declared_pins(const std::string& header);
+/// The cover properties in the text of a coverage file, as "router.sv:80 NAME", with their counts.
+std::vector<std::pair<std::string, std::uint64_t>> cover_properties(const std::string& counts);
 
 }  // namespace cubenoc

@@ -5,7 +5,11 @@
 #include "hw/base/require.hpp"
 #include "hw/design/limits.hpp"
 #include "hw/topology/faults.hpp"
+#include "rtl/export/header_package.hpp"
 #include "rtl/export/network_top.hpp"
+#include "rtl/export/ready_top.hpp"
+#include "rtl/export/replay_testbench.hpp"
+#include "rtl/own/router_recipe.hpp"
 #include "rtl/tools/shipped.hpp"
 
 namespace cubenoc {
@@ -23,18 +27,44 @@ void require_stock_modules(const SourceTree& tree) {
     }
 }
 
-/// Unused, each would be a second top module.
-void drop_unused_modules(SourceTree& tree, std::string_view top) {
-    for (const auto& [used, module] : {std::pair("cubenoc_fat_node", "cubenoc_fat_node"),
-                                       {"cubenoc_die_link", "cubenoc_die_link"},
-                                       {"cubenoc_die_link", "cubenoc_link_queue"},
-                                       {"cubenoc_link", "cubenoc_link"},
-                                       {"cubenoc_link", "cubenoc_duplex_arbiter"}}) {
-        if (top.find(used) == std::string_view::npos) {
-            const std::string file = fmt::format("sv/{}.sv", module);
-            std::erase(tree.units, file);
-            tree.texts.erase(file);
+/// Whether the text has that whole name outside its comments.
+bool uses_module(const std::string& text, const std::string& name) {
+    for (std::size_t at = 0; (at = text.find(name, at)) != std::string::npos; at += name.size()) {
+        const std::size_t line = text.rfind('\n', at) + 1;
+        if (!is_identifier("_" + text.substr(at + name.size(), 1)) &&
+            text.substr(line, at - line).find("//") == std::string::npos) {
+            return true;
         }
+    }
+    return false;
+}
+
+/// Unused, a module of the library would be a second top module.
+void drop_unused_modules(SourceTree& tree) {
+    std::vector<std::string> unused;
+    for (const ShippedFile& file : shipped_files("sv")) {
+        unused.emplace_back(file.name);
+    }
+    std::vector<std::string> used;
+    for (const auto& file : tree.texts) {
+        if (std::ranges::count(unused, file.first) == 0) {
+            used.push_back(file.first);
+        }
+    }
+    for (std::size_t next = 0; next < used.size(); ++next) {
+        const std::string& text = tree.texts.at(used[next]);
+        std::erase_if(unused, [&](const std::string& file) {
+            const bool needed =
+                tree.texts.contains(file) && uses_module(text, std::filesystem::path(file).stem());
+            if (needed) {
+                used.push_back(file);
+            }
+            return needed;
+        });
+    }
+    for (const std::string& file : unused) {
+        std::erase(tree.units, file);
+        tree.texts.erase(file);
     }
 }
 
@@ -65,38 +95,118 @@ void protect_originals(const SourceTree& tree, const std::filesystem::path& fold
     }
 }
 
+class Export {
+public:
+    Export(const Design& design, const HeaderLayout& layout, NetworkSources sources)
+        : design_(design),
+          layout_(layout),
+          sources_(std::move(sources)),
+          shape_(router_shape(design, layout, {.pins = sources_.pins})),
+          instances_(all_instance_ports(design, {.whole_network = sources_.pins.whole_network},
+                                        working_routers(design.topology->graph()))) {}
+
+    void add_network() {
+        SourceTree& tree = sources_.tree;
+        if (sources_.pins.format && !sources_.pins.direct()) {
+            refuse(
+                "the interfaces of an export read cubenoc's header, so a flit format of your own "
+                "needs valid/ready routers without adapters");
+        }
+        if (sources_.own.size() < instances_.size()) {
+            require_stock_modules(tree);
+        }
+        if (sources_.own.empty()) {
+            tree.texts[kHeaderPackageFile] = header_package(*design_.topology, layout_);
+            tree.units.insert(tree.units.begin() + 1, kHeaderPackageFile);
+        }
+        tree.add_unit("cubenoc_network.sv",
+                      sources_.pins.direct() ? ready_top(design_, shape_, instances_, sources_.own)
+                                             : network_top(design_, layout_, sources_.own));
+        drop_unused_modules(tree);
+        respell_for_icarus(tree);
+        network_ = tree.units;
+        tree.texts[std::string(kNetworkFileList)] = tree.file_list();
+    }
+
+    NetworkTestbench add_testbench(const TestbenchOptions& options) {
+        if (sources_.pins.direct()) {
+            constexpr unsigned kStallPercent = 25;
+            Stimulus stimulus(design_, layout_, sources_.pins, options.seed);
+            record_random_messages(design_, options.seed, stimulus);
+            add_replay(kTestbenchFileList,
+                       {"cubenoc_network_tb", "testbench", stimulus, kStallPercent});
+            return {.messages = stimulus.packets(), .flits = stimulus.flits()};
+        }
+        NetworkTestbench testbench = network_testbench(design_, layout_, options);
+        add_list(kTestbenchFileList,
+                 {{"cubenoc_exerciser.sv", shipped_text("export/cubenoc_exerciser.sv")},
+                  {"cubenoc_network_tb.sv", testbench.text}});
+        return testbench;
+    }
+
+    void add_replay(std::string_view list, const Replay& replay) {
+        for (auto& [name, text] : replay.stimulus.files()) {
+            sources_.tree.texts[replay.folder + '/' + name] = std::move(text);
+        }
+        const char* const checker =
+            sources_.pins.direct() ? "sv/cubenoc_ready_checker.sv" : "sv/cubenoc_credit_checker.sv";
+        add_list(list, {{checker, shipped_text(checker)},
+                        {"cubenoc_replay.sv", shipped_text("export/cubenoc_replay.sv")},
+                        {replay.top + ".sv",
+                         replay_testbench(design_, shape_, sources_.pins, instances_, replay)}});
+    }
+
+    /// Returns the names of the files, with those of the network first.
+    std::vector<std::string> write(const std::filesystem::path& draft,
+                                   const std::filesystem::path& folder) const {
+        protect_originals(sources_.tree, folder);
+        sources_.tree.write(draft);
+        std::vector<std::string> files = network_;
+        for (const auto& file : sources_.tree.texts) {
+            if (std::ranges::count(network_, file.first) == 0) {
+                files.push_back(file.first);
+            }
+        }
+        return files;
+    }
+
+private:
+    /// A file list with the network and these further files.
+    void add_list(std::string_view list,
+                  std::initializer_list<std::pair<std::string, std::string_view>> files) {
+        SourceTree& tree = sources_.tree;
+        tree.units = network_;
+        for (const auto& [name, text] : files) {
+            if (std::ranges::count(network_, name) == 0) {
+                tree.add_unit(name, text);
+            }
+        }
+        tree.texts[std::string(list)] = tree.file_list();
+    }
+
+    const Design& design_;
+    const HeaderLayout& layout_;
+    NetworkSources sources_;
+    FlitShape shape_;
+    std::vector<InstancePorts> instances_;
+    /// The files of the network alone, in the order of compilation.
+    std::vector<std::string> network_;
+};
+
 }  // namespace
 
 ExportedNetwork export_network(const Design& design, const HeaderLayout& layout,
                                NetworkSources sources, const TestbenchOptions& testbench,
-                               const std::filesystem::path& draft,
+                               const Stimulus* workload, const std::filesystem::path& draft,
                                const std::filesystem::path& folder) {
     validate(design);
-    SourceTree& tree = sources.tree;
-    if (sources.own.size() < working_routers(design.topology->graph()).size()) {
-        require_stock_modules(tree);
+    Export network(design, layout, std::move(sources));
+    network.add_network();
+    ExportedNetwork exported{.testbench = network.add_testbench(testbench)};
+    if (workload != nullptr) {
+        network.add_replay(kReplayFileList, {std::string(kReplayTop), "replay", *workload});
     }
-    const std::string top = network_top(design, layout, sources.own);
-    drop_unused_modules(tree, top);
-    respell_for_icarus(tree);
-    tree.add_unit("cubenoc_network.sv", top);
-    tree.texts[std::string(kNetworkFileList)] = tree.file_list();
-
-    ExportedNetwork exported{.testbench = network_testbench(design, layout, testbench)};
-    tree.add_unit("cubenoc_exerciser.sv", shipped_text("export/cubenoc_exerciser.sv"));
-    tree.add_unit("cubenoc_network_tb.sv", exported.testbench.text);
-    tree.texts[std::string(kTestbenchFileList)] = tree.file_list();
-
-    protect_originals(tree, folder);
-    tree.write(draft);
-    exported.files = tree.units;
-    for (const auto& own : tree.originals) {
-        if (std::ranges::count(tree.units, own.first) == 0) {
-            exported.files.push_back(own.first);
-        }
-    }
-    exported.files.emplace_back(kTestbenchFileList);
-    exported.files.emplace_back(kNetworkFileList);
+    exported.files = network.write(draft, folder);
     return exported;
 }
 

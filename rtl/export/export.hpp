@@ -12,6 +12,8 @@ namespace cubenoc {
 
 inline constexpr std::string_view kNetworkFileList = "network.f";
 inline constexpr std::string_view kTestbenchFileList = "testbench.f";
+inline constexpr std::string_view kReplayFileList = "replay.f";
+inline constexpr std::string_view kReplayTop = "cubenoc_replay_tb";
 
 struct ExportedNetwork {
     /// Relative to the folder, as the file lists name them too.
@@ -20,10 +22,10 @@ struct ExportedNetwork {
 };
 
 /// Writes into `draft`, from where the caller moves the files into `folder`. Bad input is refused
-/// before any file is written.
+/// before any file is written. `workload` is null unless there is one to replay.
 ExportedNetwork export_network(const Design& design, const HeaderLayout& layout,
                                NetworkSources sources, const TestbenchOptions& testbench,
-                               const std::filesystem::path& draft,
+                               const Stimulus* workload, const std::filesystem::path& draft,
                                const std::filesystem::path& folder);
 
 }  // namespace cubenoc

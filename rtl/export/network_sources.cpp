@@ -1,5 +1,9 @@
 #include "rtl/export/network_sources.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "io/files.hpp"
 #include "rtl/tools/shipped.hpp"
 
@@ -37,6 +41,26 @@ SourceTree library_sources() {
         tree.add_unit(std::string(file.name), file.text);
     }
     return tree;
+}
+
+std::string connection(std::string_view pin, std::string_view signal) {
+    return fmt::format(",\n      .{}({})", pin, signal);
+}
+
+std::string strap_connections(const OwnModule& module, const HeaderLayout& layout,
+                              const RouterStraps& straps) {
+    std::string pins;
+    if (std::ranges::count(module.straps, "address_i") != 0) {
+        pins += connection("address_i", sv_literal(layout.field<&Header::destination>().bits,
+                                                   {&straps.address, 1}));
+    }
+    if (std::ranges::count(module.straps, "table_i") != 0) {
+        pins += connection("table_i", sv_literal(straps.table_bits, straps.table));
+    }
+    for (const auto& [pin, signal] : module.other_pins) {
+        pins += connection(pin, signal);
+    }
+    return pins;
 }
 
 }  // namespace cubenoc

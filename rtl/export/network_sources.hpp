@@ -3,9 +3,9 @@
 
 #include <filesystem>
 #include <map>
-#include <memory>
 
 #include "rtl/export/parameters.hpp"
+#include "rtl/own/router_choice.hpp"
 
 namespace cubenoc {
 
@@ -27,22 +27,29 @@ struct SourceTree {
 /// The files of rtl/sv.
 SourceTree library_sources();
 
-/// A user's module, as it stands in for cubenoc_router.
+/// A user's module or its shell, as it stands in for one cubenoc_router.
 struct OwnModule {
     SvModule module;
     /// Of address_i and table_i, those that it has.
     std::vector<std::string> straps;
-    /// Its pins that a router does not have.
-    std::vector<std::string> other_inputs;
-    std::vector<std::string> other_outputs;
+    /// Its pins that a router does not have, each with what it is joined to.
+    std::map<std::string, std::string> other_pins;
 };
 
-using OwnModules = std::map<RouterId, std::shared_ptr<const OwnModule>>;
+/// A whole network stands at its first router.
+using OwnModules = std::map<RouterId, OwnModule>;
 
 struct NetworkSources {
     SourceTree tree = library_sources();
     /// The other routers are cubenoc_router.
     OwnModules own;
+    PinChoice pins;
 };
+
+/// One pin of an instance, to follow others.
+std::string connection(std::string_view pin, std::string_view signal);
+/// Those of the module's straps and other pins.
+std::string strap_connections(const OwnModule& module, const HeaderLayout& layout,
+                              const RouterStraps& straps);
 
 }  // namespace cubenoc

@@ -12,6 +12,7 @@
 #include "hw/node/sites.hpp"
 #include "hw/topology/endpoints.hpp"
 #include "rtl/export/parameters.hpp"
+#include "rtl/export/random_message.hpp"
 #include "rtl/export/tree_exercise.hpp"
 
 namespace cubenoc {
@@ -33,26 +34,17 @@ struct TestMessage {
     Cycle due = 0;
 };
 
+/// The messages of each endpoint, and the most flits of one.
+std::uint32_t rounds_for(const Topology& topology) {
+    return std::clamp(kTestMessages / topology.endpoints(), 1U, kMostRounds);
+}
+std::uint32_t most_test_flits(const Design& design) {
+    return std::min(2 * design.packet_flits + 1, kMostTestFlits);
+}
+
 std::uint32_t within_bits(std::uint32_t count, BitField field) {
     return static_cast<std::uint32_t>(
         std::min<std::uint64_t>(count, std::uint64_t{1} << field.bits));
-}
-
-Message draw_message(const Design& design, CoreId source, std::uint32_t most_flits,
-                     Random& random) {
-    const Topology& topology = *design.topology;
-    Message message{.source = source};
-    message.destination = CoreId{random.below(topology.endpoints())};
-    message.bytes = std::uint64_t{1 + random.below(most_flits)} * topology.link().flit_bytes;
-    message.vnet = static_cast<std::uint8_t>(random.below(design.router.vnets));
-    const RoutingNeeds needs = routing_of(design, message.vnet)->needs();
-    message.ties = needs.random_ties ? static_cast<std::uint16_t>(random.next()) : 0;
-    message.intermediate = RouterId{needs.intermediate ? random.below(topology.routers()) : 0};
-    if (const std::uint32_t port = random.below(2 * topology.node().ports);
-        port < endpoint_ports(topology, message.destination)) {
-        message.ejection_port = static_cast<std::uint8_t>(port);
-    }
-    return message;
 }
 
 /// Sends `rounds` messages from each endpoint through the model, and records when each is
@@ -213,11 +205,11 @@ module cubenoc_network_tb;
   logic [SINKS*HEADER_BITS-1:0] arrival_header;
   logic [SINKS*PAYLOAD_BITS-1:0] arrival_payload;
 
-  // The reset lasts four cycles, as in co-simulation.
+  // The reset lasts as long as in co-simulation.
   initial begin
     clk   = 1'b0;
     rst_n = 1'b0;
-    repeat (8) #1 clk = !clk;
+    repeat (2 * {reset_cycles}) #1 clk = !clk;
     rst_n = 1'b1;
     forever #1 clk = !clk;
   end
@@ -250,16 +242,31 @@ endmodule
 
 }  // namespace
 
+void record_random_messages(const Design& design, std::uint64_t seed, Stimulus& stimulus) {
+    const std::uint32_t endpoints = design.topology->endpoints();
+    Fabric fabric(design);
+    stimulus.record(fabric);
+    Random random(seed);
+    for (std::uint32_t id = 0; id < rounds_for(*design.topology) * endpoints; ++id) {
+        Message message =
+            draw_message(design, CoreId{id % endpoints}, most_test_flits(design), random);
+        message.id = id;
+        // Many routers have no way back to the port by which a packet came.
+        if (message.destination != message.source || endpoints == 1) {
+            fabric.send(message);
+        }
+    }
+    stimulus.finish();
+}
+
 NetworkTestbench network_testbench(const Design& design, const HeaderLayout& layout,
                                    const TestbenchOptions& options) {
     const Topology& topology = *design.topology;
     const BitField message_field = layout.field<&Header::message>();
     const BitField offset_field = layout.field<&Header::offset>();
     const unsigned vnets = core_vnets(design.router);
-    const std::uint32_t rounds = within_bits(
-        std::clamp(kTestMessages / topology.endpoints(), 1U, kMostRounds), message_field);
-    const std::uint32_t most_flits =
-        within_bits(std::min(2 * design.packet_flits + 1, kMostTestFlits), offset_field);
+    const std::uint32_t rounds = within_bits(rounds_for(topology), message_field);
+    const std::uint32_t most_flits = within_bits(most_test_flits(design), offset_field);
 
     ReferenceRun reference(design, rounds);
     const std::vector<TestMessage> messages = reference.run(most_flits, options);
@@ -283,7 +290,8 @@ NetworkTestbench network_testbench(const Design& design, const HeaderLayout& lay
         arg("core_ports", topology.node().ports),
         arg("source_bits", layout.field<&Header::source>().bits),
         arg("message_bits", message_field.bits), arg("offset_bits", offset_field.bits),
-        arg("rounds", rounds), arg("last_cycle", testbench.last_cycle), arg("timed", options.timed),
+        arg("reset_cycles", options.reset_cycles), arg("rounds", rounds),
+        arg("last_cycle", testbench.last_cycle), arg("timed", options.timed),
         arg("memory_sinks", memory_sinks(topology, reference.sites())),
         arg("first_tree_vc", unicast_vcs(design.router)),
         arg("tree_messages", messages.size() - unicasts), arg("tree_flits", trees.flits()),

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "rtl/export/header_layout.hpp"
+#include "rtl/export/stimulus.hpp"
 
 namespace cubenoc {
 
@@ -13,6 +13,7 @@ struct TestbenchOptions {
     std::uint64_t seed = 1;
     /// Each message must arrive in the model's cycle. A user's router may have a timing of its own.
     bool timed = true;
+    unsigned reset_cycles = 4;
 };
 
 struct NetworkTestbench {
@@ -22,6 +23,9 @@ struct NetworkTestbench {
     /// When the last flit arrives.
     Cycle last_cycle = 0;
 };
+
+/// Such messages for a network with valid/ready ports, of which there is no model to compare with.
+void record_random_messages(const Design& design, std::uint64_t seed, Stimulus& stimulus);
 
 /// Throws InvalidInput if the messages deadlock the model.
 NetworkTestbench network_testbench(const Design& design, const HeaderLayout& layout,

@@ -53,10 +53,6 @@ std::string port_wire(PortId port, const Pin& pin, std::string_view way) {
     return fmt::format("r{}_{}_{}{}", index(port.router), pin.name, way, slices(pin, port.port));
 }
 
-std::string connection(std::string_view pin, std::string_view signal) {
-    return fmt::format(",\n      .{}({})", pin, signal);
-}
-
 std::string vector_declarations(std::span<const Pin> pins, std::string_view count) {
     std::string text;
     for (const Pin& pin : pins) {
@@ -145,27 +141,13 @@ private:
                 "the routing tables of {} routers have more than the {} bits that can be exported",
                 topology_.routers(), kMaxNetworkTableBits);
         }
-        std::string pins;
-        if (std::ranges::count(module.straps, "address_i") != 0) {
-            pins += connection("address_i", sv_literal(layout_.field<&Header::destination>().bits,
-                                                       {&straps.address, 1}));
-        }
-        if (std::ranges::count(module.straps, "table_i") != 0) {
-            pins += connection("table_i", sv_literal(straps.table_bits, straps.table));
-        }
-        for (const std::string& pin : module.other_inputs) {
-            pins += connection(pin, "'0");
-        }
-        for (const std::string& pin : module.other_outputs) {
-            pins += connection(pin, "");
-        }
-        return pins;
+        return strap_connections(module, layout_, straps);
     }
 
     void add_router(RouterId router) {
         const OwnModule module =
             own_.contains(router)
-                ? *own_.at(router)
+                ? own_.at(router)
                 : OwnModule{router_module(design_, layout_, router), {"address_i", "table_i"}};
         std::string pins = router_extras(router, module);
         body_ += fmt::format("\n  // Router {}.\n", index(router));

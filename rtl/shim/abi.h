@@ -21,6 +21,8 @@ struct CubenocShim {
     const char* (*evaluate)(void* instance, std::uint64_t time_ps);
     /// Runs the `final` blocks, and fails in the same way.
     const char* (*finish)(void* instance, std::uint64_t time_ps);
+    /// What the RTL has printed since the last call; null for nothing.
+    const char* (*take_printed)();
 
     /// Null in a build without coverage.
     const char* (*write_coverage)(void* context, const char* file);

@@ -10,6 +10,7 @@ namespace {
 
 /// Verilator prints an assertion's message first, and then calls vl_stop.
 thread_local std::string last_error;
+thread_local std::string printed;
 
 [[noreturn]] void fail(const char* file, int line, const std::string& what) {
     if (file == nullptr || *file == '\0') {
@@ -41,7 +42,7 @@ void forget_stops(void*) {}
 
 }  // namespace
 
-/// $display goes to standard error, since standard output is the result's.
+/// The text of $display is kept for cubenoc, which knows the instance and the cycle.
 int cubenoc_printf(const char* format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -54,7 +55,8 @@ int cubenoc_printf(const char* format, ...) {
             return 0;
         }
     }
-    return std::fputs(text.c_str(), stderr);
+    printed += text;
+    return 0;
 }
 
 void vl_stop(const char* file, int line, const char*) {
@@ -79,6 +81,9 @@ const char* cubenoc_keep(const char* text) {
 void cubenoc_add_core(CubenocShim& shim) {
     shim.open_context = open_context;
     shim.close_context = [](void* context) { delete static_cast<VerilatedContext*>(context); };
+    shim.take_printed = [] {
+        return printed.empty() ? nullptr : cubenoc_keep(std::exchange(printed, {}).c_str());
+    };
     shim.check_assertions = [](void* context, bool on) {
         forget_stops(static_cast<VerilatedContext*>(context));
         static_cast<VerilatedContext*>(context)->assertOn(on);

@@ -32,6 +32,9 @@ std::vector<Flag> all_flags(const Command& command) {
         flags.push_back(
             {"--expect", "Fail unless a field of the result meets this: 'cycles<=40000'", "TEST"});
     }
+    if (command.junit) {
+        flags.push_back({"--junit", "Write the checks and expectations as JUnit XML", "FILE"});
+    }
     if (command.out != OutFolder::kNone) {
         flags.push_back({"--out", "Store the results in this folder", "DIR"});
         flags.push_back({"--overwrite", "Replace another configuration's results", "", true});

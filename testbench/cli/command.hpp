@@ -91,6 +91,8 @@ struct Command {
     std::vector<std::string> files;
     /// The command applies --expect, the overwrite rule and the check for unused keys itself.
     bool runs_many = false;
+    /// It takes --junit.
+    bool junit = false;
     Report (*run)(Invocation&) = nullptr;
     /// Called with the draft folder once result.json is there, to write report.html.
     void (*after_storing)(const std::filesystem::path&) = nullptr;

@@ -11,6 +11,7 @@
 #include "testbench/cli/arguments.hpp"
 #include "testbench/cli/expectation.hpp"
 #include "testbench/cli/failure.hpp"
+#include "testbench/cli/junit.hpp"
 #include "testbench/cli/out_folder.hpp"
 #include "testbench/cli/signals.hpp"
 #include "testbench/cli/summary.hpp"
@@ -61,10 +62,13 @@ public:
         Report report;
         try {
             prepare_interruption();
-            report = answer(parse_arguments(words_));
+            const Arguments arguments = parse_arguments(words_);
+            note_junit_file(arguments);
+            report = answer(arguments);
         } catch (...) {
             report = {failure_result(kind_)};
         }
+        store_junit(report);
         cancel_forced_end();
         clear_progress();
         return print(report);
@@ -76,6 +80,25 @@ private:
         set_failure(result, Status::kInterrupted, Interrupted().what());
         prepare_forced_end(json_ ? stream_.descriptor() : STDERR_FILENO,
                            json_ ? json_text(result) : "\ncubenoc: interrupted\n");
+    }
+
+    void note_junit_file(const Arguments& arguments) {
+        const Invocation given{.flags = arguments.flags};
+        if (const std::optional<std::string> file = given.option("--junit")) {
+            require_junit_file(*file, given.option("--out").value_or(""));
+            junit_file_ = *file;
+        }
+    }
+
+    /// Also after a refusal, so that no CI server reads the report of an earlier run.
+    void store_junit(Report& report) const {
+        try {
+            if (!junit_file_.empty()) {
+                write_junit(junit_file_, report.json);
+            }
+        } catch (const std::exception& error) {
+            set_failure(report.json, Status::kError, error.what());
+        }
     }
 
     Report answer(const Arguments& arguments) const {
@@ -162,6 +185,7 @@ private:
     std::vector<std::string> words_;
     bool json_;
     std::string kind_ = "cubenoc";
+    std::filesystem::path junit_file_;
     ReportStream stream_;
 };
 

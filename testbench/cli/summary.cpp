@@ -127,6 +127,25 @@ private:
         line("Steps", fmt::format("{}, done at cycle{}", done.size(), cycles));
     }
 
+    void rtl() {
+        const char* const manner =
+            shown("cosim.lockstep") == "true" ? ", compared with the model in every cycle"
+            : shown("config.cosim.adapters") == "true"
+                ? " with valid/ready ports, behind credit adapters"
+            : has("config.cosim.adapters") ? " with valid/ready ports, joined directly"
+                                           : "";
+        line("RTL", shown("config.cosim.scope") == "network"
+                        ? "the whole network, seen only at the cores' ports"
+                        : fmt::format("{} routers{}", shown("cosim.routers"), manner));
+        const Json properties = result_["cosim"].value("cover_properties", Json::object());
+        if (!properties.empty()) {
+            line("Covered", fmt::format("{} of its {} cover properties",
+                                        properties.size() -
+                                            std::count(properties.begin(), properties.end(), 0),
+                                        properties.size()));
+        }
+    }
+
     void details() {
         line("Network", shown("network.description"));
         if (const std::string words = disabled_words(result_.at("network")); !words.empty()) {
@@ -156,10 +175,7 @@ private:
             line("Stalls", fmt::format("{}", fmt::join(causes, ", ")));
         }
         if (number("cosim.routers") > 0) {
-            line("RTL", fmt::format("{} routers{}", shown("cosim.routers"),
-                                    shown("cosim.lockstep") == "true"
-                                        ? ", compared with the model in every cycle"
-                                        : ""));
+            rtl();
         }
         line("Digest", shown("digest"));
     }

@@ -303,6 +303,14 @@ void forget_default(const Config& config, std::string_view key) {
     }
 }
 
+void forget_settings(Config& config, const std::function<bool(const std::string&)>& forgotten) {
+    Config::State& state = config.state();
+    const auto is_forgotten = [&](const auto& entry) { return forgotten(entry.first); };
+    std::erase_if(state.settings, is_forgotten);
+    std::erase_if(state.imported().keys, is_forgotten);
+    std::erase_if(state.resolved, is_forgotten);
+}
+
 void approximate(const Config& config, const std::string& setting, std::string warning) {
     config.state().imported().approximations.insert(setting);
     config.warn(std::move(warning));

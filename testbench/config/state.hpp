@@ -3,6 +3,7 @@
 
 #include <cubenoc/config.hpp>
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -84,6 +85,8 @@ private:
 const Key& require_key(std::string_view name);
 /// Unless the user has set the key, it counts as not read so far.
 void forget_default(const Config& config, std::string_view key);
+/// Removes the settings of the keys for which `forgotten` holds, also those of an imported file.
+void forget_settings(Config& config, const std::function<bool(const std::string&)>& forgotten);
 /// Warns that a setting of an imported file is not modelled exactly, and lists it in the result.
 void approximate(const Config& config, const std::string& setting, std::string warning);
 /// "PLACE: MESSAGE", or the message alone.

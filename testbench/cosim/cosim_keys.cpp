@@ -6,6 +6,7 @@
 
 #include "hw/topology/faults.hpp"
 #include "testbench/config/key.hpp"
+#include "testbench/cosim/pin_keys.hpp"
 #include "testbench/design/design.hpp"
 
 namespace cubenoc {
@@ -22,8 +23,8 @@ const Keys kCosimKeys{
          .words = {"auto", "none", "routers", "network"},
          .help =
              "What runs as RTL: a list of routers, all routers, or the network with its links and "
-             "interfaces. auto: routers if cosim.sources is set, else none.",
-         .applies = "to runs, and with cosim.sources also to `export` and `synth`",
+             "interfaces. auto: routers if cosim.sources is set and in `verify`, else none.",
+         .applies = "to runs and `verify`, and with cosim.sources also to `export` and `synth`",
          .implied_by = {{"cosim.sources", {"routers", "network"}}}},
         {.name = "cosim.lockstep",
          .type = KeyType::kBoolean,
@@ -36,9 +37,9 @@ const Keys kCosimKeys{
         {.name = "cosim.sources",
          .type = KeyType::kPath,
          .list = true,
-         .help =
-             "Your own router, for run, check, export and synth: Verilog or SystemVerilog files, "
-             "and .f file lists.",
+         .help = "Your own router, for run, check, verify, export and synth: Verilog or "
+                 "SystemVerilog files, "
+                 "and .f file lists.",
          .applies = "where cosim.rtl is not none"},
         {.name = "cosim.top",
          .type = KeyType::kText,
@@ -56,12 +57,20 @@ const Keys kCosimKeys{
         {.name = "cosim.parameters",
          .type = KeyType::kText,
          .list = true,
-         .help = "Parameters of cosim.top, each NAME=VALUE."},
+         .help = "Parameters of cosim.top, each NAME=VALUE. A value may hold {id}, {x}, {y} and a "
+                 "key, such as {router.vcs}."},
+        {.name = "cosim.check_routes",
+         .type = KeyType::kBoolean,
+         .fallback = "auto",
+         .words = {"auto", "ports"},
+         .help = "Stop at the first hop whose port or VC router.routing does not allow. ports: "
+                 "leave the VC free. auto: in `verify`.",
+         .applies = "to a router of your own, and to `verify`, but not under cosim.scope=network"},
         {.name = "cosim.coverage",
          .type = KeyType::kBoolean,
          .fallback = "false",
          .help = "Count the RTL lines that run, into --out, for verilator_coverage.",
-         .applies = "where some routers are simulated as RTL (cosim.rtl)"},
+         .applies = "to runs in which some routers are simulated as RTL (cosim.rtl)"},
         {.name = "cosim.wave_routers",
          .type = KeyType::kInteger,
          .list = true,
@@ -69,18 +78,18 @@ const Keys kCosimKeys{
          .high = kMaxRouters - 1,
          .words = {"auto"},
          .help = "The routers that --wave shows. auto: those that run as RTL, or all if none does.",
-         .applies = "to `run --wave`"},
+         .applies = "to `run --wave` and `verify --wave`"},
         {.name = "cosim.wave_first_cycle",
          .fallback = "0",
          .unit = "cycles",
          .help = "The first cycle that --wave shows.",
-         .applies = "to `run --wave`"},
+         .applies = "to `run --wave` and `verify --wave`"},
         {.name = "cosim.wave_last_cycle",
          .fallback = "none",
          .unit = "cycles",
          .words = {"none"},
          .help = "The last cycle that --wave shows.",
-         .applies = "to `run --wave`"},
+         .applies = "to `run --wave` and `verify --wave`"},
     }};
 
 std::vector<RouterId> listed_routers(const Config& config, const char* key,
@@ -99,10 +108,10 @@ std::vector<RouterId> listed_routers(const Config& config, const char* key,
     return {routers.begin(), routers.end()};
 }
 
-std::vector<RouterId> rtl_routers(const Config& config, const Topology& topology) {
+std::vector<RouterId> rtl_routers(const Config& config, const Topology& topology, bool verifying) {
     bool all = config.is("cosim.rtl", "routers") || config.is("cosim.rtl", "network");
     if (config.is("cosim.rtl", "auto")) {
-        all = config.is_set("cosim.sources");
+        all = config.is_set("cosim.sources") || verifying;
         config.resolve("cosim.rtl", all ? "routers" : "none");
     }
     if (!all && (config.is("cosim.rtl", "auto") || config.is("cosim.rtl", "none"))) {
@@ -117,14 +126,15 @@ std::vector<RouterId> rtl_routers(const Config& config, const Topology& topology
     return routers;
 }
 
-/// Calls `add` for each value of a key, and puts the key's place before what it refuses.
-template <class Values, class Add>
-void add_each(const Config& config, const char* key, const Values& values, Add add) {
-    try {
-        std::ranges::for_each(values, add);
-    } catch (const InvalidInput& error) {
-        config.refuse(key, error.what());
+RouteCheck route_check_from(const Config& config, bool verifying) {
+    if (config.is("cosim.check_routes", "auto")) {
+        config.resolve("cosim.check_routes", verifying ? "true" : "false");
+        return verifying ? RouteCheck::vcs : RouteCheck::none;
     }
+    if (config.is("cosim.check_routes", "ports")) {
+        return RouteCheck::ports;
+    }
+    return config.boolean("cosim.check_routes") ? RouteCheck::vcs : RouteCheck::none;
 }
 
 void read_wave_keys(const Config& config, const Topology& topology, CosimOptions& options) {
@@ -176,41 +186,54 @@ RouterChoice own_router_from(const Config& config) {
     }
     add_each(config, "cosim.defines", config.texts("cosim.defines"),
              [&](const auto& define) { add_define(sources, define); });
-    add_each(config, "cosim.parameters", config.texts("cosim.parameters"),
-             [&](const auto& parameter) { add_parameter(sources, parameter); });
+    add_each(
+        config, "cosim.parameters", config.texts("cosim.parameters"),
+        [&](const auto& parameter) { add_parameter(sources, with_key_values(config, parameter)); });
     return choice;
 }
 
-CosimOptions rtl_choice_from(const Config& config, const Topology& topology) {
-    CosimOptions options{.routers = rtl_routers(config, topology),
-                         .network = config.is("cosim.rtl", "network")};
+CosimOptions rtl_choice_from(const Config& config, const Design& design, CosimUse use) {
+    CosimOptions options{.routers = rtl_routers(config, *design.topology, use.verifying),
+                         .network = config.is("cosim.rtl", "network"),
+                         .verifying = use.verifying};
     if (!options.routers.empty() && config.is_set("cosim.sources")) {
         options.router = own_router_from(config);
+        options.router.pins = pin_choice_from(
+            config, design, config.is("cosim.rtl", "auto") || config.is("cosim.rtl", "routers"));
+    }
+    if ((options.has_own_router() || use.verifying) && !options.router.pins.whole_network) {
+        options.router.route_check = route_check_from(config, use.verifying);
     }
     return options;
 }
 
-bool lockstep_from(const Config& config) {
-    if (!config.is("cosim.lockstep", "auto")) {
-        return config.boolean("cosim.lockstep");
+bool lockstep_from(const Config& config, const PinChoice& pins) {
+    if (config.is("cosim.lockstep", "auto")) {
+        const bool own = config.is_set("cosim.sources");
+        config.resolve("cosim.lockstep", own ? "false" : "true");
+        return !own;
     }
-    const bool own = config.is_set("cosim.sources");
-    config.resolve("cosim.lockstep", own ? "false" : "true");
-    return !own;
+    const bool lockstep = config.boolean("cosim.lockstep");
+    if (lockstep && (pins.flow_control != FlowControl::credit || pins.format)) {
+        config.refuse("cosim.lockstep",
+                      "the model has credits and cubenoc's header, so it cannot be compared with a "
+                      "valid/ready router or with another flit format");
+    }
+    return lockstep;
 }
 
-CosimOptions cosim_options_from(const Config& config, const Design& design, bool wave) {
-    CosimOptions options = rtl_choice_from(config, *design.topology);
+CosimOptions cosim_options_from(const Config& config, const Design& design, CosimUse use) {
+    CosimOptions options = rtl_choice_from(config, design, use);
     if (!options.routers.empty()) {
-        options.lockstep = lockstep_from(config);
-        options.coverage = config.boolean("cosim.coverage");
+        options.lockstep = lockstep_from(config, options.router.pins);
+        options.coverage = !use.verifying && config.boolean("cosim.coverage");
         options.seed = config.integer("seed");
     }
-    if (wave || !options.router.sources.files.empty()) {
+    if (use.wave || options.has_own_router()) {
         // Each half of a cycle needs a time of its own.
         options.wave_window.period_ps = std::max(2LL, std::llround(clock_period_ns(config) * 1000));
     }
-    if (wave) {
+    if (use.wave) {
         read_wave_keys(config, *design.topology, options);
     }
     return options;

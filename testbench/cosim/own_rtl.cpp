@@ -6,6 +6,7 @@
 #include "io/files.hpp"
 #include "io/words.hpp"
 #include "testbench/cosim/cosim_keys.hpp"
+#include "testbench/design/design.hpp"
 
 namespace cubenoc {
 
@@ -18,9 +19,8 @@ void note_findings(const Config& config, const std::string& top, const OwnFindin
     }
     for (const std::string& pin : findings.tied_inputs) {
         config.warn(fmt::format(
-            "the input {} of {} is held at 0, since a router has no such pin to drive "
-            "it. To give it another value, or to end this warning, drive it in a wrapper and name "
-            "that as cosim.top",
+            "the input {0} of {1} is held at 0, since a router has no such pin to drive "
+            "it. To give it another value, or to end this warning, add {0}=NUMBER to cosim.pins",
             pin, top));
     }
 }
@@ -29,8 +29,8 @@ std::string check_own_router(const Config& config, const Design& design) {
     if (!config.is_set("cosim.sources") && !config.is_set("cosim.rtl")) {
         return "";
     }
-    const CosimOptions options = cosim_options_from(config, design, false);
-    if (options.router.sources.files.empty()) {
+    const CosimOptions options = cosim_options_from(config, design);
+    if (!options.has_own_router()) {
         return "";
     }
     const Cosimulation built(design, options);
@@ -38,7 +38,9 @@ std::string check_own_router(const Config& config, const Design& design) {
     return fmt::format(
         "router    {} compiles and has the pins for {}. The deadlock check judges router.routing, "
         "and not this module\n",
-        options.router.top, counted(options.routers.size(), "router"));
+        options.router.top,
+        options.router.pins.whole_network ? "the whole network"
+                                          : counted(options.routers.size(), "router"));
 }
 
 bool finds_same_sources(const Config& config, const Json& result) {
@@ -47,6 +49,8 @@ bool finds_same_sources(const Config& config, const Json& result) {
     }
     // A router that failed to compile or to reset has left no record of its files.
     const Json* const stored = find_field(result, "cosim.lookup_hash");
+    // A parameter may have the value of a key that the design resolves.
+    design_from(config);
     return stored != nullptr && *stored == lookup_hash(own_router_from(config).sources);
 }
 

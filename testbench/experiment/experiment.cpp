@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hw/base/require.hpp"
+#include "hw/kernel/datapath.hpp"
 #include "hw/systemc/structural_run.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/config/state.hpp"
@@ -81,7 +82,9 @@ Experiment read_experiment(const Config& config, const RunOptions& options) {
     }
     const JointVerdict joint = check_deadlock(experiment.workloads);
     require_deadlock_free(config, joint.design, joint.verdict);
-    experiment.extensions = run_extensions(config, experiment.workloads.design, options);
+    if (!options.model_only) {
+        experiment.extensions = run_extensions(config, experiment.workloads.design, options);
+    }
     return experiment;
 }
 
@@ -113,17 +116,30 @@ SinkStall sink_stalls(const RunSettings& settings, MemoryControllers& memories,
     };
 }
 
+std::optional<Failure> failure_of(const std::function<void()>& work) {
+    try {
+        work();
+        return std::nullopt;
+    } catch (const RunFailure& failure) {
+        return Failure{status_of({{"status", failure.status()}}), failure.what()};
+    } catch (const ProtocolError& error) {
+        return Failure{Status::kProtocolError, error.what()};
+    }
+}
+
 Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabric& fabric,
                    const std::function<void()>& simulate) {
     const auto& [workloads, settings, extensions] = experiment;
     const Topology& topology = *workloads.design.topology;
-    for (const auto& extension : extensions) {
-        extension->before(fabric);
-    }
+    std::optional<Failure> failure = failure_of([&] {
+        for (const auto& extension : experiment.extensions) {
+            extension->before(fabric);
+        }
+    });
     MemoryControllers memories(workloads, options.record);
     fabric.stall_sinks(sink_stalls(settings, memories, topology));
     const Cycle patience = sink_patience(settings.sink_stall) + memories.patience_cycles() +
-                           settings.stalls.longest_cycles();
+                           settings.stalls.longest_cycles() + fabric.datapath().unseen_cycles();
     Monitor monitor(fabric, patience, LatencyMonitors(workloads.of_stream));
     const Bench bench{fabric, monitor, memories, options, workloads, settings};
     StarvationWatch starvation(bench, patience);
@@ -132,12 +148,8 @@ Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabr
     if (options.prepare) {
         options.prepare(fabric);
     }
-    try {
-        simulate();
-    } catch (const RunFailure& failure) {
-        monitor.fail({status_of({{"status", failure.status()}}), failure.what()});
-    } catch (const ProtocolError& error) {
-        monitor.fail({Status::kProtocolError, error.what()});
+    if (failure || (failure = failure_of(simulate))) {
+        monitor.fail(*failure);
     }
     Json result = dispatcher.finish();
     for (const auto& extension : extensions) {

@@ -29,8 +29,13 @@ struct RunOptions {
     bool flows = false;
     bool record = false;
     bool timeline = false;
-    /// For the co-simulation extension.
+    /// For the co-simulation extension: write waveforms; be a run of `cubenoc verify`; test the
+    /// reset before the workloads start.
     bool wave = false;
+    bool verifying = false;
+    bool tests_reset = false;
+    /// Leaves out all extensions.
+    bool model_only = false;
     /// Leaves this process's SystemC kernel alone, so that the process can make many runs. The fast
     /// kernel then runs as a plain Fabric, and a structural network in a forked process.
     bool plain = false;
@@ -80,7 +85,8 @@ private:
 class RunExtension {
 public:
     virtual ~RunExtension() = default;
-    /// Before any observer is attached; it may replace routers or the whole datapath.
+    /// Before any observer is attached; it may replace routers or the whole datapath. A
+    /// ProtocolError fails the run.
     virtual void before(Fabric& fabric) = 0;
     /// Also after a failure. It may add fields, and set `status` and `error.message`.
     virtual void after(Fabric& fabric, nlohmann::ordered_json& result) = 0;

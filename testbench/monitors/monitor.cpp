@@ -101,7 +101,8 @@ Json Monitor::result(Cycle cycles) const {
     if (failure_ && failure_->waiting_vcs > 0) {
         result["deadlock"] = {{"cycle", failure_->cycle},
                               {"waiting", failure_->waiting},
-                              {"waiting_vcs", failure_->waiting_vcs}};
+                              {"waiting_vcs", failure_->waiting_vcs},
+                              {"root", nullptr}};
     }
     result["cosim"] = nullptr;
     result["digest"] = fmt::format("{:016x}", digest_);

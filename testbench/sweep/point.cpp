@@ -16,8 +16,9 @@ namespace {
 
 /// The first router with each number of ports stands for all that have as many, and that are the
 /// user's own if it is.
-std::uint64_t network_area(Config config, const Topology& topology) {
-    const std::vector<RouterId> own = own_routers_from(config, topology).routers;
+std::uint64_t network_area(Config config, const Design& design) {
+    const Topology& topology = *design.topology;
+    const std::vector<RouterId> own = own_routers_from(config, design).routers;
     std::map<std::pair<unsigned, bool>, std::uint64_t> areas;
     std::uint64_t total = 0;
     for (const RouterId router : working_routers(topology.graph())) {
@@ -39,7 +40,7 @@ void add_area(Json& result, Config config, const Design& design) {
     }
     const Json router = synthesis_fields(config);
     result["area"] = router["area"];
-    result["area"]["network_gate_equivalents"] = network_area(config, *design.topology);
+    result["area"]["network_gate_equivalents"] = network_area(config, design);
     result["timing"] = router["timing"];
     result["config"].update(config_json(config), true);
     result["inputs"].update(inputs_json(config));

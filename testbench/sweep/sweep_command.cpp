@@ -226,6 +226,7 @@ const Registration<Command> kSweepCommand{
                 "OPTION"},
                {"--detach", "With --slurm: return once the job is submitted"}},
      .runs_many = true,
+     .junit = true,
      .run = [](Invocation& invocation) { return Sweep(invocation).run(); }}};
 
 }  // namespace

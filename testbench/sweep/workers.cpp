@@ -137,7 +137,7 @@ void run_in_processes(const std::vector<std::size_t>& jobs, unsigned width, cons
         }
         poll(outputs.data(), outputs.size(), kRedrawMilliseconds);
         const std::size_t done = started - workers.size();
-        show_progress(fmt::format("{} of {} points", done, jobs.size()), done, jobs.size());
+        show_progress(fmt::format("{} of {} runs", done, jobs.size()), done, jobs.size());
         auto worker = workers.begin();
         for (const pollfd& output : outputs) {
             const auto current = worker++;

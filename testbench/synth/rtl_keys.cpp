@@ -1,6 +1,5 @@
 #include "testbench/synth/rtl_keys.hpp"
 
-#include "rtl/cosim/own_router.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/cosim/cosim_keys.hpp"
 #include "testbench/cosim/own_rtl.hpp"
@@ -54,17 +53,18 @@ HeaderLayout header_layout_from(const Config& config, const Design& design) {
                                  .offset = config.integer<unsigned>("rtl.offset_bits")});
 }
 
-CosimOptions own_routers_from(const Config& config, const Topology& topology) {
-    return config.is_set("cosim.sources") ? rtl_choice_from(config, topology) : CosimOptions();
+CosimOptions own_routers_from(const Config& config, const Design& design) {
+    return config.is_set("cosim.sources") ? rtl_choice_from(config, design) : CosimOptions();
 }
 
 NetworkSources network_sources(const Config& config, const Design& design,
-                               const HeaderLayout& layout, const CosimOptions& own) {
+                               const HeaderLayout& layout, const CosimOptions& own, OwnUse use) {
     if (own.routers.empty()) {
         return {};
     }
     OwnFindings findings;
-    NetworkSources sources = own_network_sources(design, layout, own.router, own.routers, findings);
+    NetworkSources sources =
+        own_network_sources(design, layout, own.router, own.routers, use, findings);
     note_findings(config, own.router.top, findings);
     return sources;
 }

@@ -4,7 +4,7 @@
 #include <cubenoc/config.hpp>
 
 #include "rtl/cosim/cosimulation.hpp"
-#include "rtl/export/network_sources.hpp"
+#include "rtl/own/own_sources.hpp"
 
 namespace cubenoc {
 
@@ -13,9 +13,9 @@ Design rtl_design_from(const Config& config);
 HeaderLayout header_layout_from(const Config& config, const Design& design);
 
 /// Its `routers` are those that are the user's own: none without cosim.sources.
-CosimOptions own_routers_from(const Config& config, const Topology& topology);
+CosimOptions own_routers_from(const Config& config, const Design& design);
 /// With the user's module as each of `own.routers`. That needs Verilator, unless there are none.
 NetworkSources network_sources(const Config& config, const Design& design,
-                               const HeaderLayout& layout, const CosimOptions& own);
+                               const HeaderLayout& layout, const CosimOptions& own, OwnUse use);
 
 }  // namespace cubenoc

@@ -87,15 +87,18 @@ Json synthesis_fields(const Config& config, const std::filesystem::path& out) {
     const Design design = rtl_design_from(config);
     const Topology& topology = *design.topology;
     const HeaderLayout layout = header_layout_from(config, design);
-    CosimOptions own = own_routers_from(config, topology);
+    CosimOptions own = own_routers_from(config, design);
+    if (own.router.pins.whole_network) {
+        config.refuse("cosim.scope", "synthesis takes one router; name that as cosim.top");
+    }
     const RouterId router = router_to_synthesise(config, topology, own.routers);
     require_synthesisable(design, layout, router);
     std::erase_if(own.routers, [&](RouterId other) { return other != router; });
     // Verilator must take the branches that Yosys will.
     own.router.sources.defines.insert({{"SYNTHESIS", "1"}, {"YOSYS", "1"}});
-    const NetworkSources sources = network_sources(config, design, layout, own);
-    const SvModule module = own.routers.empty() ? router_module(design, layout, router)
-                                                : sources.own.at(router)->module;
+    const NetworkSources sources = network_sources(config, design, layout, own, OwnUse::alone);
+    const SvModule module =
+        own.routers.empty() ? router_module(design, layout, router) : sources.own.at(router).module;
 
     // The library comes first, so that a bad one is refused before the long part.
     std::optional<CellNetlist> cells;

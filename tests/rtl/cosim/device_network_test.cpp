@@ -4,7 +4,6 @@
 #include <rapidcheck/gtest.h>
 
 #include "hw/topology/floorplan.hpp"
-#include "rtl/cosim/protocol_checker.hpp"
 #include "tests/hw/network/router_variants.hpp"
 #include "tests/rtl/cosim/random_load.hpp"
 
@@ -45,9 +44,7 @@ Design arbitrary_design() {
 void wire_from_model_devices(Fabric& fabric) {
     const Design& design = fabric.design();
     const DeviceMakers makers{
-        [&](RouterId router) {
-            return with_protocol_checker(model_router(design, router), design, router);
-        },
+        [&](RouterId router) { return checked(model_router(design, router), design, router); },
         [&](PortId end_a) { return model_link(design.topology->link(end_a), design.router); },
         [](std::span<const InterfaceSite> sites, const SharedCycle&) {
             return model_interfaces(sites);

@@ -1,4 +1,4 @@
-#include "rtl/cosim/protocol_checker.hpp"
+#include "rtl/checks/protocol_checker.hpp"
 
 #include <gmock/gmock.h>
 
@@ -23,8 +23,7 @@ Design checked_design(unsigned buffer_flits = 2) {
 
 std::string complaint_about(std::unique_ptr<Device> router, const Design& design) {
     Fabric fabric(design);
-    fabric.datapath().replace_router(kChecked,
-                                     with_protocol_checker(std::move(router), design, kChecked));
+    fabric.datapath().replace_router(kChecked, checked(std::move(router), design, kChecked));
     try {
         RandomLoad::run(fabric);
     } catch (const ProtocolError& error) {
@@ -185,7 +184,7 @@ private:
 };
 
 void pass_two_packets_through_a_stack(const Design& design) {
-    const auto router = with_protocol_checker(std::make_unique<StackingRouter>(), design, kChecked);
+    const auto router = checked(std::make_unique<StackingRouter>(), design, kChecked);
     std::vector<PortPins> in(design.topology->ports(kChecked));
     std::vector<PortPins> out(in.size());
     FlitPins& flit = in[kLinkPort].flit;

@@ -6,6 +6,7 @@
 #include <cubenoc/random.hpp>
 
 #include "hw/kernel/datapath.hpp"
+#include "rtl/checks/protocol_checker.hpp"
 #include "tests/hw/network/random_trees.hpp"
 
 namespace cubenoc::test {
@@ -70,6 +71,12 @@ private:
     Random random_{7};
     LoadOutcome outcome_;
 };
+
+inline std::unique_ptr<Device> checked(std::unique_ptr<Device> device, const Design& design,
+                                       RouterId router) {
+    return with_protocol_checker(std::move(device), std::make_shared<NetworkWatch>(design),
+                                 instance_ports(design, {}, router));
+}
 
 /// Changes a cycle's outputs, and returns whether it did. It is not called again after that.
 using Spoil = std::function<bool(Cycle now, std::span<PortPins> out)>;

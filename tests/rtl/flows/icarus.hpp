@@ -9,9 +9,11 @@ inline constexpr Tool kIcarus{"iverilog", "CUBENOC_IVERILOG", "iverilog", "-V"};
 
 /// What the testbench of the export in `folder` prints. A simulation whose time sticks is ended.
 /// Fresh memory is filled with junk, so that a result that depends on it is wrong every time.
-inline std::string icarus_output(const std::filesystem::path& folder) {
+inline std::string icarus_output(const std::filesystem::path& folder,
+                                 const std::string& top = "cubenoc_network_tb",
+                                 const std::string& list = "testbench.f") {
     constexpr Tool kTimeout{"timeout", "CUBENOC_TIMEOUT", "coreutils", "--version"};
-    require_tool(kIcarus, {"-g2012", "-s", "cubenoc_network_tb", "-f", "testbench.f"}, folder);
+    require_tool(kIcarus, {"-g2012", "-s", top, "-f", list}, folder);
     return run_tool(kTimeout,
                     {"--foreground", "--signal=KILL", "120", "env", "MALLOC_PERTURB_=1", "./a.out"},
                     folder)

@@ -1,4 +1,4 @@
-#include "rtl/cosim/own_router.hpp"
+#include "rtl/own/own_sources.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -7,6 +7,7 @@
 #include "io/files.hpp"
 #include "io/typed.hpp"
 #include "rtl/cosim/verilator_output.hpp"
+#include "rtl/own/shell.hpp"
 #include "rtl/tools/shipped.hpp"
 
 namespace cubenoc {
@@ -23,10 +24,9 @@ OwnModule own_module(const Recipe& recipe, const Elaboration& found) {
         own.module.parameters.push_back({name, value});
     }
     for (const PinDeclaration& pin : found.pins) {
-        const auto known = std::ranges::find(recipe.pins, pin.name, &PinDeclaration::name);
-        if (known == recipe.pins.end()) {
-            (pin.input ? own.other_inputs : own.other_outputs).push_back(pin.name);
-        } else if (known->optional) {
+        if (find_pin(recipe.pins, pin.name) == nullptr) {
+            own.other_pins[pin.name] = pin.input ? "'0" : "";
+        } else if (pin.name == "address_i" || pin.name == "table_i") {
             own.straps.push_back(pin.name);
         }
     }
@@ -117,33 +117,53 @@ private:
 
 NetworkSources own_network_sources(const Design& design, const HeaderLayout& layout,
                                    const RouterChoice& choice, std::span<const RouterId> routers,
-                                   OwnFindings& findings) {
-    const FlitShape shape = flit_shape(design, layout);
-    NetworkSources sources{.tree = {}};
-    std::map<SvModule, std::shared_ptr<const OwnModule>> shapes;
+                                   OwnUse use, OwnFindings& findings) {
+    const FlitShape shape = router_shape(design, layout, choice);
+    const bool shelled = use == OwnUse::in_network && choice.pins.needs_shell();
+    NetworkSources sources{.tree = {}, .pins = choice.pins};
+    std::map<SvModule, std::pair<Recipe, Elaboration>> builds;
     std::vector<std::string> library;
-    for (const RouterId router : routers) {
-        std::shared_ptr<const OwnModule>& own = shapes[router_module(design, layout, router)];
-        if (!own) {
-            const Recipe recipe = router_recipe(design, shape, choice, router);
-            const Elaboration found = elaborate(recipe);
+    std::map<std::string, std::string> generated;
+    for (const InstancePorts& ports : all_instance_ports(design, choice.pins, routers)) {
+        const auto [build, is_new] = builds.try_emplace(build_key(design, shape, choice, ports));
+        auto& [recipe, found] = build->second;
+        if (is_new) {
+            recipe = router_recipe(design, shape, choice, ports);
+            found = elaborate(recipe);
             findings.add(recipe, found);
             library = found.library_files;
-            own = std::make_shared<OwnModule>(own_module(recipe, found));
+            if (shelled) {
+                recipe = shell_recipe(fmt::format("{}_shell_{}", choice.top, builds.size() - 1),
+                                      recipe, found, design, shape, choice.pins, ports);
+                found = {.pins = recipe.pins};
+            }
+            generated.insert(recipe.generated.begin(), recipe.generated.end());
         }
-        sources.own[router] = own;
+        OwnModule& own = sources.own[ports.ports.front().router] = own_module(recipe, found);
+        if (shelled) {
+            for (const auto& [pin, value] :
+                 tied_values(found.pins, *design.topology, choice.pins, ports)) {
+                own.other_pins[pin] = fmt::format("{}'d{}", find_pin(found.pins, pin)->bits, value);
+            }
+        }
     }
     // The order is that of co-simulation: the library's packages, the user's files, its modules.
     const auto add_library = [&](bool packages) {
         for (const std::string& name : library) {
             if (name.ends_with("_pkg.sv") == packages) {
-                sources.tree.add_unit(name, shipped_text(name));
+                sources.tree.add_unit(
+                    name, generated.contains(name) ? generated.at(name) : shipped_text(name));
             }
         }
     };
     add_library(true);
     OwnCopies(sources_for(design, choice), findings).add_to(sources.tree);
     add_library(false);
+    for (const auto& [name, text] : generated) {
+        if (!name.ends_with("_pkg.sv")) {
+            sources.tree.add_unit(name, text);
+        }
+    }
     return sources;
 }
 

@@ -1,4 +1,4 @@
-#include "rtl/cosim/tree_checker.hpp"
+#include "rtl/checks/tree_checker.hpp"
 
 #include <fmt/core.h>
 
