@@ -32,7 +32,9 @@ void CreditUse::receive(Cycle now, unsigned output) {
 std::optional<CreditUse::Finding> CreditUse::spend(Cycle now, unsigned output,
                                                    std::optional<Cycle> since) {
     OutputVc& vc = outputs_[output];
-    vc.fewest = std::min(vc.fewest, --vc.credits);
+    if (--vc.credits < vc.fewest) {
+        vc.suspect(now);
+    }
     vc.fewest_ever = std::min(vc.fewest_ever, vc.credits);
     if (const Cycle last = std::exchange(sent_at_[output / tracker_->vcs()], now); last != kNever) {
         pace_cycles_ = std::min(pace_cycles_, now - last);
@@ -73,19 +75,24 @@ void CreditUse::watch(Cycle now) {
             now - sent_at_[output / tracker_->vcs()] >= pace_cycles_) {
             const FlitTracker::Held* const flit = tracker_->find(*next);
             if (flit != nullptr && now - flit->since >= pipeline) {
-                hesitate(now, vc);
+                vc.hesitate(now);
             }
         }
     }
 }
 
-void CreditUse::hesitate(Cycle now, OutputVc& vc) {
-    vc.hesitating = true;
-    if (vc.credits - vc.fresh > vc.fewest) {
-        vc.suspected_since = now;
-        vc.fewest = vc.credits;
-        vc.late_flits = 0;
+void CreditUse::OutputVc::suspect(Cycle now) {
+    suspected_since = now;
+    fewest = credits;
+    late_flits = 0;
+    hesitating = false;
+}
+
+void CreditUse::OutputVc::hesitate(Cycle now) {
+    if (credits - fresh > fewest) {
+        suspect(now);
     }
+    hesitating = hesitating || credits == fewest;
 }
 
 }  // namespace cubenoc

@@ -40,12 +40,14 @@ private:
         /// The present suspicion: since when, and the fewest credits since then.
         Cycle suspected_since = 0;
         unsigned fewest = 0;
-        /// The flits that have left after a hesitation.
+        /// The flits that have hesitated with the fewest, and left only once a further credit came.
         unsigned late_flits = 0;
         bool hesitating = false;
-    };
 
-    static void hesitate(Cycle now, OutputVc& vc);
+        /// Drops the suspicion so far, for one of the present credits.
+        void suspect(Cycle now);
+        void hesitate(Cycle now);
+    };
 
     const FlitTracker* tracker_;
     unsigned stages_;

@@ -13,6 +13,9 @@
 namespace cubenoc {
 namespace {
 
+/// A longer wait is counted as this many packets.
+constexpr std::size_t kRememberedHeads = 1000;
+
 bool serves(const Topology& topology, PortId port, const Header& header) {
     if (header.destination != port.router) {
         return false;
@@ -207,11 +210,23 @@ void FlitTracker::note_head(Cycle now, unsigned port, unsigned vc, const Held& h
     inputs_[held.input].taken_vcs[port] |= bit<VcMask>(vc);
     coverage_[port].turns.insert(input_port);
     coverage_[port].used |= bit<VcMask>(vc);
+
+    std::deque<Cycle>& heads = outputs_[port * vcs_ + vc].heads;
+    const Cycle at_front = std::max(held.since, inputs_[held.input].left_at);
+    const std::size_t passed = heads.end() - std::ranges::upper_bound(heads, at_front);
+    if (passed > longest_wait_.packets) {
+        longest_wait_ = {passed, port * vcs_ + vc};
+    }
+    heads.push_back(now);
+    if (heads.size() > kRememberedHeads) {
+        heads.pop_front();
+    }
 }
 
 void FlitTracker::note_departure(Cycle now, unsigned port, unsigned vc, const Held& held) {
     InputVc& input = inputs_[held.input];
     input.flits.erase(std::ranges::find(input.flits, &held));
+    input.left_at = now;
     input.last_turn = std::max(input.last_turn, held.turn);
     const unsigned input_port = held.input / vcs_;
     const Departure before = std::exchange(departures_[port], {now, input_port});

@@ -33,6 +33,7 @@ public:
         std::uint64_t received = 0;
         /// The highest turn that has left.
         std::uint64_t last_turn = 0;
+        Cycle left_at = 0;
         /// The last cycle in which it had no room for a flit, and the first of that series.
         Cycle full_at = kNever;
         Cycle full_since = kNever;
@@ -44,6 +45,15 @@ public:
         std::optional<FlitIdentity> next;
         /// The last cycle in which its receiver had no room for a flit.
         Cycle blocked_at = kNever;
+        /// The cycles in which the last heads left.
+        std::deque<Cycle> heads;
+    };
+
+    /// The most packets that took an output VC while a head at the front of its queue waited for
+    /// it.
+    struct Wait {
+        std::size_t packets = 0;
+        unsigned output = 0;
     };
 
     FlitTracker(const Design& design, InstancePorts instance);
@@ -52,7 +62,7 @@ public:
 
     /// Reports each head that leaves to `journeys`, which must outlive it.
     void follow_heads(Journeys& journeys) { journeys_ = &journeys; }
-    /// For a reset. The coverage stays.
+    /// For a reset. The coverage and the longest wait stay.
     void clear();
 
     void enter(Cycle now, unsigned port, const FlitPins& flit);
@@ -83,6 +93,7 @@ public:
     /// A hash of all outputs since the reset.
     std::uint64_t signature() const { return signature_; }
     const std::vector<PortCoverage>& coverage() const { return coverage_; }
+    Wait longest_wait() const { return longest_wait_; }
 
 private:
     /// What the heads of one pair have in common that come by one input VC: that VC, the two
@@ -126,6 +137,7 @@ private:
     Cycle last_departure_ = 0;
     std::uint64_t signature_ = 0;
     std::vector<PortCoverage> coverage_;
+    Wait longest_wait_;
 };
 
 }  // namespace cubenoc

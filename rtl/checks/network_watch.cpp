@@ -63,6 +63,16 @@ CoveragePoints NetworkWatch::reached_points() const {
     return points;
 }
 
+std::pair<std::size_t, std::string> NetworkWatch::longest_wait() const {
+    const auto worst = std::ranges::max_element(
+        trackers_, {}, [](const FlitTracker& tracker) { return tracker.longest_wait().packets; });
+    if (worst == trackers_.end()) {
+        return {};
+    }
+    const FlitTracker::Wait wait = worst->longest_wait();
+    return {wait.packets, worst->instance().name + ", " + worst->vc_name(wait.output)};
+}
+
 void NetworkWatch::on_flit(const Arrival& arrival) {
     if (arrival.header.head && arrival.message.tree == kNoTree) {
         journeys_->end(arrival.header);

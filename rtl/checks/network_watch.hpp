@@ -40,6 +40,8 @@ public:
     std::vector<std::uint64_t> signatures() const;
     const std::deque<FlitTracker>& trackers() const { return trackers_; }
     CoveragePoints reached_points() const;
+    /// That of all trackers, and the name of its output VC.
+    std::pair<std::size_t, std::string> longest_wait() const;
 
     void on_flit(const Arrival& arrival) override;
     Cycle on_cycle(Cycle now) override;

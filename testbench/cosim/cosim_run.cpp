@@ -132,6 +132,8 @@ private:
         }
         if (options.verifying) {
             result["cosim"]["reached"] = cosimulation_.watch()->reached_points();
+            const auto [packets, place] = cosimulation_.watch()->longest_wait();
+            result["cosim"]["longest_wait"] = {{"packets", packets}, {"at", place}};
         }
         if (options.router.pins.direct()) {
             drop_unknown_fields(result, options.router.pins);

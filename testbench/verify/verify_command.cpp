@@ -155,6 +155,10 @@ private:
             return;
         }
         coverage_.add_run(result);
+        if (has_field(result, "cosim.longest_wait")) {
+            const Json& wait = result["cosim"]["longest_wait"];
+            longest_wait_ = std::max(longest_wait_, {wait["packets"], wait["at"]});
+        }
         Json& run = runs_[job] = {
             {"case", case_of(job).name},
             {"seed", seed_of(job)},
@@ -183,11 +187,13 @@ private:
                 failed.push_back(run);
             }
         }
-        result.update({{"failures", failed.size()},
-                       {"cycles", cycles},
-                       {"flits", flits},
-                       {"skipped", skipped_},
-                       {"coverage", coverage_.fields()}});
+        result.update(
+            {{"failures", failed.size()},
+             {"cycles", cycles},
+             {"flits", flits},
+             {"skipped", skipped_},
+             {"longest_wait", {{"packets", longest_wait_.first}, {"at", longest_wait_.second}}},
+             {"coverage", coverage_.fields()}});
         // The failure that comes soonest has the shortest waveform.
         std::ranges::stable_sort(failed, {},
                                  [](const Json& run) { return run["cycles"].get<Cycle>(); });
@@ -220,6 +226,10 @@ private:
         }
         if (failed.empty()) {
             text += coverage_lines(result["coverage"], pins.direct());
+            text += summary_line(
+                "Fairness",
+                fmt::format("the longest wait of a packet was for {}, at {}",
+                            counted(longest_wait_.first, "other"), longest_wait_.second));
         }
         for (const Json& run : std::span(failed).first(std::min(failed.size(), kShownFailures))) {
             const std::string message = run["error"]["message"];
@@ -252,6 +262,8 @@ private:
     /// Why, by the case's name.
     std::map<std::string, std::string> skipped_;
     MergedCoverage coverage_;
+    /// In packets, and its place.
+    std::pair<std::size_t, std::string> longest_wait_;
 };
 
 const Registration<Command> kVerifyCommand{

@@ -53,6 +53,17 @@ TEST_F(Verify, NamesWhatWasNeverReached) {
         std::string::npos);
 }
 
+TEST_F(Verify, ShowsAnArbiterThatStarves) {
+    const std::string hotspot = "verify --seeds 1 --only hotspot";
+    // Round-robin lets each of the other four inputs go once, and two packets may be queued to
+    // leave.
+    EXPECT_LE(result(hotspot + kAsRouters)["longest_wait"]["packets"], 4 + 2);
+    EXPECT_EQ(
+        result(hotspot + " examples/own_router/own_router.toml --expect longest_wait.packets<20",
+               1)["status"],
+        "unmet");
+}
+
 TEST_F(Verify, SkipsAPatternThatTheNetworkCannotRun) {
     const Json verified =
         result("verify --seeds 1" + kAsRouters + "topology.k=3x1 traffic.to_self=false");
