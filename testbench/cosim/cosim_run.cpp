@@ -23,7 +23,8 @@ CosimOptions with_log(CosimOptions options, const std::shared_ptr<RtlLog>& log) 
 /// They count the cycles of cubenoc's links and interfaces.
 void drop_time_bounds(Json& fields) {
     if (Json& collective = fields["collective"]; !collective.is_null()) {
-        for (const char* const name : {"bound_cycles", "bound_by", "bound_for", "formula_cycles"}) {
+        for (const char* const name :
+             {"bound_cycles", "bound_ratio", "bound_by", "bound_for", "formula_cycles"}) {
             collective[name] = nullptr;
         }
     }

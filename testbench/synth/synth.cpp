@@ -112,12 +112,15 @@ Json synthesis_fields(const Config& config, const std::filesystem::path& out) {
             write_file(out / "critical_path.txt", read_file(cells->critical_path));
         }
     }
+    // A user's own format has its fields within the one word.
+    const unsigned own_bits =
+        own.routers.empty() ? 0 : own.router.pins.format.value_or(FlitFormat()).bits;
     return {{"router",
              {{"number", index(router)},
               {"module", module.name},
               {"ports", topology.ports(router)},
-              {"payload_bits", 8 * topology.link().flit_bytes},
-              {"header_bits", layout.bits()}}},
+              {"payload_bits", own_bits > 0 ? own_bits : 8 * topology.link().flit_bytes},
+              {"header_bits", own_bits > 0 ? 0 : layout.bits()}}},
             {"area",
              {{"gate_equivalents", gates.gate_equivalents},
               {"flip_flops", gates.flip_flops},
