@@ -37,9 +37,6 @@ public:
     virtual std::uint64_t credits_out() const = 0;
     virtual double mobility() const = 0;
 
-    /// The most cycles for which flits may move where `switched_flits` does not count them.
-    virtual Cycle unseen_cycles() const { return 0; }
-
     /// Throws InvalidInput if no other datapath can take its place.
     virtual void require_replaceable() const {}
 

@@ -24,8 +24,10 @@ CreditUse::CreditUse(const RouterParameters& router, const FlitTracker& tracker)
       sent_at_(tracker.instance().ports.size(), kNever) {}
 
 void CreditUse::receive(Cycle now, unsigned output) {
-    ++outputs_[output].credits;
-    ++outputs_[output].fresh;
+    OutputVc& vc = outputs_[output];
+    vc.relieved_at = vc.credits == 0 ? now : vc.relieved_at;
+    ++vc.credits;
+    ++vc.fresh;
     fresh_.emplace_back(now, output);
 }
 
@@ -38,6 +40,9 @@ std::optional<CreditUse::Finding> CreditUse::spend(Cycle now, unsigned output,
     vc.fewest_ever = std::min(vc.fewest_ever, vc.credits);
     if (const Cycle last = std::exchange(sent_at_[output / tracker_->vcs()], now); last != kNever) {
         pace_cycles_ = std::min(pace_cycles_, now - last);
+    }
+    if (const Cycle relieved = std::exchange(vc.relieved_at, kNever); relieved != kNever) {
+        answer_cycles_ = std::min(answer_cycles_, now - relieved);
     }
     if (since) {
         transit_cycles_ = std::min(transit_cycles_, now - *since);
@@ -61,8 +66,9 @@ std::optional<CreditUse::Finding> CreditUse::spend(Cycle now, unsigned output,
 void CreditUse::watch(Cycle now) {
     const Cycle pipeline =
         std::max<Cycle>(stages_, transit_cycles_ == kNever ? 0 : transit_cycles_) + kSlackCycles;
-    for (; !fresh_.empty() && fresh_.front().first + credit_cycles_ + pipeline <= now;
-         fresh_.pop_front()) {
+    const Cycle fresh_cycles =
+        answer_cycles_ == kNever ? credit_cycles_ + pipeline : answer_cycles_ + kSlackCycles;
+    for (; !fresh_.empty() && fresh_.front().first + fresh_cycles <= now; fresh_.pop_front()) {
         --outputs_[fresh_.front().second].fresh;
     }
     if (std::ranges::count(sent_at_, now) != 0) {

@@ -37,6 +37,8 @@ private:
         /// Those of them that may still be on their way within the router.
         unsigned fresh = 0;
         unsigned fewest_ever = 0;
+        /// When a credit came while it had none, if no flit has left since.
+        Cycle relieved_at = kNever;
         /// The present suspicion: since when, and the fewest credits since then.
         Cycle suspected_since = 0;
         unsigned fewest = 0;
@@ -57,9 +59,11 @@ private:
     std::deque<std::pair<Cycle, unsigned>> fresh_;
     /// By port: when its last flit left.
     std::vector<Cycle> sent_at_;
-    /// The router's best so far: from a flit's entry to its exit, and between two flits of a port.
+    /// The router's best so far: from a flit's entry to its exit, between two flits of a port, and
+    /// from a VC's only credit to the flit that spends it.
     Cycle transit_cycles_ = kNever;
     Cycle pace_cycles_ = kNever;
+    Cycle answer_cycles_ = kNever;
 };
 
 }  // namespace cubenoc

@@ -242,9 +242,10 @@ private:
                                  bit<VcMask>(vc % design_.router.vcs)}));
         }
         hang.message = fmt::format(
-            "by cycle {}, packets wait in a circle. The packet in each of these waits for the "
+            "by cycle {}, packets wait in a circle of {} links.\nThe packet in each of these waits "
+            "for the "
             "next, and the last for the first:\n  {}",
-            now_, fmt::join(hang.circle, "\n  "));
+            now_, hang.circle.size(), fmt::join(hang.circle, "\n  "));
         if (!journeys_.first_stray().empty()) {
             hang.message += "\nThe first illegal hop was in " + journeys_.first_stray();
         }

@@ -82,13 +82,15 @@ bool FlitTracker::is_link(unsigned port) const {
     return instance_.router && port < topology_->link_ports(*instance_.router);
 }
 
-void FlitTracker::enter(Cycle now, unsigned port, const FlitPins& flit) {
+void FlitTracker::enter(Cycle now, unsigned port, const FlitPins& flit, Cycle refused_since) {
     const unsigned at = port * vcs_ + flit.vc;
     InputVc& input = inputs_[at];
+    input.full_at = kNever;
+    const Cycle waiting_since = std::min(now + 1, input.flits.empty() ? refused_since : kNever);
     const std::span<const Hop> route = flit.header.route;
-    const auto [held, is_new] =
-        held_.try_emplace(identity_of(flit.header),
-                          Held{flit, {route.begin(), route.end()}, at, ++input.received, now});
+    const auto [held, is_new] = held_.try_emplace(
+        identity_of(flit.header),
+        Held{flit, {route.begin(), route.end()}, at, ++input.received, now, waiting_since});
     if (is_new) {
         input.flits.push_back(&held->second);
     }
@@ -109,7 +111,7 @@ FlitTracker::Held FlitTracker::leave(Cycle now, unsigned port, const FlitPins& f
         check_order(now, port, flit, held);
         note_head(now, port, flit.vc, held);
     }
-    note_departure(now, port, flit.vc, held);
+    note_departure(now, port, held);
     return std::move(held_.extract(found).mapped());
 }
 
@@ -212,8 +214,8 @@ void FlitTracker::note_head(Cycle now, unsigned port, unsigned vc, const Held& h
     coverage_[port].used |= bit<VcMask>(vc);
 
     std::deque<Cycle>& heads = outputs_[port * vcs_ + vc].heads;
-    const Cycle at_front = std::max(held.since, inputs_[held.input].left_at);
-    const std::size_t passed = heads.end() - std::ranges::upper_bound(heads, at_front);
+    const Cycle at_front = std::max(held.waiting_since, inputs_[held.input].left_at + 1);
+    const std::size_t passed = heads.end() - std::ranges::lower_bound(heads, at_front);
     if (passed > longest_wait_.packets) {
         longest_wait_ = {passed, port * vcs_ + vc};
     }
@@ -223,7 +225,7 @@ void FlitTracker::note_head(Cycle now, unsigned port, unsigned vc, const Held& h
     }
 }
 
-void FlitTracker::note_departure(Cycle now, unsigned port, unsigned vc, const Held& held) {
+void FlitTracker::note_departure(Cycle now, unsigned port, const Held& held) {
     InputVc& input = inputs_[held.input];
     input.flits.erase(std::ranges::find(input.flits, &held));
     input.left_at = now;
@@ -231,9 +233,8 @@ void FlitTracker::note_departure(Cycle now, unsigned port, unsigned vc, const He
     const unsigned input_port = held.input / vcs_;
     const Departure before = std::exchange(departures_[port], {now, input_port});
     coverage_[port].contended |=
-        before.input_port.value_or(input_port) != input_port && held.since < before.cycle;
+        before.input_port.value_or(input_port) != input_port && held.waiting_since <= before.cycle;
     last_departure_ = now;
-    note_output(port, mix(held.input) + mix(held.turn << 8U | vc));
 }
 
 void FlitTracker::note_output(unsigned port, std::uint64_t value) {

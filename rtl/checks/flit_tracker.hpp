@@ -22,7 +22,9 @@ public:
         unsigned input = 0;
         /// Its number among the flits of that input VC, from 1.
         std::uint64_t turn = 0;
+        /// The cycle in which it came, and the first in which it could have competed for an output.
         Cycle since = 0;
+        Cycle waiting_since = 0;
 
         /// With its source route.
         Header header() const;
@@ -34,7 +36,7 @@ public:
         /// The highest turn that has left.
         std::uint64_t last_turn = 0;
         Cycle left_at = 0;
-        /// The last cycle in which it had no room for a flit, and the first of that series.
+        /// The last cycle in which it had no room for a flit, and the first since it took one.
         Cycle full_at = kNever;
         Cycle full_since = kNever;
         /// By output port, the VCs that its packets have taken.
@@ -65,12 +67,13 @@ public:
     /// For a reset. The coverage and the longest wait stay.
     void clear();
 
-    void enter(Cycle now, unsigned port, const FlitPins& flit);
+    /// A valid/ready input may have kept the flit waiting from cycle `refused_since` on.
+    void enter(Cycle now, unsigned port, const FlitPins& flit, Cycle refused_since = kNever);
     /// Returns the flit as it was held. Throws ProtocolError if it breaks a rule.
     Held leave(Cycle now, unsigned port, const FlitPins& flit);
     /// In each cycle, the VCs of a port that have no room at its input, and behind its output.
     void note_pressure(Cycle now, unsigned port, VcMask full, VcMask blocked);
-    /// Adds to the `signature` an output that is no flit.
+    /// Adds to the `signature` what a port puts out in this cycle.
     void note_output(unsigned port, std::uint64_t value);
 
     /// Throws ProtocolError. A `rule` of 0 is not named.
@@ -117,7 +120,7 @@ private:
     void check_packet(Cycle now, unsigned port, const FlitPins& flit);
     void check_order(Cycle now, unsigned port, const FlitPins& flit, const Held& held);
     void note_head(Cycle now, unsigned port, unsigned vc, const Held& held);
-    void note_departure(Cycle now, unsigned port, unsigned vc, const Held& held);
+    void note_departure(Cycle now, unsigned port, const Held& held);
 
     std::shared_ptr<const Topology> topology_;
     InstancePorts instance_;

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "hw/base/bits.hpp"
+#include "hw/routing/properties.hpp"
+#include "hw/topology/address.hpp"
 
 namespace cubenoc {
 namespace {
@@ -23,6 +25,19 @@ Design without_order(Design design) {
 VcMask allowed_vcs(const Candidates& allowed, unsigned port) {
     // A head may take the adaptive VCs of its escape port too, as on an ordered virtual network.
     return ((allowed.ports >> port & 1U) != 0 ? allowed.vcs : 0) | allowed.adaptive_vcs;
+}
+
+/// Whether `output` leads the other way round a ring than one of `allowed`, and is no longer.
+bool is_other_half(const Topology& topology, PortId output, PortMask allowed, const Header& head) {
+    const Cube* const cube = cube_of(topology);
+    if (cube == nullptr || !cube->wraps || cube->hypercube) {
+        return false;
+    }
+    const unsigned edge = output.port / topology.link().lanes;
+    const unsigned radix = cube->radix[edge / 2];
+    const unsigned ahead = coordinate(*cube, head.destination, edge / 2) + radix -
+                           coordinate(*cube, output.router, edge / 2);
+    return (allowed & topology.edge_ports(edge ^ 1U)) != 0 && 2 * (ahead % radix) == radix;
 }
 
 /// "5 (1,1) -> 6 (2,1) -> 10 (2,2)", with "..." where the routers between are not watched.
@@ -98,10 +113,16 @@ std::optional<std::string> Journeys::hop(Cycle now, PortId input, unsigned outpu
     Journey& journey = journeys_[identity_of(head)];
     journey.update = ways.update;
     journey.outputs.push_back({input.router, output});
-    if ((ports >> output & 1U) == 0 && journey.stray.empty()) {
+    const bool other_half =
+        is_other_half(topology, journey.outputs.back(), ports, head) &&
+        properties_of(*routing_of(design_, head.vnet)).course.direction == Direction::shortest;
+    if ((ports >> output & 1U) == 0 && journey.stray.empty() &&
+        (!other_half || check_ == RouteCheck::vcs)) {
         const std::string words = stray_words(journey.outputs.back(), ports, head);
         if (check_ != RouteCheck::none) {
-            return words + " (cosim.check_routes)";
+            return words + (other_half ? ". For a router with its own rule at half a ring, set "
+                                         "cosim.check_routes=ports"
+                                       : " (cosim.check_routes)");
         }
         journey.stray =
             fmt::format("cycle {}, router {}: {}", now, topology.name(input.router), words);

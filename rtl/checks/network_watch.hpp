@@ -8,6 +8,9 @@
 
 namespace cubenoc {
 
+/// A user's RTL may move no flit for so long, as while it starts or within a deep pipeline.
+inline constexpr Cycle kSilentCycles = 4096;
+
 struct WatchOptions {
     RouteCheck route_check = RouteCheck::none;
     bool own_format = false;

@@ -8,6 +8,7 @@
 #include "hw/design/port_vcs.hpp"
 #include "rtl/checks/credit_use.hpp"
 #include "rtl/checks/tree_checker.hpp"
+#include "rtl/own/own_flits.hpp"
 
 namespace cubenoc {
 namespace {
@@ -41,7 +42,11 @@ public:
         for (unsigned port = 0; port < in.size(); ++port) {
             note_inputs(port, in[port]);
         }
-        device_->clock(now, in, out);
+        try {
+            device_->clock(now, in, out);
+        } catch (const UnknownFlit& unknown) {
+            broken(unknown.port, out[unknown.port].flit.vc, 5, unknown.what());
+        }
         for (unsigned port = 0; port < out.size(); ++port) {
             if (out[port].flit.valid) {
                 check_flit(port, out[port].flit);
@@ -108,6 +113,7 @@ private:
             const FlitTracker::Held held = tracker_.leave(now_, port, flit);
             due_.push_back({now_ + grace_cycles(), held.input, ++inputs_[held.input].left});
             since = held.since;
+            tracker_.note_output(port, mix(held.input) + mix(held.turn << 8U | flit.vc));
         } else if (const auto fault = trees_.leave(port, *slot, flit)) {
             broken(port, flit.vc, fault->first, fault->second);
         }

@@ -9,6 +9,7 @@ namespace {
 
 /// An arbiter's old state shows only if its first choice is contested, which takes some tries.
 constexpr unsigned kRounds = 24;
+/// Of a round, from the first arrival on.
 constexpr std::uint32_t kLeastCycles = 60;
 /// Of each core. They outlast the cycles.
 constexpr std::uint32_t kMessages = 64;
@@ -30,9 +31,11 @@ void run_heavy_traffic(Fabric& fabric, std::uint64_t seed, bool to_self,
     fabric.stall_sinks([seed](CoreId core, unsigned vnet, Cycle now) {
         return mix(mix(seed + now) + kMaxVcs * index(core) + vnet) % 2 == 0;
     });
-    for (Cycle cycle = 0, end = kLeastCycles + random.below(kLeastCycles); cycle < end; ++cycle) {
+    const Cycle busy_cycles = kLeastCycles + random.below(kLeastCycles);
+    for (Cycle cycle = 0, end = busy_cycles; cycle < end; ++cycle) {
         fabric.step();
         after_cycle(cycle);
+        end += fabric.flits().delivered == 0 && cycle < kSilentCycles ? 1 : 0;
     }
     fabric.stall_sinks(nullptr);
 }
@@ -77,7 +80,9 @@ void test_reset(Fabric& fabric, const NetworkWatch& watch, std::uint64_t seed, b
         const std::uint64_t traffic = random.next();
         std::vector<std::vector<std::uint64_t>> first;
         run_and_reset(traffic, [&](Cycle) { first.push_back(watch.signatures()); });
-        run_and_reset(traffic, [&](Cycle cycle) { require_same(watch, first[cycle], cycle); });
+        run_and_reset(traffic, [&](Cycle cycle) {
+            require_same(watch, first[std::min(cycle, first.size() - 1)], cycle);
+        });
     }
 }
 

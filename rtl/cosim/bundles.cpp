@@ -1,7 +1,5 @@
 #include "rtl/cosim/bundles.hpp"
 
-#include <fmt/core.h>
-
 namespace cubenoc {
 namespace {
 
@@ -57,7 +55,6 @@ FlitVectors::FlitVectors(const Instance& instance, const std::string& prefix, bo
       header_(instance.pin(pin_name(prefix, "header", input))),
       payload_(instance.pin(pin_name(prefix, "payload", input))),
       word_(instance.pin(PortSignal{prefix}.pin(input))),
-      instance_(instance),
       routes_(input ? 0 : slices) {}
 
 void FlitVectors::write(unsigned slice, const FlitPins& flit) const {
@@ -78,12 +75,7 @@ void FlitVectors::read(unsigned slice, FlitPins& flit) {
     if (shape_.own) {
         FlitWord word;
         word_.append({slice * shape_.own->bits(), shape_.own->bits()}, word);
-        try {
-            return shape_.own->identify(word, flit);
-        } catch (const ProtocolError& error) {
-            throw ProtocolError(
-                fmt::format("cycle {}, {}: {}", instance_.now(), instance_.name(), error.what()));
-        }
+        return shape_.own->identify(slice, word, flit);
     }
     // A neighbour may take the last cycle's flit only after this one has been read.
     auto& routes = routes_[slice];

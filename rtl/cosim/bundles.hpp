@@ -54,7 +54,7 @@ public:
     const Pin& valid() const { return valid_; }
     /// All but the valid bit.
     void write(unsigned slice, const FlitPins& flit) const;
-    /// The same. The route lasts until this slice is read twice more. Throws ProtocolError for bits
+    /// The same. The route lasts until this slice is read twice more. Throws UnknownFlit for bits
     /// of a user's format that no flit has.
     void read(unsigned slice, FlitPins& flit);
 
@@ -66,8 +66,6 @@ private:
     Pin header_;
     Pin payload_;
     Pin word_;
-    /// That of the instance, for messages.
-    const Instance& instance_;
     std::vector<std::array<std::vector<Hop>, 2>> routes_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "hw/kernel/datapath.hpp"
 #include "hw/node/sites.hpp"
 #include "hw/pins/ready_cores.hpp"
@@ -11,8 +13,6 @@ namespace {
 
 /// An empty network is clocked for so long, in which a flit that it should not have can show.
 constexpr Cycle kQuietCycles = 64;
-/// What a flit may take through a whole network, beyond what the configuration says.
-constexpr Cycle kUnseenCycles = 4096;
 
 class ReadyNetwork final : public Datapath {
 public:
@@ -75,7 +75,7 @@ public:
                 wires_.offer(port->end, {});
             }
         }
-        wires_.settle();
+        settle(now);
         for (const auto& [core, flit] : std::exchange(late_, {})) {
             cores_.deliver(core, flit, now);
         }
@@ -93,7 +93,7 @@ public:
             copy_pins(cores_.offer(*port->core), in_[port->channel].flit);
             wires_.offer(port->end, in_[port->channel].flit);
         }
-        wires_.settle();
+        settle(now);
         ++quiet_cycles_;
         for (Port* const port : core_ports_) {
             inject(*port, now);
@@ -119,9 +119,6 @@ public:
     std::uint64_t switched_flits() const override { return switched_flits_; }
     std::uint64_t credits_out() const override { return 0; }
     double mobility() const override { return activity_.mobility(); }
-    Cycle unseen_cycles() const override {
-        return ports_.front().tracker->instance().router ? 0 : kUnseenCycles;
-    }
 
     PortCounters counters(PortId port, Cycle /*now*/) const override {
         const std::optional<ReadyWires::End> end = wires_.end_of(port);
@@ -159,6 +156,8 @@ private:
             FlitWord refused;
             FlitWord arrived;
             bool offer_taken = false;
+            /// The first cycle in which its input refused an offer, since it last took one.
+            Cycle refusing_since = kNever;
             /// For its output and for its input: the VCs that have been ready without an offer.
             std::array<VcMask, 2> ready_unasked{};
             PortCounters counters{.stalls_known = false};
@@ -170,25 +169,41 @@ private:
         return port.tracker->inputs()[port.end.port * vcs_ + vc].flits;
     }
 
+    void settle(Cycle now) {
+        wires_.settle();
+        for (const Port& port : ports_) {
+            if (const auto vc = wires_.pins(port.end).offered_vc(port.end.port, false);
+                vc >= vcs_) {
+                port.tracker->broken(now, port.end.port, *vc, 0,
+                                     "a flit is offered on a VC that does not exist");
+            }
+        }
+    }
+
     /// Returns whether the port's offer is taken, and then reads it. Nothing is ready at the rim of
     /// a mesh, and an offer there counts as taken, since it is as wrong.
     bool read_transfer(Port& port, Cycle now) {
         ReadyPins& pins = wires_.pins(port.end);
         const std::optional<unsigned> vc = pins.offered_vc(port.end.port, false);
-        if (vc >= vcs_) {
-            port.tracker->broken(now, port.end.port, *vc, 0,
-                                 "a flit is offered on a VC that does not exist");
-        }
         const bool joined = port.core || wires_.peer(port.end);
         if (!vc || (joined && (pins.ready(port.end.port, true) >> *vc & 1U) == 0)) {
             return false;
         }
-        pins.read(port.end.port, out_[port.channel].flit);
+        try {
+            pins.read(port.end.port, out_[port.channel].flit);
+        } catch (const UnknownFlit& unknown) {
+            port.tracker->broken(now, port.end.port, *vc, 5, unknown.what());
+        }
         return true;
     }
 
     bool holds_transfer(const Port& port) const {
         return port.tracker->find(identity_of(out_[port.channel].flit.header)) != nullptr;
+    }
+
+    void enter(Port& port, Cycle now) {
+        port.tracker->enter(now, port.end.port, in_[port.channel].flit,
+                            std::exchange(port.state.refusing_since, kNever));
     }
 
     void leave(Port& port, Cycle now) {
@@ -206,7 +221,7 @@ private:
         offer.valid = (wires_.pins(port.end).ready(port.end.port, false) >> offer.vc & 1U) != 0;
         cores_.answer(*port.core, offer.valid, now);
         if (offer.valid) {
-            port.tracker->enter(now, port.end.port, offer);
+            enter(port, now);
             port.state.offer_taken = true;
         }
     }
@@ -224,7 +239,8 @@ private:
                     late_.emplace_back(*port->core, flit);
                 } else {
                     Port& peer = port_at(wires_.peer(port->end).value());
-                    peer.tracker->enter(now, peer.end.port, in_[peer.channel].flit = flit);
+                    in_[peer.channel].flit = flit;
+                    enter(peer, now);
                 }
             }
             sending.erase(sending.begin(), end);
@@ -249,14 +265,23 @@ private:
         const std::optional<unsigned> vc = pins.offered_vc(number, false);
         const VcMask blocked = refusing(port, false);
         port.tracker->note_pressure(now, number, refusing(port, true), blocked);
-        port.tracker->note_output(
-            number, std::uint64_t{pins.ready(number, false)} << 8U | vc.value_or(kMaxVcs));
         Port::State& state = port.state;
-        const bool refused = holds_offers_ && vc && (blocked >> *vc & 1U) != 0;
-        if (!refused && state.refused.empty() && state.arrived.empty()) {
-            return;
+        // A ready counts only where it answers an offer, as an offer's bits count only while valid.
+        if (const std::optional<unsigned> asked = pins.offered_vc(number, true)) {
+            const unsigned ready = pins.ready(number, false) >> *asked & 1U;
+            port.tracker->note_output(number, ready);
+            state.refusing_since =
+                ready == 0 ? std::min(state.refusing_since, now) : state.refusing_since;
         }
-        pins.read_bits(number, bits_);
+        bits_.clear();
+        if (vc) {
+            pins.read_bits(number, bits_);
+            port.tracker->note_output(number,
+                                      std::accumulate(bits_.begin(), bits_.end(), std::uint64_t{1},
+                                                      [](std::uint64_t hash, std::uint32_t word) {
+                                                          return mix(hash + word);
+                                                      }));
+        }
         if (!state.refused.empty() && bits_ != state.refused) {
             port.tracker->broken(
                 now, number, state.refused[1], 0,
@@ -270,6 +295,7 @@ private:
                                  "the flit for a core changes with the cores' offers of the same "
                                  "cycle, which cubenoc cannot simulate");
         }
+        const bool refused = holds_offers_ && vc && (blocked >> *vc & 1U) != 0;
         state.refused = refused ? bits_ : FlitWord();
     }
 

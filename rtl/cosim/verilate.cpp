@@ -253,8 +253,8 @@ private:
             feature != recipe_.needed_by.end()) {
             refuse(
                 "the module {} has no parameter {}, which it needs for {}. Add the feature as "
-                "docs/router-contract.md describes, or run a netlist that has it with "
-                "cosim.lockstep=true",
+                "docs/router-contract.md describes. A netlist of the stock router needs no "
+                "parameter under cosim.lockstep=true",
                 recipe_.top, parameter, feature->second);
         }
     }

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "hw/base/require.hpp"
-#include "hw/node/sites.hpp"
 #include "hw/topology/address.hpp"
+#include "hw/topology/endpoints.hpp"
 #include "io/typed.hpp"
 
 namespace cubenoc {
@@ -28,7 +28,8 @@ std::string port_word(const Topology& topology, PortId port) {
     return "";
 }
 
-/// A word that fits several ports, such as the lanes of an edge, takes them in turn.
+/// A word that fits several ports, such as the lanes of an edge, takes them in turn. Some routers
+/// may have fewer cores and memories than the module has ports for.
 void order_ports(InstancePorts& instance, const Topology& topology,
                  const std::vector<std::string>& order) {
     std::map<unsigned, std::string> left;
@@ -52,7 +53,7 @@ void order_ports(InstancePorts& instance, const Topology& topology,
         if (found != left.end()) {
             instance.order.emplace_back(found->first);
             left.erase(found);
-        } else if (word == "none") {
+        } else if (word == "none" || (word == "core" && instance.router)) {
             instance.order.emplace_back();
         } else {
             refuse("cosim.port_order has '{}', which is no further port of {}. Its ports left: {}",
@@ -74,8 +75,10 @@ InstancePorts instance_ports(const Design& design, const PinChoice& pins, Router
     const Topology& topology = *design.topology;
     InstancePorts instance{.name = "the network"};
     if (pins.whole_network) {
-        for (const InterfaceSite& site : network_sites(design)) {
-            instance.ports.push_back(site.port.value());
+        for (std::uint32_t endpoint = 0; endpoint < topology.endpoints(); ++endpoint) {
+            for (unsigned port = 0; port < endpoint_ports(topology, CoreId{endpoint}); ++port) {
+                instance.ports.push_back(topology.core_port(CoreId{endpoint}, port));
+            }
         }
     } else {
         instance = {router, "router " + topology.name(router)};

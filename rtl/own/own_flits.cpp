@@ -54,10 +54,10 @@ const FlitWord& OwnFlits::word_of(const FlitPins& flit) {
     return known.word;
 }
 
-void OwnFlits::identify(const FlitWord& word, FlitPins& flit) {
+void OwnFlits::identify(unsigned port, const FlitWord& word, FlitPins& flit) {
     const auto found = by_bits_.find(kept(word));
     if (found == by_bits_.end()) {
-        throw ProtocolError(unknown_words(word));
+        throw UnknownFlit(port, unknown_words(word));
     }
     found->second.word = word;
     flit.header = found->second.flit.header;
@@ -85,11 +85,10 @@ std::string OwnFlits::unknown_words(const FlitWord& word) const {
     if (nearest == nullptr) {
         return fmt::format(
             "a flit leaves as {}, which no flit in the network is. It is damaged, a copy or made "
-            "up "
-            "(rule 5)",
+            "up",
             word_text(word, bits()));
     }
-    return fmt::format("{} leaves as {}; it should be {}, which differs in bit {} (rule 5)",
+    return fmt::format("{} leaves as {}; it should be {}, which differs in bit {}",
                        flit_name(nearest->flit.header), word_text(word, bits()),
                        word_text(nearest->word, bits()), fmt::join(fewest, " and "));
 }

@@ -12,6 +12,14 @@
 
 namespace cubenoc {
 
+/// A port has put out bits that no flit has.
+class UnknownFlit : public ProtocolError {
+public:
+    UnknownFlit(unsigned at, const std::string& words) : ProtocolError(words), port(at) {}
+
+    unsigned port;
+};
+
 /// It must be attached to the fabric, from which it hears how long packets are and when they
 /// arrive.
 class OwnFlits final : public Observer {
@@ -22,9 +30,8 @@ public:
     /// The bits of a flit that goes into a user's module: those with which it last left one, if
     /// any.
     const FlitWord& word_of(const FlitPins& flit);
-    /// Gives `flit` the header and data of the flit with those bits. Throws ProtocolError if none
-    /// has them.
-    void identify(const FlitWord& word, FlitPins& flit);
+    /// Gives `flit` the header and data of the flit with those bits, or throws UnknownFlit.
+    void identify(unsigned port, const FlitWord& word, FlitPins& flit);
     void clear();
 
     void on_sent(const Message& message, MessageSlot slot, Cycle now) override;

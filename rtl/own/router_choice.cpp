@@ -45,9 +45,8 @@ const char* part_between_ports(const Topology& topology) {
     const auto has_slow_edge = [&](const GraphRouter& router) {
         return std::ranges::any_of(router.edges, is_slow);
     };
-    return std::ranges::any_of(topology.graph().routers, has_slow_edge)
-               ? "a link of more than one cycle"
-               : nullptr;
+    return std::ranges::any_of(topology.graph().routers, has_slow_edge) ? "a latency of its own"
+                                                                        : nullptr;
 }
 
 }  // namespace

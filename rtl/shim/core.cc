@@ -16,7 +16,9 @@ thread_local std::string printed;
     if (file == nullptr || *file == '\0') {
         throw std::runtime_error(what);
     }
-    throw std::runtime_error(std::string(file) + ":" + std::to_string(line) + ": " + what);
+    // The folder has only the name under which it was staged.
+    const std::string path = file;
+    throw std::runtime_error(path.substr(path.rfind('/') + 1) + ":" + std::to_string(line) + ": " + what);
 }
 
 void* open_context(int seed) {

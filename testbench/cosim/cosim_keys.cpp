@@ -64,7 +64,7 @@ const Keys kCosimKeys{
          .fallback = "auto",
          .words = {"auto", "ports"},
          .help = "Stop at the first hop whose port or VC router.routing does not allow. ports: "
-                 "leave the VC free. auto: in `verify`.",
+                 "allow any VC, and either way at half a ring. auto: in `verify`.",
          .applies = "to a router of your own, and to `verify`, but not under cosim.scope=network"},
         {.name = "cosim.coverage",
          .type = KeyType::kBoolean,
@@ -127,6 +127,10 @@ std::vector<RouterId> rtl_routers(const Config& config, const Topology& topology
 }
 
 RouteCheck route_check_from(const Config& config, bool verifying) {
+    // A run leaves the key out of its stored configuration, where `false` would bind `verify` too.
+    if (!verifying && !config.is_set("cosim.check_routes")) {
+        return RouteCheck::none;
+    }
     if (config.is("cosim.check_routes", "auto")) {
         config.resolve("cosim.check_routes", verifying ? "true" : "false");
         return verifying ? RouteCheck::vcs : RouteCheck::none;

@@ -89,6 +89,10 @@ public:
         }
     }
 
+    Cycle patience_cycles() const override {
+        return cosimulation_.options().has_own_router() ? kSilentCycles : 0;
+    }
+
     void after(Fabric& /*fabric*/, Json& result) override {
         const CosimOptions& options = cosimulation_.options();
         cosimulation_.close_waves();

@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "hw/base/require.hpp"
-#include "hw/kernel/datapath.hpp"
 #include "hw/systemc/structural_run.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/config/state.hpp"
@@ -138,8 +137,11 @@ Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabr
     });
     MemoryControllers memories(workloads, options.record);
     fabric.stall_sinks(sink_stalls(settings, memories, topology));
-    const Cycle patience = sink_patience(settings.sink_stall) + memories.patience_cycles() +
-                           settings.stalls.longest_cycles() + fabric.datapath().unseen_cycles();
+    Cycle patience = sink_patience(settings.sink_stall) + memories.patience_cycles() +
+                     settings.stalls.longest_cycles();
+    for (const auto& extension : extensions) {
+        patience += extension->patience_cycles();
+    }
     Monitor monitor(fabric, patience, LatencyMonitors(workloads.of_stream));
     const Bench bench{fabric, monitor, memories, options, workloads, settings};
     StarvationWatch starvation(bench, patience);

@@ -88,6 +88,8 @@ public:
     /// Before any observer is attached; it may replace routers or the whole datapath. A
     /// ProtocolError fails the run.
     virtual void before(Fabric& fabric) = 0;
+    /// For so much longer than the model, what it has put into the fabric may move no flit.
+    virtual Cycle patience_cycles() const { return 0; }
     /// Also after a failure. It may add fields, and set `status` and `error.message`.
     virtual void after(Fabric& fabric, nlohmann::ordered_json& result) = 0;
 };

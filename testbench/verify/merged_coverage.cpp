@@ -31,9 +31,9 @@ Json counts(std::size_t points, std::size_t missed) {
 
 }  // namespace
 
-void MergedCoverage::add_possible(CoveragePoints points) {
-    for (auto& [kind, names] : points) {
-        possible_[kind].merge(names);
+void MergedCoverage::add_possible(const CoveragePoints& points) {
+    for (const auto& [kind, names] : points) {
+        possible_[kind].insert(names.begin(), names.end());
     }
 }
 

@@ -8,7 +8,7 @@ namespace cubenoc {
 
 class MergedCoverage {
 public:
-    void add_possible(CoveragePoints points);
+    void add_possible(const CoveragePoints& points);
     /// From the result of a run, failed or not.
     void add_run(const Json& result);
 

@@ -26,6 +26,7 @@ Suite::Suite(const Config& config, const Design& design, unsigned most_packet_fl
     const unsigned longest = config.is_set("traffic.packet_flits")
                                  ? design.packet_flits
                                  : std::min(std::max(3 * buffer, 16U) + 1, most_packet_flits);
+    config.resolve("traffic.packet_flits", std::to_string(longest));
     forget_settings(hardware_, describes_a_run);
     hardware_.set("traffic.packet_flits", std::to_string(longest));
     hardware_.set("router.vnets", std::to_string(design.router.vnets));

@@ -20,6 +20,9 @@ public:
     Suite(const Config& config, const Design& design, unsigned most_packet_flits);
 
     const std::vector<VerifyCase>& cases() const { return cases_; }
+    unsigned longest_packet_flits() const {
+        return hardware_.integer<unsigned>("traffic.packet_flits");
+    }
     /// The user's hardware, under the traffic of that case alone.
     Config config(const VerifyCase& test, std::uint64_t seed) const;
 

@@ -217,10 +217,10 @@ private:
                                : counted(options_.routers.size(), "router") + " of",
             design_.topology->graph().description);
         text += summary_line(
-            "Suite",
-            fmt::format("{} with {}: {} flits in {} cycles",
-                        counted(cases_.size() - skipped_.size(), "case"), counted(seeds_, "seed"),
-                        display_field(result, "flits"), display_field(result, "cycles")));
+            "Suite", fmt::format("{} with {}: {} flits in packets of up to {}, in {} cycles",
+                                 counted(cases_.size() - skipped_.size(), "case"),
+                                 counted(seeds_, "seed"), display_field(result, "flits"),
+                                 suite_.longest_packet_flits(), display_field(result, "cycles")));
         for (const auto& [name, why] : skipped_) {
             text += summary_line("Skipped", name + ": " + why.substr(0, why.find('\n')));
         }
@@ -280,7 +280,8 @@ const Registration<Command> kVerifyCommand{
                  "routers.csv", "latency.csv"}}},
      .junit = true,
      .run = [](Invocation& invocation) { return Verification(invocation).run(); },
-     .ignored = {{"traffic.", "workload.", "run."}, "`verify` has traffic of its own"}}};
+     .ignored = {{"traffic.", "workload.", "run.", "cosim.coverage"},
+                 "`verify` has traffic and coverage of its own"}}};
 
 }  // namespace
 }  // namespace cubenoc

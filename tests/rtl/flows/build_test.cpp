@@ -145,7 +145,7 @@ TEST_F(Building, ListsEveryWrongPin) {
     EXPECT_THAT([&] { verilate(counter); },
                 Refuses("count_o is an output of 8 bits; it must be an output of 9 bits",
                         "clk_i is an input of 1 bit; it must be an output", "reset_i is missing",
-                        "does not know: rst_ni"));
+                        "cosim.pins can name: rst_ni"));
 }
 
 TEST_F(Building, SaysWhatToInstallWithoutVerilator) {

@@ -143,6 +143,16 @@ TEST_F(Wires, AnOfferThatIsWithdrawnFailsUnlessThatIsAllowed) {
     EXPECT_EQ(result(run + "cosim.check_offers=false")["collective"]["verified"], true);
 }
 
+TEST_F(Ready, AnOfferOnAVcThatDoesNotExistIsReported) {
+    edit("examples/ready_router/ready_router.sv", "VC_BITS] = vc;", "VC_BITS] = p == 0 ? '1 : vc;");
+    EXPECT_THAT(failure("run topology.k=2x1 router.vcs=3 traffic.bytes=64" + kAsRouters),
+                HasSubstr("port 0, VC 3: a flit is offered on a VC that does not exist"));
+}
+
+TEST_F(Ready, ARouterWithoutItsCoreLeavesThatPortUnused) {
+    EXPECT_EQ(lone_latency(kAsRouters + "topology.k=3x1 topology.disabled_nodes=[1]", 1, 1), 2 * 3);
+}
+
 TEST_F(Ready, ALoopOfValidAndReadyIsReported) {
     edit("examples/ready_router/ready_router.sv", "waiting != '0",
          "waiting != '0 && out_ready[p*V]");

@@ -64,6 +64,17 @@ TEST_F(Verify, ShowsAnArbiterThatStarves) {
         "unmet");
 }
 
+TEST_F(Verify, WaitsForARouterThatIsSlowToStart) {
+    const std::string fifo = "examples/ready_router/ready_fifo.sv";
+    edit(fifo, "assign in_ready =",
+         "int age;\nalways @(posedge clk) age <= reset ? 0 : age + 1;\nassign in_ready = age > 900 "
+         "&&");
+    const std::string reset = "verify --seeds 1 --only reset topology.k=3x1" + kAsRouters;
+    EXPECT_EQ(result(reset)["failures"], 0);
+    edit("examples/ready_router/ready_arbiter.sv", "last <= '0", "last <= N == 5 ? last : '0");
+    EXPECT_THAT(failure(reset), HasSubstr("lacks a reset"));
+}
+
 TEST_F(Verify, SkipsAPatternThatTheNetworkCannotRun) {
     const Json verified =
         result("verify --seeds 1" + kAsRouters + "topology.k=3x1 traffic.to_self=false");
@@ -108,6 +119,12 @@ TEST_F(Diagnosis, TheCommandOfAFailureRepeatsItWithAWaveform) {
     }
     EXPECT_THAT(folder.read("all.xml"),
                 HasSubstr(fmt::format(R"(tests="4" failures="{}")", verified["failures"].dump())));
+}
+
+TEST_F(Diagnosis, TheStoredConfigurationOfARunKeepsTheCheckOfRoutes) {
+    result("run traffic.bytes=64 --out stored" + choose("TakesIllegalTurns"));
+    EXPECT_THAT(failure("verify stored/config.toml --seeds 1 --only uniform"),
+                HasSubstr("allows only"));
 }
 
 TEST_F(Diagnosis, APacketThatCirclesEndsTheRunWithItsPath) {
