@@ -114,11 +114,10 @@ private:
             }
         }
         if (!shares) {
-            add_root(
-                tracker, input.full_since,
-                fmt::format("Since cycle {} it has taken no flit at {}, although it holds none "
-                            "from that port.",
-                            input.full_since, tracker.vc_name(at)));
+            add_root(tracker, input.full_since,
+                     fmt::format("Since cycle {} it has taken no flit at {}, although it holds "
+                                 "none from that port.",
+                                 input.full_since, tracker.vc_name(at)));
         }
     }
 
@@ -243,8 +242,7 @@ private:
         }
         hang.message = fmt::format(
             "by cycle {}, packets wait in a circle of {} links.\nThe packet in each of these waits "
-            "for the "
-            "next, and the last for the first:\n  {}",
+            "for the next, and the last for the first:\n  {}",
             now_, hang.circle.size(), fmt::join(hang.circle, "\n  "));
         if (!journeys_.first_stray().empty()) {
             hang.message += "\nThe first illegal hop was in " + journeys_.first_stray();

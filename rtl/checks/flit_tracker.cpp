@@ -50,7 +50,7 @@ void FlitTracker::clear() {
     passages_.clear();
     departures_.assign(instance_.ports.size(), {});
     last_departure_ = 0;
-    signature_ = 0;
+    signature_ = {.full = std::vector<VcMask>(instance_.ports.size())};
     if (journeys_ != nullptr) {
         journeys_->clear();
     }
@@ -238,7 +238,7 @@ void FlitTracker::note_departure(Cycle now, unsigned port, const Held& held) {
 }
 
 void FlitTracker::note_output(unsigned port, std::uint64_t value) {
-    signature_ += mix(mix(value) + port);
+    signature_.outputs += mix(mix(value) + port);
 }
 
 void FlitTracker::note_pressure(Cycle now, unsigned port, VcMask full, VcMask blocked) {
@@ -252,6 +252,7 @@ void FlitTracker::note_pressure(Cycle now, unsigned port, VcMask full, VcMask bl
     for (const unsigned vc : Bits{blocked}) {
         outputs_[port * vcs_ + vc].blocked_at = now;
     }
+    signature_.full[port] = full;
     coverage_[port].full |= full;
     coverage_[port].blocked |= blocked;
 }

@@ -58,6 +58,14 @@ public:
         unsigned output = 0;
     };
 
+    struct Signature {
+        /// Since the reset: a hash of all flits and credits put out, and the offers refused.
+        std::uint64_t outputs = 0;
+        std::uint64_t refusals = 0;
+        /// By port, the input VCs that had no room in the last cycle.
+        std::vector<VcMask> full;
+    };
+
     FlitTracker(const Design& design, InstancePorts instance);
     FlitTracker(const FlitTracker&) = delete;
     FlitTracker& operator=(const FlitTracker&) = delete;
@@ -75,6 +83,7 @@ public:
     void note_pressure(Cycle now, unsigned port, VcMask full, VcMask blocked);
     /// Adds to the `signature` what a port puts out in this cycle.
     void note_output(unsigned port, std::uint64_t value);
+    void note_refusal() { ++signature_.refusals; }
 
     /// Throws ProtocolError. A `rule` of 0 is not named.
     [[noreturn]] void broken(Cycle now, unsigned port, unsigned vc, int rule,
@@ -93,8 +102,7 @@ public:
     std::set<unsigned> taken_ports(const Header& head) const;
     /// The last cycle in which a flit left, or 0.
     Cycle last_departure() const { return last_departure_; }
-    /// A hash of all outputs since the reset.
-    std::uint64_t signature() const { return signature_; }
+    const Signature& signature() const { return signature_; }
     const std::vector<PortCoverage>& coverage() const { return coverage_; }
     Wait longest_wait() const { return longest_wait_; }
 
@@ -138,7 +146,7 @@ private:
     /// By port.
     std::vector<Departure> departures_;
     Cycle last_departure_ = 0;
-    std::uint64_t signature_ = 0;
+    Signature signature_;
     std::vector<PortCoverage> coverage_;
     Wait longest_wait_;
 };

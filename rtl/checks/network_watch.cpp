@@ -46,15 +46,6 @@ std::optional<Hang> NetworkWatch::standstill() const {
                : diagnose(*fabric_, trackers_, *journeys_, {kStandstillCycles, true});
 }
 
-std::vector<std::uint64_t> NetworkWatch::signatures() const {
-    std::vector<std::uint64_t> all;
-    all.reserve(trackers_.size());
-    for (const FlitTracker& tracker : trackers_) {
-        all.push_back(tracker.signature());
-    }
-    return all;
-}
-
 CoveragePoints NetworkWatch::reached_points() const {
     CoveragePoints points;
     for (const FlitTracker& tracker : trackers_) {

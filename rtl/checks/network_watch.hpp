@@ -39,8 +39,6 @@ public:
     const std::optional<Hang>& hang() const { return hang_; }
     /// The cause, if no watched instance has sent a flit for a while.
     std::optional<Hang> standstill() const;
-    /// The signature of each tracker, in the order of their making.
-    std::vector<std::uint64_t> signatures() const;
     const std::deque<FlitTracker>& trackers() const { return trackers_; }
     CoveragePoints reached_points() const;
     /// That of all trackers, and the name of its output VC.

@@ -40,23 +40,37 @@ void run_heavy_traffic(Fabric& fabric, std::uint64_t seed, bool to_self,
     fabric.stall_sinks(nullptr);
 }
 
-void require_same(const NetworkWatch& watch, const std::vector<std::uint64_t>& before,
-                  Cycle cycle) {
-    const std::vector<std::uint64_t> now = watch.signatures();
-    if (now == before) {
-        return;
+using Signatures = std::vector<FlitTracker::Signature>;
+
+Signatures signatures_of(const NetworkWatch& watch) {
+    Signatures all;
+    for (const FlitTracker& tracker : watch.trackers()) {
+        all.push_back(tracker.signature());
     }
+    return all;
+}
+
+/// A valid/ready sender may follow its receiver within a cycle, so one whose room differs comes
+/// first.
+void require_same(const NetworkWatch& watch, const Signatures& before, Cycle cycle) {
     constexpr std::size_t kMostNamed = 3;
-    std::vector<std::string> names;
-    for (std::size_t number = 0; number < now.size() && names.size() < kMostNamed; ++number) {
-        if (now[number] != before[number]) {
-            names.push_back(watch.trackers()[number].instance().name);
+    std::deque<std::string> names;
+    for (std::size_t number = 0; number < before.size(); ++number) {
+        const FlitTracker& tracker = watch.trackers()[number];
+        const FlitTracker::Signature& now = tracker.signature();
+        const bool other_room = now.full != before[number].full;
+        if (now.outputs != before[number].outputs ||
+            (other_room && now.refusals != before[number].refusals)) {
+            names.insert(other_room ? names.begin() : names.end(), tracker.instance().name);
         }
     }
+    if (names.empty()) {
+        return;
+    }
+    names.resize(std::min(names.size(), kMostNamed));
     throw ProtocolError(
         fmt::format("cycle {}, {}: the outputs differ from those after the reset before, under the "
-                    "same traffic. A "
-                    "register lacks a reset",
+                    "same traffic. A register lacks a reset",
                     cycle, fmt::join(names, " and ")));
 }
 
@@ -78,8 +92,8 @@ void test_reset(Fabric& fabric, const NetworkWatch& watch, std::uint64_t seed, b
     Random random(seed);
     for (unsigned round = 0; round < kRounds; ++round) {
         const std::uint64_t traffic = random.next();
-        std::vector<std::vector<std::uint64_t>> first;
-        run_and_reset(traffic, [&](Cycle) { first.push_back(watch.signatures()); });
+        std::vector<Signatures> first;
+        run_and_reset(traffic, [&](Cycle) { first.push_back(signatures_of(watch)); });
         run_and_reset(traffic, [&](Cycle cycle) {
             require_same(watch, first[std::min(cycle, first.size() - 1)], cycle);
         });

@@ -1,12 +1,9 @@
 #include "rtl/cosim/ready_network.hpp"
 
-#include <fmt/core.h>
-
-#include <numeric>
-
 #include "hw/kernel/datapath.hpp"
 #include "hw/node/sites.hpp"
 #include "hw/pins/ready_cores.hpp"
+#include "rtl/checks/handshake_checker.hpp"
 
 namespace cubenoc {
 namespace {
@@ -23,7 +20,6 @@ public:
           watch_(std::move(watch)),
           own_flits_(shape.own),
           vcs_(shape.vcs),
-          holds_offers_(holds_offers),
           wires_(topology_, instances, shape),
           cores_(fabric.design(), terminals(), holds_offers),
           in_(topology_.channels()),
@@ -33,8 +29,11 @@ public:
             FlitTracker& tracker = watch_->track(instance);
             first_port_.push_back(ports_.size());
             for (unsigned port = 0; port < instance.ports.size(); ++port) {
-                ports_.push_back(
-                    {{number, port}, topology_.channel(instance.ports[port]), &tracker});
+                const ReadyWires::End end{number, port};
+                ports_.push_back({end,
+                                  topology_.channel(instance.ports[port]),
+                                  &tracker,
+                                  {wires_.pins(end), tracker, port, holds_offers}});
             }
         }
         for (const InterfaceSite& site : network_sites(fabric.design())) {
@@ -53,6 +52,7 @@ public:
         }
         for (Port& port : ports_) {
             port.state = {};
+            port.checker.reset();
             if (port.end.port == 0) {
                 port.tracker->clear();
             }
@@ -100,8 +100,10 @@ public:
         }
         std::vector<Port*> sending;
         for (Port& port : ports_) {
-            check_handshake(port, now);
-            if (port.state.arrived.empty() && read_transfer(port, now)) {
+            port.checker.observe(now);
+            if (!port.state.arrived.empty()) {
+                require_still_offered(port, now);
+            } else if (read_transfer(port, now)) {
                 sending.push_back(&port);
             }
             port.state.arrived.clear();
@@ -148,18 +150,13 @@ private:
         ReadyWires::End end;
         std::uint32_t channel;
         FlitTracker* tracker;
+        HandshakeChecker checker;
         /// Its number among the cores' ports, if it is one.
         std::optional<std::uint32_t> core;
         struct State {
-            /// The bits of the offer that was refused in the last cycle, and of the flit that has
-            /// arrived at the core in this cycle.
-            FlitWord refused;
+            /// The bits of the flit that has arrived at the core in this cycle.
             FlitWord arrived;
             bool offer_taken = false;
-            /// The first cycle in which its input refused an offer, since it last took one.
-            Cycle refusing_since = kNever;
-            /// For its output and for its input: the VCs that have been ready without an offer.
-            std::array<VcMask, 2> ready_unasked{};
             PortCounters counters{.stalls_known = false};
         } state;
     };
@@ -172,11 +169,7 @@ private:
     void settle(Cycle now) {
         wires_.settle();
         for (const Port& port : ports_) {
-            if (const auto vc = wires_.pins(port.end).offered_vc(port.end.port, false);
-                vc >= vcs_) {
-                port.tracker->broken(now, port.end.port, *vc, 0,
-                                     "a flit is offered on a VC that does not exist");
-            }
+            port.checker.require_known_vc(now);
         }
     }
 
@@ -201,11 +194,6 @@ private:
         return port.tracker->find(identity_of(out_[port.channel].flit.header)) != nullptr;
     }
 
-    void enter(Port& port, Cycle now) {
-        port.tracker->enter(now, port.end.port, in_[port.channel].flit,
-                            std::exchange(port.state.refusing_since, kNever));
-    }
-
     void leave(Port& port, Cycle now) {
         port.tracker->leave(now, port.end.port, out_[port.channel].flit);
         ++port.state.counters.flits_out;
@@ -221,7 +209,7 @@ private:
         offer.valid = (wires_.pins(port.end).ready(port.end.port, false) >> offer.vc & 1U) != 0;
         cores_.answer(*port.core, offer.valid, now);
         if (offer.valid) {
-            enter(port, now);
+            port.checker.enter(now, offer);
             port.state.offer_taken = true;
         }
     }
@@ -240,63 +228,20 @@ private:
                 } else {
                     Port& peer = port_at(wires_.peer(port->end).value());
                     in_[peer.channel].flit = flit;
-                    enter(peer, now);
+                    peer.checker.enter(now, flit);
                 }
             }
             sending.erase(sending.begin(), end);
         }
     }
 
-    /// The VCs on which a flit could not have crossed. A ready that has only ever answered a valid
-    /// says nothing while there is none.
-    VcMask refusing(Port& port, bool input) {
-        const ReadyPins& pins = wires_.pins(port.end);
-        const std::optional<unsigned> vc = pins.offered_vc(port.end.port, input);
-        const VcMask ready = pins.ready(port.end.port, !input);
-        const VcMask offered = vc ? bit<VcMask>(*vc) : 0;
-        VcMask& unasked = port.state.ready_unasked.at(input ? 1 : 0);
-        unasked |= vc ? 0 : ready;
-        return (offered | unasked) & ~ready;
-    }
-
-    void check_handshake(Port& port, Cycle now) {
-        const ReadyPins& pins = wires_.pins(port.end);
-        const unsigned number = port.end.port;
-        const std::optional<unsigned> vc = pins.offered_vc(number, false);
-        const VcMask blocked = refusing(port, false);
-        port.tracker->note_pressure(now, number, refusing(port, true), blocked);
-        Port::State& state = port.state;
-        // A ready counts only where it answers an offer, as an offer's bits count only while valid.
-        if (const std::optional<unsigned> asked = pins.offered_vc(number, true)) {
-            const unsigned ready = pins.ready(number, false) >> *asked & 1U;
-            port.tracker->note_output(number, ready);
-            state.refusing_since =
-                ready == 0 ? std::min(state.refusing_since, now) : state.refusing_since;
-        }
-        bits_.clear();
-        if (vc) {
-            pins.read_bits(number, bits_);
-            port.tracker->note_output(number,
-                                      std::accumulate(bits_.begin(), bits_.end(), std::uint64_t{1},
-                                                      [](std::uint64_t hash, std::uint32_t word) {
-                                                          return mix(hash + word);
-                                                      }));
-        }
-        if (!state.refused.empty() && bits_ != state.refused) {
-            port.tracker->broken(
-                now, number, state.refused[1], 0,
-                fmt::format(
-                    "a flit that was offered in the last cycle is {} before it is taken. If "
-                    "the design allows that, set cosim.check_offers=false",
-                    vc ? "changed" : "withdrawn"));
-        }
-        if (!state.arrived.empty() && bits_ != state.arrived) {
-            port.tracker->broken(now, number, state.arrived[1], 0,
+    void require_still_offered(const Port& port, Cycle now) {
+        wires_.pins(port.end).read_bits(port.end.port, bits_);
+        if (bits_ != port.state.arrived) {
+            port.tracker->broken(now, port.end.port, out_[port.channel].flit.vc, 0,
                                  "the flit for a core changes with the cores' offers of the same "
                                  "cycle, which cubenoc cannot simulate");
         }
-        const bool refused = holds_offers_ && vc && (blocked >> *vc & 1U) != 0;
-        state.refused = refused ? bits_ : FlitWord();
     }
 
     void measure() {
@@ -318,7 +263,6 @@ private:
     std::shared_ptr<NetworkWatch> watch_;
     std::shared_ptr<OwnFlits> own_flits_;
     unsigned vcs_;
-    bool holds_offers_;
     ReadyWires wires_;
     ReadyCores cores_;
     /// Those of all instances, and where each instance's begin.

@@ -55,10 +55,10 @@ void ReadyWires::settle() {
     for (std::size_t evaluations = 0; !stale_.empty(); stale_.pop_front()) {
         Node& node = nodes_[stale_.front()];
         if (++evaluations > most_evaluations) {
-            throw ProtocolError(fmt::format(
-                "cycle {}, {}: its pins and those of its neighbours keep changing each other. "
-                "Valid and ready form a combinational loop",
-                node.instance->now(), node.instance->name()));
+            throw ProtocolError(
+                fmt::format("cycle {}, {}: its pins and those of its neighbours keep changing each "
+                            "other. Valid and ready form a combinational loop",
+                            node.instance->now(), node.instance->name()));
         }
         node.stale = false;
         node.instance->follow();

@@ -49,8 +49,8 @@ std::string header_package(const Topology& topology, const HeaderLayout& layout)
         "  localparam int HEADER_BITS = {};\n"
         "  localparam int PAYLOAD_BITS = {};\n\n"
         "  // Where the header has each field.\n{}\n"
-        "  // Where an address, such as `destination`, has each coordinate.\n{}"
-        "  /* verilator lint_on UNUSEDPARAM */\n\n"
+        "  // Where an address, such as `destination`, has each coordinate.\n{}  /* verilator "
+        "lint_on UNUSEDPARAM */\n\n"
         "  // A field without bits is left out.\n"
         "  typedef struct packed {{\n{}  }} header_t;\n\n"
         "endpackage\n",

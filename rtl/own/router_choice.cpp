@@ -93,8 +93,7 @@ void require_mixable(const Design& design, const PinChoice& pins) {
         if (pins.format && routing.needs().classes > 1 && properties_of(routing).reads.input) {
             refuse(
                 "under this routing a stock router needs a head's VC class, for which a flit "
-                "format "
-                "of your own has no place; set cosim.rtl=routers");
+                "format of your own has no place; set cosim.rtl=routers");
         }
     }
 }

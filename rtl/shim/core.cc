@@ -18,7 +18,8 @@ thread_local std::string printed;
     }
     // The folder has only the name under which it was staged.
     const std::string path = file;
-    throw std::runtime_error(path.substr(path.rfind('/') + 1) + ":" + std::to_string(line) + ": " + what);
+    throw std::runtime_error(path.substr(path.rfind('/') + 1) + ":" + std::to_string(line) + ": " +
+                             what);
 }
 
 void* open_context(int seed) {

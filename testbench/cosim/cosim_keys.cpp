@@ -38,8 +38,7 @@ const Keys kCosimKeys{
          .type = KeyType::kPath,
          .list = true,
          .help = "Your own router, for run, check, verify, export and synth: Verilog or "
-                 "SystemVerilog files, "
-                 "and .f file lists.",
+                 "SystemVerilog files, and .f file lists.",
          .applies = "where cosim.rtl is not none"},
         {.name = "cosim.top",
          .type = KeyType::kText,

@@ -19,8 +19,8 @@ void note_findings(const Config& config, const std::string& top, const OwnFindin
     }
     for (const std::string& pin : findings.tied_inputs) {
         config.warn(fmt::format(
-            "the input {0} of {1} is held at 0, since a router has no such pin to drive "
-            "it. To give it another value, or to end this warning, add {0}=NUMBER to cosim.pins",
+            "the input {0} of {1} is held at 0, since a router has no such pin to drive it. To "
+            "give it another value, or to end this warning, add {0}=NUMBER to cosim.pins",
             pin, top));
     }
 }

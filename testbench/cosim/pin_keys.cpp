@@ -149,10 +149,10 @@ FlitFormat flit_format_from(const Config& config, const Design& design) {
     }
     if (const unsigned bytes = design.topology->link().flit_bytes;
         bytes > 4 && 8 * bytes > format.bits) {
-        config.warn(fmt::format(
-            "link.flit_bytes is {}, which is more than a flit of {} bits can carry, so a message "
-            "takes too few flits. Set it to the bytes of data in your flit",
-            bytes, format.bits));
+        config.warn(
+            fmt::format("link.flit_bytes is {}, which is more than a flit of {} bits can carry, so "
+                        "a message takes too few flits. Set it to the bytes of data in your flit",
+                        bytes, format.bits));
     }
     return format;
 }
