@@ -2,8 +2,8 @@
 #include "tests/hw/network/classes.hpp"
 
 #include "rtl/cosim/cosimulation.hpp"
-#include "tests/rtl/flows/icarus.hpp"
 #include "tests/rtl/flows/own_router.hpp"
+#include "tests/rtl/flows/simulators.hpp"
 
 namespace cubenoc::test {
 namespace {

@@ -1,6 +1,6 @@
 // A user's router in `check`, `export` and `synth`.
-#include "tests/rtl/flows/icarus.hpp"
 #include "tests/rtl/flows/own_router.hpp"
+#include "tests/rtl/flows/simulators.hpp"
 
 namespace cubenoc::test {
 namespace {

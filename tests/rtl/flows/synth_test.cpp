@@ -1,6 +1,6 @@
 // `cubenoc synth` and `cubenoc export`, through the tools that take their output.
-#include "tests/rtl/flows/icarus.hpp"
 #include "tests/rtl/flows/rings.hpp"
+#include "tests/rtl/flows/simulators.hpp"
 
 namespace cubenoc::test {
 namespace {
@@ -77,13 +77,10 @@ using Export = ProgramTest;
 
 TEST_F(Export, PassesItsTestbenchInVerilatorAndFailsItWithASlowerLink) {
     result("export" + kRing + "topology.k=3 node.cores=2 node.shared=true --out network");
-    // A Verilator from conda-forge names a compiler of its own, which need not be on the PATH.
     const auto simulate = [&] {
         require_tool(
             kVerilator,
-            words("--binary --assert -Wall -MAKEFLAGS OPT_FAST=-O0 -MAKEFLAGS OPT_GLOBAL=-O0 "
-                  "-MAKEFLAGS CXX=c++ -MAKEFLAGS LINK=c++ -MAKEFLAGS AR=ar "
-                  "-f testbench.f --top-module cubenoc_network_tb"),
+            words(kVerilatedTestbench + "-Wall -f testbench.f --top-module cubenoc_network_tb"),
             folder.path() / "network");
         return finish(start({folder.path() / "network/obj_dir/Vcubenoc_network_tb"})).out;
     };

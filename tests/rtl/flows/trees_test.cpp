@@ -1,9 +1,9 @@
 // Tree slots in the RTL.
 #include <cstring>
 
-#include "tests/rtl/flows/icarus.hpp"
 #include "tests/rtl/flows/own_router.hpp"
 #include "tests/rtl/flows/rings.hpp"
+#include "tests/rtl/flows/simulators.hpp"
 
 namespace cubenoc::test {
 namespace {

@@ -1,7 +1,7 @@
 // Exported workloads, in Icarus and in Verilator.
 #include <fmt/core.h>
 
-#include "tests/rtl/flows/icarus.hpp"
+#include "tests/rtl/flows/simulators.hpp"
 #include "tests/rtl/verify/ready_example.hpp"
 
 namespace cubenoc::test {
@@ -26,12 +26,10 @@ protected:
         return icarus_output(folder.path() / "network", "cubenoc_replay_tb", "replay.f");
     }
     std::string in_verilator(const Words& more = {"-Wall"}) const {
-        const ToolRun built = run_tool(kVerilator,
-                                       words("--binary --assert -j 0 -MAKEFLAGS OPT_FAST=-O0 "
-                                             "-MAKEFLAGS OPT_GLOBAL=-O0 -f replay.f "
-                                             "--top-module cubenoc_replay_tb",
-                                             more),
-                                       folder.path() / "network");
+        const ToolRun built = run_tool(
+            kVerilator,
+            words(kVerilatedTestbench + "-f replay.f --top-module cubenoc_replay_tb", more),
+            folder.path() / "network");
         if (!built.succeeded) {
             return built.output;
         }

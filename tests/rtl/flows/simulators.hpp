@@ -1,9 +1,15 @@
-// Icarus Verilog, as a second simulator for exported networks.
+// Icarus Verilog and Verilator, as simulators of exported networks.
 #pragma once
 
 #include "rtl/tools/process.hpp"
 
 namespace cubenoc::test {
+
+/// Its options for a testbench that builds quickly. A Verilator from conda-forge names a compiler
+/// of its own, which need not be on the PATH.
+inline const std::string kVerilatedTestbench =
+    "--binary --assert -MAKEFLAGS OPT_FAST=-O0 -MAKEFLAGS OPT_GLOBAL=-O0 -MAKEFLAGS CXX=c++ "
+    "-MAKEFLAGS LINK=c++ -MAKEFLAGS AR=ar ";
 
 inline constexpr Tool kIcarus{"iverilog", "CUBENOC_IVERILOG", "iverilog", "-V"};
 
