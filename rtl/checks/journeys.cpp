@@ -113,11 +113,11 @@ std::optional<std::string> Journeys::hop(Cycle now, PortId input, unsigned outpu
     Journey& journey = journeys_[identity_of(head)];
     journey.update = ways.update;
     journey.outputs.push_back({input.router, output});
+    const bool strays = (ports >> output & 1U) == 0 && journey.stray.empty();
     const bool other_half =
-        is_other_half(topology, journey.outputs.back(), ports, head) &&
+        strays && is_other_half(topology, journey.outputs.back(), ports, head) &&
         properties_of(*routing_of(design_, head.vnet)).course.direction == Direction::shortest;
-    if ((ports >> output & 1U) == 0 && journey.stray.empty() &&
-        (!other_half || check_ == RouteCheck::vcs)) {
+    if (strays && (!other_half || check_ == RouteCheck::vcs)) {
         const std::string words = stray_words(journey.outputs.back(), ports, head);
         if (check_ != RouteCheck::none) {
             return words + (other_half ? ". For a router with its own rule at half a ring, set "

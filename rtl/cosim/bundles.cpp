@@ -4,7 +4,7 @@ namespace cubenoc {
 namespace {
 
 std::string pin_name(const std::string& prefix, const char* field, bool input) {
-    return prefix + '_' + field + (input ? "_i" : "_o");
+    return PortSignal{prefix + '_' + field}.pin(input);
 }
 
 }  // namespace

@@ -88,13 +88,12 @@ Comparer Cosimulation::comparer_for(const Instance& instance) const {
 }
 
 std::shared_ptr<Instance> Cosimulation::instantiate_router(const InstancePorts& ports) {
-    const std::string scope =
-        ports.router ? fmt::format("router_{}", index(*ports.router)) : "network";
-    auto instance = instantiate(modules_.router(ports), scope, ports.name);
-    modules_.strap(*instance, ports);
+    const std::shared_ptr<Module> module = modules_.router(ports);
+    auto instance = instantiate(module, ports.scope(), ports.name);
+    modules_.strap(*instance, *module, ports);
     if (ports.router ? std::ranges::binary_search(options_.wave_routers, *ports.router)
                      : !options_.wave_routers.empty()) {
-        traced_[scope + ".vcd"] = instance;
+        traced_[ports.scope() + ".vcd"] = instance;
     }
     return instance;
 }

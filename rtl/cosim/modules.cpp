@@ -70,9 +70,10 @@ std::shared_ptr<Module> Modules::interfaces(const InterfaceParameters& parameter
     return part("interface", module, interface_pins(parameters, count, shape_));
 }
 
-void Modules::strap(const Instance& instance, const InstancePorts& ports) {
+void Modules::strap(const Instance& instance, const Module& module,
+                    const InstancePorts& ports) const {
     for (const auto& [pin, value] :
-         tied_values(router(ports)->build().module.pins, *design_.topology, choice_.pins, ports)) {
+         tied_values(module.build().module.pins, *design_.topology, choice_.pins, ports)) {
         instance.pin(pin).set(value);
     }
     if (!ports.router) {

@@ -22,8 +22,8 @@ public:
     /// `count` interfaces in all.
     std::shared_ptr<Module> interfaces(const InterfaceParameters& parameters, unsigned count);
 
-    /// Tells an instance of `router(ports)` where it is.
-    void strap(const Instance& instance, const InstancePorts& ports);
+    /// Tells an instance of `module`, which is `router(ports)`, where it is.
+    void strap(const Instance& instance, const Module& module, const InstancePorts& ports) const;
 
     const OwnFindings& findings() const { return findings_; }
     /// A file coverage_N.dat for each module.

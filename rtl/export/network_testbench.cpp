@@ -9,8 +9,8 @@
 
 #include "hw/base/arithmetic.hpp"
 #include "hw/base/require.hpp"
-#include "hw/node/sites.hpp"
 #include "hw/topology/endpoints.hpp"
+#include "rtl/export/network_pins.hpp"
 #include "rtl/export/parameters.hpp"
 #include "rtl/export/random_message.hpp"
 #include "rtl/export/tree_exercise.hpp"
@@ -57,14 +57,9 @@ public:
             [vnets = core_vnets(design.router)](CoreId core, unsigned vnet, Cycle now) {
                 return (now + 7 * (Cycle{index(core)} * vnets + vnet)) % 23 < 6;
             });
-        const std::vector<InterfaceSite>& all = sites();
-        first_site_.resize(design.topology->routers());
-        for (auto site = static_cast<std::uint32_t>(all.size()); site-- > 0;) {
-            first_site_[index(design.topology->router_of(all[site].first_core))] = site;
-        }
     }
 
-    const std::vector<InterfaceSite>& sites() const { return sites_; }
+    const std::vector<InterfaceSite>& sites() const { return pins_.sites(); }
 
     const TreeExercise& trees() const { return trees_; }
 
@@ -105,25 +100,13 @@ private:
     void record(const Message& message) {
         const Design& design = fabric_.design();
         const Topology& topology = *design.topology;
-        Message named = message;
-        std::uint8_t turn = 0;
-        const std::uint32_t number = first_site_[index(topology.router_of(message.source))] +
-                                     choose_site(design, named, turn);
-        const InterfaceSite& site = sites()[number];
-        const std::uint32_t core = index(message.source) - index(site.first_core);
-        messages_.push_back({.header = first_header(design, message),
-                             .queue = site.first_queue + core * core_vnets(design.router) +
-                                      queue_vnet(design, message),
-                             .sink = site.port ? first_sink(message) : number,
-                             .flits = static_cast<std::uint32_t>(
-                                 flits_for(message.bytes, topology.link().flit_bytes))});
-    }
-
-    /// That of the destination's port 0.
-    std::uint32_t first_sink(const Message& message) const {
-        const Topology& topology = *fabric_.design().topology;
-        return first_site_[index(topology.router_of(message.destination))] +
-               first_site_of(topology, message.destination);
+        const auto [site, queue] = pins_.entry(message);
+        messages_.push_back(
+            {.header = first_header(design, message),
+             .queue = queue,
+             .sink = sites()[site].port ? pins_.first_sink(message.destination) : site,
+             .flits =
+                 static_cast<std::uint32_t>(flits_for(message.bytes, topology.link().flit_bytes))});
     }
 
     void on_delivered(const Message& message, MessageSlot /*slot*/, Cycle now) override {
@@ -150,10 +133,8 @@ private:
 
     TreeExercise trees_;
     Fabric fabric_;
-    std::vector<InterfaceSite> sites_ = network_sites(fabric_.design());
+    NetworkPins pins_{fabric_.design()};
     std::uint32_t rounds_;
-    /// By router.
-    std::vector<std::uint32_t> first_site_;
     std::vector<TestMessage> messages_;
 };
 

@@ -137,9 +137,9 @@ std::string credit_checker(const Design& design, const FlitShape& shape,
     return fmt::format(
         "  cubenoc_credit_checker #(\n"
         "      .PORTS({}), .VCS({}), .VNETS({}), .TREES({}), .BUFFER_FLITS({}), .HEADER_BITS({})\n"
-        "  ) u_checker_of_router_{} (\n      .clk_i(clk),\n      .rst_ni(rst_n){}\n  );\n",
+        "  ) u_checker_of_{} (\n      .clk_i(clk),\n      .rst_ni(rst_n){}\n  );\n",
         instance.ports.size(), router.vcs, router.vnets, router.trees, router.buffer_flits,
-        shape.layout->bits(), index(instance.router.value()), pins);
+        shape.layout->bits(), instance.scope(), pins);
 }
 
 std::string ready_checker(const FlitShape& shape, bool holds_offers, const InstancePorts& instance,
@@ -160,9 +160,8 @@ std::string ready_checker(const FlitShape& shape, bool holds_offers, const Insta
         "  for (genvar p = 0; p < {}; p++) begin : g_ports_of_{}\n"
         "    cubenoc_ready_checker #(.VCS({}), .FLIT_BITS(FLIT_BITS), .HOLDS_OFFERS(1'b{:d})) "
         "u_checker (\n      .clk_i(clk),\n      .rst_ni(rst_n){}{}\n    );\n  end\n",
-        instance.ports.size(),
-        instance.router ? fmt::format("router_{}", index(*instance.router)) : "network", shape.vcs,
-        holds_offers, pins, connection("flit_o", fmt::format("{{{}}}", fmt::join(word, ", "))));
+        instance.ports.size(), instance.scope(), shape.vcs, holds_offers, pins,
+        connection("flit_o", fmt::format("{{{}}}", fmt::join(word, ", "))));
 }
 
 }  // namespace

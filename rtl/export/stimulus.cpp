@@ -18,14 +18,11 @@ Stimulus::Stimulus(const Design& design, const HeaderLayout& layout, const PinCh
       word_bits_(pins.format ? pins.format->bits
                              : layout.bits() + 8 * design.topology->link().flit_bytes),
       random_(seed),
-      sites_(network_sites(design)),
+      network_(design),
       places_(design.topology->endpoints()),
       numbers_(design.topology->endpoints()) {
     if (pins.format) {
         encoder_.emplace(design, *pins.format);
-    }
-    for (std::uint32_t site = 0; site < sites_.size(); ++site) {
-        first_site_.emplace(design.topology->router_of(sites_[site].first_core), site);
     }
 }
 
@@ -52,19 +49,6 @@ std::uint32_t Stimulus::place_of(CoreId endpoint) const {
     return index(share_port(topology, endpoint, endpoint)
                      ? topology.first_core(topology.router_of(endpoint))
                      : endpoint);
-}
-
-/// A valid/ready port has one queue.
-std::uint32_t Stimulus::queue_of(const Message& message) const {
-    Message named = message;
-    std::uint8_t turn = 0;
-    const std::uint32_t number = first_site_.at(design_.topology->router_of(message.source)) +
-                                 choose_site(design_, named, turn);
-    const InterfaceSite& site = sites_[number];
-    const std::uint32_t core = index(message.source) - index(site.first_core);
-    return direct_ ? number
-                   : site.first_queue + core * core_vnets(design_.router) +
-                         queue_vnet(design_, message);
 }
 
 unsigned Stimulus::vc_of(const Message& message, std::uint32_t queue) {
@@ -164,7 +148,9 @@ void Stimulus::on_sent(const Message& message, MessageSlot slot, Cycle now) {
     if (now > std::numeric_limits<std::int32_t>::max() / 2) {
         refuse("it lasts for more than 2^30 cycles");
     }
-    const std::uint32_t queue = queue_of(message);
+    // A valid/ready port has one queue.
+    const auto [site, interface_queue] = network_.entry(message);
+    const std::uint32_t queue = direct_ ? site : interface_queue;
     const std::vector<Span> spans = add_flits(message);
     for (const Span& span : spans) {
         packets_.push_back(
@@ -232,7 +218,7 @@ std::map<std::string, std::string> Stimulus::files() const {
     }
     std::string sinks =
         "// The place of each sink: its endpoint, or the first core of a shared port.\n";
-    for (const InterfaceSite& site : sites_) {
+    for (const InterfaceSite& site : network_.sites()) {
         sinks += fmt::format("{:08x}\n", place_of(site.first_core));
     }
     return {{"flits.hex", "// The bits of each flit.\n" + flit_lines_},

@@ -9,7 +9,7 @@
 #include <map>
 #include <set>
 
-#include "hw/node/sites.hpp"
+#include "rtl/export/network_pins.hpp"
 #include "rtl/own/router_choice.hpp"
 
 namespace cubenoc {
@@ -72,7 +72,6 @@ private:
     };
 
     std::uint32_t place_of(CoreId endpoint) const;
-    std::uint32_t queue_of(const Message& message) const;
     unsigned vc_of(const Message& message, std::uint32_t queue);
     FlitWord plain_word(const Header& header, std::span<const std::byte> payload) const;
     FlitWord own_word(const Header& header, unsigned packet_flits, Place& destination);
@@ -85,9 +84,7 @@ private:
     std::optional<FlitEncoder> encoder_;
     unsigned word_bits_;
     Random random_;
-    std::vector<InterfaceSite> sites_;
-    /// By router.
-    std::map<RouterId, std::uint32_t> first_site_;
+    NetworkPins network_;
     /// Of the recorded run.
     unsigned packet_flits_ = 0;
 

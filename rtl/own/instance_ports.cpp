@@ -67,6 +67,10 @@ void order_ports(InstancePorts& instance, const Topology& topology,
 
 }  // namespace
 
+std::string InstancePorts::scope() const {
+    return router ? fmt::format("router_{}", index(*router)) : "network";
+}
+
 std::string InstancePorts::port_name(unsigned port) const {
     return fmt::format("port {}", std::ranges::find(order, port) - order.begin());
 }

@@ -18,6 +18,8 @@ struct InstancePorts {
     /// For each port of the module, its place in `ports`; unset if it stays unused.
     std::vector<std::optional<unsigned>> order;
 
+    /// Its name within the RTL: "router_5", or "network".
+    std::string scope() const;
     /// "port 2", by the module's own count.
     std::string port_name(unsigned port) const;
 };

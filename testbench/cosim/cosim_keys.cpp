@@ -130,14 +130,11 @@ RouteCheck route_check_from(const Config& config, bool verifying) {
     if (!verifying && !config.is_set("cosim.check_routes")) {
         return RouteCheck::none;
     }
-    if (config.is("cosim.check_routes", "auto")) {
-        config.resolve("cosim.check_routes", verifying ? "true" : "false");
-        return verifying ? RouteCheck::vcs : RouteCheck::none;
-    }
     if (config.is("cosim.check_routes", "ports")) {
         return RouteCheck::ports;
     }
-    return config.boolean("cosim.check_routes") ? RouteCheck::vcs : RouteCheck::none;
+    return resolved_flag(config, "cosim.check_routes", verifying) ? RouteCheck::vcs
+                                                                  : RouteCheck::none;
 }
 
 void read_wave_keys(const Config& config, const Topology& topology, CosimOptions& options) {
@@ -211,12 +208,7 @@ CosimOptions rtl_choice_from(const Config& config, const Design& design, CosimUs
 }
 
 bool lockstep_from(const Config& config, const PinChoice& pins) {
-    if (config.is("cosim.lockstep", "auto")) {
-        const bool own = config.is_set("cosim.sources");
-        config.resolve("cosim.lockstep", own ? "false" : "true");
-        return !own;
-    }
-    const bool lockstep = config.boolean("cosim.lockstep");
+    const bool lockstep = resolved_flag(config, "cosim.lockstep", !config.is_set("cosim.sources"));
     if (lockstep && (pins.flow_control != FlowControl::credit || pins.format)) {
         config.refuse("cosim.lockstep",
                       "the model has credits and cubenoc's header, so it cannot be compared with a "

@@ -90,15 +90,6 @@ const Keys kPinKeys{
          .applies = "to a flit format of your own that has the field `type`"},
     }};
 
-/// For a key that is true, false or auto.
-bool resolved_flag(const Config& config, const char* key, bool automatic) {
-    if (!config.is(key, "auto")) {
-        return config.boolean(key);
-    }
-    config.resolve(key, automatic ? "true" : "false");
-    return automatic;
-}
-
 void read_flow_control(const Config& config, const Design& design, bool everywhere,
                        PinChoice& pins) {
     pins.whole_network = config.is("cosim.scope", "network");
@@ -158,6 +149,14 @@ FlitFormat flit_format_from(const Config& config, const Design& design) {
 }
 
 }  // namespace
+
+bool resolved_flag(const Config& config, const char* key, bool automatic) {
+    if (!config.is(key, "auto")) {
+        return config.boolean(key);
+    }
+    config.resolve(key, automatic ? "true" : "false");
+    return automatic;
+}
 
 std::string with_key_values(const Config& config, const std::string& setting) {
     return replace_braces(setting, [&](const std::string& word) -> std::optional<std::string> {

@@ -10,6 +10,9 @@ namespace cubenoc {
 /// `everywhere` says that the user's module stands for all routers, and nothing else is RTL.
 PinChoice pin_choice_from(const Config& config, const Design& design, bool everywhere);
 
+/// For a key that is true, false or auto.
+bool resolved_flag(const Config& config, const char* key, bool automatic);
+
 /// A setting NAME=VALUE, with each {KEY} replaced by that key's value. Throws InvalidInput.
 std::string with_key_values(const Config& config, const std::string& setting);
 
