@@ -15,6 +15,7 @@ VnetClasses::VnetClasses(const RouterParameters& router)
         level[vnet] = static_cast<std::uint8_t>(
             std::distance(priorities.begin(), priorities.find(router.vnet[vnet].priority)));
         ordered |= router.vnet[vnet].ordered ? bit<unsigned>(vnet) : 0;
+        whole_packets |= router.vnet[vnet].whole_packets ? bit<unsigned>(vnet) : 0;
     }
 }
 

@@ -25,6 +25,8 @@ struct VnetClasses {
     std::uint8_t levels = 1;
     /// A bit for each ordered virtual network.
     std::uint8_t ordered = 0;
+    /// The same for those with whole packets.
+    std::uint8_t whole_packets = 0;
     std::uint8_t trees = 0;
     /// By virtual network.
     std::array<std::uint8_t, kMaxVnets> level{};

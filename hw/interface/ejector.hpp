@@ -28,6 +28,7 @@ public:
           arbiter_(arena, parameters.classes, parameters.vnets, parameters.vcs),
           pacer_(parameters.rate),
           shape_{parameters.cores, parameters.vcs, parameters.vnets},
+          whole_packets_(parameters.classes.whole_packets),
           forks_(arena.array<NodeFork>(parameters.shared_straps.size())) {
         for (unsigned slot = 0; slot < forks_.size(); ++slot) {
             forks_[slot].strap(parameters.shared_straps[slot].shared_cores);
@@ -40,8 +41,8 @@ public:
     }
     bool empty() const { return occupied_ == 0; }
     unsigned buffered_flits(unsigned vc) const { return queues_[vc].size(); }
-    /// Then only the second kind of cycle will do.
-    bool forks() const { return !forks_.empty(); }
+    /// If not, only the second kind of cycle will do.
+    bool is_plain() const { return forks_.empty() && whole_packets_ == 0; }
 
     /// One cycle in which no core stalls.
     std::optional<Ejection> eject() {
@@ -55,13 +56,14 @@ public:
     template <class Stalls>
     std::optional<Ejection> eject(FlitPool& pool, const Stalls& stalls) {
         VcMask ready = 0;
-        for (const unsigned vc : Bits{occupied_}) {
+        for (const unsigned vc : Bits{occupied_ & ~barred_}) {
             ready |= VcMask{open_cores(pool, vc, stalls) != 0} << vc;
         }
         if (ready == 0 || !pacer_.step()) {
             return std::nullopt;
         }
         const unsigned vc = arbiter_.grant(ready);
+        keep_packet_whole(vc);
         NodeFork* const fork = fork_of(vc, pool[front(vc)].header);
         const std::optional<unsigned> core =
             fork == nullptr ? std::nullopt : fork->serve(open_cores(pool, vc, stalls));
@@ -90,6 +92,15 @@ private:
         return {flit, vc};
     }
 
+    /// That VC's front flit is about to arrive.
+    void keep_packet_whole(unsigned vc) {
+        if (whole_packets_ != 0 && (whole_packets_ >> vnet_of_vc(shape_, vc) & 1U) != 0) {
+            const VcMask others =
+                (low_bits<VcMask>(shape_.vcs) << (vc - vc % shape_.vcs)) ^ bit<VcMask>(vc);
+            barred_ = front(vc).tail() ? barred_ & ~others : barred_ | others;
+        }
+    }
+
     /// Null for a flit that is for one core.
     NodeFork* fork_of(unsigned vc, const Header& header) const {
         const unsigned slot = vc - unicast_vcs(shape_);
@@ -114,7 +125,11 @@ private:
     PriorityArbiter arbiter_;
     Pacer pacer_;
     VcMask occupied_ = 0;
+    /// The VCs that wait for the tail of another VC's packet.
+    VcMask barred_ = 0;
     Shape shape_;
+    /// A bit for each virtual network.
+    unsigned whole_packets_;
     /// By slot.
     std::span<NodeFork> forks_;
 };

@@ -16,6 +16,7 @@ struct InterfaceParameters {
     unsigned vnets = 1;
     unsigned buffer_flits = 8;
     unsigned packet_flits = 8;
+    /// With the sideband.
     unsigned flit_bytes = 16;
     VnetClasses classes;
     /// The network's, if it has one. An ordered virtual network hashes the routers' addresses.

@@ -1,6 +1,7 @@
 #include "hw/kernel/partition.hpp"
 
 #include "hw/base/prefetch.hpp"
+#include "hw/flit/sideband.hpp"
 
 namespace cubenoc {
 namespace {
@@ -16,7 +17,7 @@ Partition::Partition(const Design& design, Terminals& terminals, const Wiring& w
       terminals_(terminals),
       wiring_(wiring),
       parts_(parts),
-      pool_(design.topology->link().flit_bytes),
+      pool_(carried_bytes(design)),
       wheel_(0) {
     for (std::uint32_t router = parts.routers.first; router < parts.routers.end; ++router) {
         router_wires_.push_back(wiring.routers.data() +
@@ -162,7 +163,7 @@ void Partition::eject(Cycle now) {
         const auto stalls = [&](unsigned core, unsigned vnet) {
             return terminals_.stalled(terminals_.sites()[site].core(core), vnet, now);
         };
-        if (const std::optional<Ejection> ejection = terminals_.can_stall() || ejector.forks()
+        if (const std::optional<Ejection> ejection = terminals_.can_stall() || !ejector.is_plain()
                                                          ? ejector.eject(pool_, stalls)
                                                          : ejector.eject()) {
             busy_ejectors_.erase_if(number, ejector.empty());

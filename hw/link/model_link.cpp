@@ -5,6 +5,7 @@
 
 #include "hw/base/require.hpp"
 #include "hw/design/credit_loop.hpp"
+#include "hw/flit/sideband.hpp"
 #include "hw/link/duplex_arbiter.hpp"
 #include "hw/link/model_die_link.hpp"
 
@@ -99,13 +100,16 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Device> model_link(const LinkParameters& link, const RouterParameters& router) {
+std::unique_ptr<Device> model_link(const LinkParameters& link, const RouterParameters& router,
+                                   unsigned sideband_bits) {
     validate(link);
     validate(router);
     if (link.cycles_per_flit > 0 && link.duplex == Duplex::half) {
         refuse("a link between dies, which has a cycles_per_flit, cannot be half duplex");
     }
-    return has_queues(link, router) ? model_die_link(link, router)
+    LinkParameters wider = link;
+    wider.flit_bytes += sideband_bytes(sideband_bits);
+    return has_queues(link, router) ? model_die_link(wider, router)
                                     : std::make_unique<ModelLink>(link, router);
 }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "hw/base/require.hpp"
+#include "hw/flit/sideband.hpp"
 #include "hw/node/pairs.hpp"
 
 namespace cubenoc {
@@ -10,7 +11,7 @@ namespace cubenoc {
 Outgoing::Outgoing(const Design& design, const Message& of)
     : message(of),
       header(first_header(design, of)),
-      flits(static_cast<std::uint32_t>(flits_for(of.bytes, design.topology->link().flit_bytes))),
+      flits(static_cast<std::uint32_t>(flits_for(of.bytes, carried_bytes(design)))),
       packet_flits(of.packet_flits == 0 ? design.packet_flits : of.packet_flits),
       cuts_short(packet_flits < design.packet_flits),
       vnet(of.vnet) {
@@ -85,12 +86,23 @@ bool CoreQueues::end_packet(std::uint32_t site, unsigned core, unsigned vnet) {
     queue.from(sent.stream()) = sent.next != nullptr ? sent.next : sent.next_stream;
     queue.choose_front();
     offering_[site * vnets_ + vnet] &= ~(PortMask{queue.front == nullptr} << core);
+    note_sending(site);
+    return true;
+}
+
+void CoreQueues::note_sending(std::uint32_t site) {
     PortMask any = 0;
-    for (unsigned other = 0; other < vnets_; ++other) {
-        any |= offering_[site * vnets_ + other];
+    for (unsigned vnet = 0; vnet < vnets_; ++vnet) {
+        any |= offering_[site * vnets_ + vnet];
     }
     sending_.erase_if(site, any == 0);
-    return true;
+}
+
+void CoreQueues::pause(std::uint32_t site, unsigned core, unsigned vnet, bool paused) {
+    PortMask& offering = offering_[site * vnets_ + vnet];
+    offering = paused ? offering & ~bit<PortMask>(core) : offering | bit<PortMask>(core);
+    sending_.insert(site);
+    note_sending(site);
 }
 
 void CoreQueues::clear() {
@@ -105,7 +117,7 @@ std::optional<Injection> CoreQueues::offer(std::uint32_t site, InterfaceDevice& 
     for (unsigned queue = 0; queue < pins.offers.size(); ++queue) {
         const Outgoing* const oldest = queues_[at.first_queue + queue].front;
         FlitPins& flit = pins.offers[queue];
-        flit.valid = oldest != nullptr;
+        flit.valid = (port(site).offering(queue % vnets_) >> queue / vnets_ & 1U) != 0;
         if (flit.valid) {
             flit.payload.resize(at.parameters.flit_bytes);
             oldest->write_flit(flit.header, flit.payload);

@@ -62,7 +62,7 @@ public:
     explicit CoreQueues(std::vector<InterfaceSite> sites);
 
     const std::vector<InterfaceSite>& sites() const { return sites_; }
-    /// The interfaces that have a message queued.
+    /// The interfaces that have a flit to offer.
     const ActiveSet& sending() const { return sending_; }
 
     void push(std::uint32_t site, Outgoing& outgoing);
@@ -79,6 +79,8 @@ public:
     void hold_front(std::uint32_t site, unsigned core, unsigned vnet) {
         queues_[queue_of(site, core, vnet)].held = true;
     }
+    /// A queue that is paused offers nothing, although it has a message.
+    void pause(std::uint32_t site, unsigned core, unsigned vnet, bool paused);
     void clear();
 
     /// The queues of one interface, as its Injector reads them.
@@ -120,6 +122,8 @@ private:
         return sites_[site].first_queue + core * vnets_ + vnet;
     }
     bool end_packet(std::uint32_t site, unsigned core, unsigned vnet);
+    /// Takes an interface that offers nothing out of `sending_`.
+    void note_sending(std::uint32_t site);
 
     std::vector<InterfaceSite> sites_;
     /// With those of the slots.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "hw/base/require.hpp"
+#include "hw/flit/sideband.hpp"
 #include "hw/flit/tree_adder.hpp"
 #include "hw/node/pairs.hpp"
 #include "hw/topology/address.hpp"
@@ -104,7 +105,7 @@ std::vector<InterfaceSite> node_sites(const Design& design, RouterId router) {
                                      .vnets = design.router.vnets,
                                      .buffer_flits = design.router.buffer_flits,
                                      .packet_flits = design.packet_flits,
-                                     .flit_bytes = topology.link().flit_bytes,
+                                     .flit_bytes = carried_bytes(design),
                                      .classes = VnetClasses(design.router),
                                      .cube = cube_of(topology),
                                      .trees = design.router.trees,
@@ -178,7 +179,9 @@ unsigned choose_site(const Design& design, Message& message, std::uint8_t& turn)
         message.injection_port = turn;
         turn = turn + 1U == endpoint_ports(topology, message.source) ? 0 : turn + 1;
     }
-    return share_port(topology, message.source, message.destination)
+    // A core with one stall pin could not keep apart the packets of a port and of a bypass.
+    return share_port(topology, message.source, message.destination) &&
+                   !design.router.vnet[message.vnet].whole_packets
                ? 1 + place_of(topology, message.destination)
                : first_site_of(topology, message.source) + *message.injection_port;
 }

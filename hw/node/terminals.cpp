@@ -132,6 +132,15 @@ FlitRef Terminals::take(std::uint32_t site, const Injection& injection, FlitPool
     return flit;
 }
 
+void Terminals::offer_next(std::uint32_t site, MessageSlot slot, bool offered, bool last) {
+    Outgoing& outgoing = slots_[slot]->outgoing;
+    const std::uint32_t flits = last ? outgoing.header.offset + 1 : outgoing.packet_flits;
+    slots_[slot]->expected_flits += std::uint64_t{flits} - outgoing.flits;
+    outgoing.flits = outgoing.packet_end = flits;
+    queues_.pause(site, index(outgoing.message.source) - index(sites()[site].first_core),
+                  outgoing.vnet, !offered);
+}
+
 void Terminals::report_injected(Cycle now) {
     for (const MessageSlot number : injected_) {
         const Slot& slot = *slots_[number];

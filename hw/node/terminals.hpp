@@ -50,6 +50,12 @@ public:
     FlitRef take(std::uint32_t site, const Injection& injection, FlitPool& pool, Cycle now);
     /// The next flit of that queue has been offered, and so stays its next flit.
     void hold_front(std::uint32_t site, unsigned vnet) { queues_.hold_front(site, 0, vnet); }
+    /// For a core that makes a message of one packet flit by flit, and sent it as the longest
+    /// packet: says whether it has the next flit, and whether that is the last.
+    void offer_next(std::uint32_t site, MessageSlot slot, bool offered, bool last);
+    std::uint32_t injected_flits(MessageSlot slot) const {
+        return slots_[slot]->outgoing.header.offset;
+    }
     /// Reports the messages that have left their queues. It follows the cycle's injections, so that
     /// what the observers send in turn waits for the next cycle at every interface.
     void report_injected(Cycle now);
@@ -62,6 +68,12 @@ public:
     /// The flit arrives from that VC of an interface, and leaves the pool. A tree's flit needs
     /// only its header and its payload.
     void deliver(std::uint32_t site, unsigned vc, FlitPool& pool, FlitRef flit, Cycle now);
+
+    /// For a datapath in which packets interleave on one VC: the next flit there is of a packet
+    /// whose head was injected in that cycle.
+    void resume_packet(std::uint32_t site, unsigned vc, Cycle head_injected) {
+        head_injected_[std::size_t{site} * vcs_ + vc] = head_injected;
+    }
 
     std::uint64_t messages_in_flight() const { return slots_.size() - free_slots_.size(); }
     const TreeMessages& on_trees() const { return on_trees_; }

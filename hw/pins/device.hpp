@@ -93,7 +93,8 @@ public:
 /// The design must outlive the router. Both throw ProtocolError for inputs that break the contract.
 std::unique_ptr<Device> model_router(const Design& design, RouterId router);
 /// A half-duplex link takes its priorities from `router`, and a link between dies its queues too.
-std::unique_ptr<Device> model_link(const LinkParameters& link, const RouterParameters& router = {});
+std::unique_ptr<Device> model_link(const LinkParameters& link, const RouterParameters& router = {},
+                                   unsigned sideband_bits = 0);
 
 /// The cycle being simulated, for interfaces, whose `clock` is not told.
 using SharedCycle = std::shared_ptr<const Cycle>;

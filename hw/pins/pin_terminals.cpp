@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include "hw/flit/header_fields.hpp"
+#include "hw/flit/sideband.hpp"
 
 namespace cubenoc {
 
 PinTerminals::PinTerminals(const Design& design, Terminals& terminals)
-    : terminals_(terminals), pool_(design.topology->link().flit_bytes) {
+    : terminals_(terminals), pool_(carried_bytes(design)) {
     for (const InterfaceSite& site : terminals.sites()) {
         pins_.emplace_back(site.parameters);
     }

@@ -4,6 +4,7 @@
 
 #include "hw/base/delay_line.hpp"
 #include "hw/design/port_vcs.hpp"
+#include "hw/flit/sideband.hpp"
 #include "hw/pins/device.hpp"
 #include "hw/router/batch_traversal.hpp"
 #include "hw/router/router_core.hpp"
@@ -43,7 +44,7 @@ public:
           credits_in_(credit_registers(design.router)),
           credits_out_(late_ ? 0 : traversal_cycles(design.router)),
           flits_out_((late_ ? 0 : traversal_cycles(design.router)) + output_cycles(design.router)),
-          pool_(design.topology->link().flit_bytes) {
+          pool_(carried_bytes(design)) {
         reset();
     }
 

@@ -1,5 +1,7 @@
 #include "rtl/cosim/bundles.hpp"
 
+#include "hw/flit/sideband.hpp"
+
 namespace cubenoc {
 namespace {
 
@@ -65,13 +67,20 @@ void FlitVectors::write(unsigned slice, const FlitPins& flit) const {
         return word_.write({slice * shape_.own->bits(), shape_.own->bits()},
                            shape_.own->word_of(flit));
     }
-    shape_.layout->pack(flit.header, header_.words(), slice * header_bits_);
+    header_.with_words([&](std::span<std::uint32_t> words) {
+        shape_.layout->pack(flit.header, words, slice * header_bits_);
+    });
     std::memcpy(&payload_.bytes()[slice * shape_.flit_bytes], flit.payload.data(),
                 shape_.flit_bytes);
+    if (const BitField field = sideband(slice); field.bits > 0) {
+        std::vector<std::uint32_t> words(sideband_bytes(field.bits) / 4);
+        std::memcpy(words.data(), &flit.payload[shape_.flit_bytes], 4 * words.size());
+        header_.write(field, words);
+    }
 }
 
 void FlitVectors::read(unsigned slice, FlitPins& flit) {
-    flit.vc = vc_.get({slice * shape_.vc_bits, shape_.vc_bits});
+    flit.vc = vc_ ? vc_.get({slice * shape_.vc_bits, shape_.vc_bits}) : 0;
     if (shape_.own) {
         FlitWord word;
         word_.append({slice * shape_.own->bits(), shape_.own->bits()}, word);
@@ -80,10 +89,23 @@ void FlitVectors::read(unsigned slice, FlitPins& flit) {
     // A neighbour may take the last cycle's flit only after this one has been read.
     auto& routes = routes_[slice];
     routes[0].swap(routes[1]);
-    flit.header = shape_.layout->unpack(header_.words(), slice * header_bits_, routes[0]);
-    flit.payload.resize(shape_.flit_bytes);
+    header_.with_words([&](std::span<std::uint32_t> words) {
+        flit.header = shape_.layout->unpack(words, slice * header_bits_, routes[0]);
+    });
+    const BitField field = sideband(slice);
+    flit.payload.resize(shape_.flit_bytes + sideband_bytes(field.bits));
     std::memcpy(flit.payload.data(), &payload_.bytes()[slice * shape_.flit_bytes],
                 shape_.flit_bytes);
+    if (field.bits > 0) {
+        std::vector<std::uint32_t> words;
+        header_.append(field, words);
+        std::memcpy(&flit.payload[shape_.flit_bytes], words.data(), 4 * words.size());
+    }
+}
+
+BitField FlitVectors::sideband(unsigned slice) const {
+    const BitField field = shape_.layout->sideband();
+    return {slice * header_bits_ + field.lsb, field.bits};
 }
 
 PortVectors::PortVectors(const Instance& instance, unsigned ports, const FlitShape& shape)

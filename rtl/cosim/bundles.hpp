@@ -59,6 +59,8 @@ public:
     void read(unsigned slice, FlitPins& flit);
 
 private:
+    BitField sideband(unsigned slice) const;
+
     FlitShape shape_;
     unsigned header_bits_;
     Pin valid_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "hw/kernel/datapath.hpp"
+#include "hw/topology/endpoints.hpp"
 #include "hw/topology/faults.hpp"
 #include "rtl/checks/protocol_checker.hpp"
 #include "rtl/cosim/ready_network.hpp"
@@ -29,7 +30,9 @@ Modules modules_for(const Design& design, const CosimOptions& options) {
 
 Cosimulation::Cosimulation(const Design& design, CosimOptions options)
     : options_(std::move(options)),
-      modules_(modules_for(design, options_)),
+      bridges_(options_.bridges ? std::optional(Bridges(design, options_.bridges->axi))
+                                : std::nullopt),
+      modules_(modules_for(bridges_ ? bridges_->design() : design, options_)),
       ports_(all_instance_ports(design, options_.router.pins, options_.routers)),
       mismatch_(std::make_shared<std::optional<Mismatch>>()) {
     // Faults in a user's RTL are bad input, and so must show before a run begins.
@@ -39,12 +42,47 @@ Cosimulation::Cosimulation(const Design& design, CosimOptions options)
     if (options_.has_own_router() || options_.verifying) {
         const RouterChoice& choice = options_.router;
         watch_ = std::make_shared<NetworkWatch>(
-            design,
+            bridges_ ? bridges_->design() : design,
             WatchOptions{choice.route_check, choice.pins.format.has_value(), options_.verifying});
     }
 }
 
 void Cosimulation::attach(Fabric& fabric) {
+    if (!bridges_) {
+        return attach_parts(fabric);
+    }
+    auto inner = std::make_shared<Fabric>(bridges_->design());
+    attach_parts(*inner);
+    bridge_counts_ = std::make_shared<BridgeCounts>();
+    wire_through_bridges(fabric, std::move(inner), *bridges_, instantiate_bridges(*bridges_),
+                         options_.bridges.value(), bridge_counts_);
+}
+
+std::vector<BridgeInstance> Cosimulation::instantiate_bridges(const Bridges& bridges) {
+    const Topology& topology = *bridges.design().topology;
+    std::vector<BridgeInstance> all;
+    for (const BridgeKind kind : bridges.kinds()) {
+        const std::shared_ptr<Module> module = modules_.bridge(bridges, kind);
+        for (std::uint32_t number = 0; number < bridges.slices(kind); ++number) {
+            const CoreId endpoint{number};
+            if (!bridges.has(kind, endpoint)) {
+                continue;
+            }
+            const std::string scope = fmt::format("{}_bridge_{}", kind.name, number);
+            all.push_back({kind, endpoint,
+                           instantiate(module, scope,
+                                       fmt::format("{} bridge of {}", kind.name,
+                                                   endpoint_name(topology, endpoint)))});
+            if (std::ranges::binary_search(options_.wave_routers, topology.router_of(endpoint))) {
+                traced_[scope + ".vcd"] = all.back().instance;
+            }
+        }
+    }
+    return all;
+}
+
+void Cosimulation::attach_parts(Fabric& fabric) {
+    network_ = &fabric;
     const Design& design = fabric.design();
     const FlitShape& shape = modules_.router_shape();
     if (watch_) {
@@ -120,8 +158,8 @@ std::unique_ptr<Device> Cosimulation::make_link(const Design& design, PortId end
                     "link " + topology.name(end_a));
     auto device = rtl_device(instance, 2, modules_.shape());
     if (options_.lockstep) {
-        device = in_lockstep(model_link(link, design.router), std::move(device),
-                             comparer_for(*instance));
+        device = in_lockstep(model_link(link, design.router, design.sideband_bits),
+                             std::move(device), comparer_for(*instance));
     }
     return device;
 }
@@ -165,7 +203,8 @@ std::optional<std::string> Cosimulation::finish() {
     return first;
 }
 
-void Cosimulation::open_waves(Fabric& fabric, const std::filesystem::path& folder) {
+void Cosimulation::open_waves(const std::filesystem::path& folder) {
+    Fabric& fabric = *network_;
     close_waves();
     pin_wave_ = std::make_shared<PinWave>(folder / "pins.vcd", fabric.design(),
                                           options_.wave_routers, options_.wave_window);

@@ -31,6 +31,8 @@ struct CosimOptions {
     /// For `cubenoc verify`: the stock router is checked too, a router must use all its credits,
     /// and the build is that of a run with waveforms, whose registers then power up alike.
     bool verifying = false;
+    /// Set if the cores' messages pass through AXI bridges, which are always RTL.
+    std::optional<BridgeOptions> bridges;
     /// As in RtlRun.
     decltype(RtlRun::print) print;
 
@@ -50,6 +52,8 @@ public:
     /// edge, and `design` must outlive it.
     std::unique_ptr<Device> make_router(const Design& design, RouterId router);
 
+    /// Null without bridges.
+    const BridgeCounts* bridge_counts() const { return bridge_counts_.get(); }
     const CosimOptions& options() const { return options_; }
     const Modules& modules() const { return modules_; }
     /// Null if no router is checked.
@@ -60,12 +64,14 @@ public:
     /// Runs the `final` blocks of all instances, and returns the message of the first that fails.
     std::optional<std::string> finish();
 
-    /// After `attach`: starts pins.vcd in `folder`, and router_N.vcd for each RTL router or
-    /// network.vcd for a whole network. After a reset it may start them afresh.
-    void open_waves(Fabric& fabric, const std::filesystem::path& folder);
+    /// After `attach`: starts pins.vcd in `folder`, router_N.vcd for each RTL router or network.vcd
+    /// for a whole network, and a file for each bridge. After a reset it may start them afresh.
+    void open_waves(const std::filesystem::path& folder);
     void close_waves();
 
 private:
+    void attach_parts(Fabric& fabric);
+    std::vector<BridgeInstance> instantiate_bridges(const Bridges& bridges);
     std::shared_ptr<Instance> instantiate_router(const InstancePorts& ports);
     std::shared_ptr<Instance> instantiate(std::shared_ptr<Module> module, const std::string& scope,
                                           const std::string& name);
@@ -75,7 +81,11 @@ private:
                                const SharedCycle& now);
 
     CosimOptions options_;
+    std::optional<Bridges> bridges_;
     Modules modules_;
+    /// The fabric that has the routers, which with bridges is an inner one.
+    Fabric* network_ = nullptr;
+    std::shared_ptr<BridgeCounts> bridge_counts_;
     /// Of the routers, or of the whole network.
     std::vector<InstancePorts> ports_;
     std::shared_ptr<NetworkWatch> watch_;

@@ -41,13 +41,13 @@ std::shared_ptr<Module> Modules::router(const InstancePorts& ports) {
 }
 
 std::shared_ptr<Module> Modules::part(const char* kind, const SvModule& module,
-                                      std::vector<PinDeclaration> pins) {
+                                      std::vector<PinDeclaration> pins, bool wave) {
     std::shared_ptr<Module>& made = parts_[module];
     if (!made) {
         Recipe recipe{.kind = kind,
                       .top = module.name,
                       .pins = std::move(pins),
-                      .instruments = {.line_coverage = instruments_.line_coverage}};
+                      .instruments = {.wave = wave, .line_coverage = instruments_.line_coverage}};
         for (const SvParameter& parameter : module.parameters) {
             recipe.parameters[parameter.name] = parameter.value;
         }
@@ -61,13 +61,20 @@ std::shared_ptr<Module> Modules::link(const LinkParameters& link) {
 }
 
 std::shared_ptr<Module> Modules::interfaces(const InterfaceParameters& parameters, unsigned count) {
-    SvModule module = interface_module(parameters, *shape_.layout);
+    // The model's cores may take turns among their messages by packet.
+    SvModule module = interface_module(parameters, *shape_.layout, true);
     if (count > 1) {
         module.name = "cubenoc_fat_node";
     }
-    // The model's cores may take turns among their messages by packet.
-    module.parameters.push_back({"OFFERED_OFFSETS", "1'b1"});
     return part("interface", module, interface_pins(parameters, count, shape_));
+}
+
+std::shared_ptr<Module> Modules::bridge(const Bridges& bridges, BridgeKind kind) {
+    std::vector<PinDeclaration> pins;
+    for (const AxiPin& pin : bridges.pins(kind)) {
+        pins.push_back({pin.name, pin.input, pin.bits});
+    }
+    return part("bridge", checked_module(bridges, kind), std::move(pins), instruments_.wave);
 }
 
 void Modules::strap(const Instance& instance, const Module& module,

@@ -1,6 +1,7 @@
 // The builds that one network needs. Parts that differ only in their straps share one.
 #pragma once
 
+#include "rtl/axi/bridged_network.hpp"
 #include "rtl/export/parameters.hpp"
 #include "rtl/own/router_recipe.hpp"
 
@@ -9,7 +10,7 @@ namespace cubenoc {
 /// Each module is built, or found in the cache, when it is first asked for.
 class Modules {
 public:
-    /// Only routers get the instruments for waveforms and for cover properties.
+    /// Links and interfaces get no instruments for waveforms or for cover properties.
     Modules(Design design, RouterChoice choice, Instruments instruments, RtlRun run);
 
     /// Of links and interfaces, and of routers.
@@ -22,6 +23,9 @@ public:
     /// `count` interfaces in all.
     std::shared_ptr<Module> interfaces(const InterfaceParameters& parameters, unsigned count);
 
+    /// With its checker.
+    std::shared_ptr<Module> bridge(const Bridges& bridges, BridgeKind kind);
+
     /// Tells an instance of `module`, which is `router(ports)`, where it is.
     void strap(const Instance& instance, const Module& module, const InstancePorts& ports) const;
 
@@ -32,7 +36,7 @@ public:
 
 private:
     std::shared_ptr<Module> part(const char* kind, const SvModule& module,
-                                 std::vector<PinDeclaration> pins);
+                                 std::vector<PinDeclaration> pins, bool wave = false);
     std::shared_ptr<Module> build_router(const InstancePorts& ports);
 
     Design design_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -112,6 +113,16 @@ public:
     /// Of a pin of more than 64 bits.
     std::span<std::uint32_t> words() const {
         return {reinterpret_cast<std::uint32_t*>(bytes_), size_ / 4};
+    }
+    /// Calls `use` with the words of a pin of any width, which it may change.
+    template <class Use>
+    void with_words(const Use& use) const {
+        if (size_ > 8) {
+            return use(words());
+        }
+        std::array<std::uint32_t, 2> copy = std::bit_cast<std::array<std::uint32_t, 2>>(get());
+        use(std::span(copy));
+        set(std::bit_cast<std::uint64_t>(copy));
     }
 
 private:

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "hw/flit/header_fields.hpp"
+#include "hw/flit/sideband.hpp"
 
 namespace cubenoc {
 namespace {
@@ -52,8 +53,8 @@ PinWave::PinWave(const std::filesystem::path& file, const Design& design,
         text_ += fmt::format("$scope module router_{} $end\n", index(router));
         for (unsigned port = 0; port < design.topology->ports(router); ++port) {
             text_ += fmt::format("$scope module port_{} $end\n", port);
-            declare_bundles("in", 8 * design.topology->link().flit_bytes);
-            declare_bundles("out", 8 * design.topology->link().flit_bytes);
+            declare_bundles("in", 8 * carried_bytes(design));
+            declare_bundles("out", 8 * carried_bytes(design));
             text_ += "$upscope $end\n";
         }
         text_ += "$upscope $end\n";

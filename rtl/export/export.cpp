@@ -5,8 +5,12 @@
 #include "hw/base/require.hpp"
 #include "hw/design/limits.hpp"
 #include "hw/topology/faults.hpp"
+#include "io/files.hpp"
+#include "rtl/axi/axi_testbench.hpp"
+#include "rtl/axi/axi_top.hpp"
 #include "rtl/export/header_package.hpp"
 #include "rtl/export/network_top.hpp"
+#include "rtl/export/readme.hpp"
 #include "rtl/export/ready_top.hpp"
 #include "rtl/export/replay_testbench.hpp"
 #include "rtl/own/router_recipe.hpp"
@@ -71,15 +75,19 @@ void drop_unused_modules(SourceTree& tree) {
 /// Icarus 11 wakes unrelated `always_comb` blocks together, and they can then wake each other for
 /// ever. For the library's blocks, `always @*` means the same.
 void respell_for_icarus(SourceTree& tree) {
-    constexpr std::string_view kKeyword = "always_comb";
     for (auto& [name, text] : tree.texts) {
-        if (tree.originals.contains(name)) {
-            continue;
-        }
-        for (std::size_t at = 0; (at = text.find(kKeyword, at)) != std::string::npos;) {
-            text.replace(at, kKeyword.size(), "always @*");
+        if (!tree.originals.contains(name)) {
+            replace_all(text, "always_comb", "always @*");
         }
     }
+}
+
+/// A README of the user's stays, and the export's then has the network's name.
+std::string readme_name(const std::filesystem::path& folder) {
+    const std::filesystem::path usual = folder / "README.md";
+    return !std::filesystem::exists(usual) || read_file(usual).starts_with(kReadmeMark)
+               ? "README.md"
+               : "cubenoc_network.md";
 }
 
 void protect_originals(const SourceTree& tree, const std::filesystem::path& folder) {
@@ -97,13 +105,14 @@ void protect_originals(const SourceTree& tree, const std::filesystem::path& fold
 
 class Export {
 public:
-    Export(const Design& design, const HeaderLayout& layout, NetworkSources sources)
-        : design_(design),
-          layout_(layout),
+    Export(const ExportChoice& choice, NetworkSources sources)
+        : choice_(choice),
+          design_(choice.design),
+          layout_(choice.layout),
           sources_(std::move(sources)),
-          shape_(router_shape(design, layout, {.pins = sources_.pins})),
-          instances_(all_instance_ports(design, {.whole_network = sources_.pins.whole_network},
-                                        working_routers(design.topology->graph()))) {}
+          shape_(router_shape(design_, layout_, {.pins = sources_.pins})),
+          instances_(all_instance_ports(design_, {.whole_network = sources_.pins.whole_network},
+                                        working_routers(design_.topology->graph()))) {}
 
     void add_network() {
         SourceTree& tree = sources_.tree;
@@ -119,29 +128,37 @@ public:
             tree.texts[kHeaderPackageFile] = header_package(*design_.topology, layout_);
             tree.units.insert(tree.units.begin() + 1, kHeaderPackageFile);
         }
-        tree.add_unit("cubenoc_network.sv",
-                      sources_.pins.direct() ? ready_top(design_, shape_, instances_, sources_.own)
-                                             : network_top(design_, layout_, sources_.own));
+        Top top = make_top();
+        tree.add_unit("cubenoc_network.sv", top.text);
+        exported_.ports = std::move(top.ports);
         drop_unused_modules(tree);
         respell_for_icarus(tree);
         network_ = tree.units;
         tree.texts[std::string(kNetworkFileList)] = tree.file_list();
     }
 
-    NetworkTestbench add_testbench(const TestbenchOptions& options) {
-        if (sources_.pins.direct()) {
+    void add_testbench() {
+        const TestbenchOptions& options = choice_.testbench;
+        if (const Bridges* const bridges = choice_.bridges) {
+            add_list(kTestbenchFileList,
+                     axi_testbench(*bridges, options.seed, options.reset_cycles));
+            exported_.testbench.messages = test_transactions(*bridges);
+        } else if (sources_.pins.direct()) {
             constexpr unsigned kStallPercent = 25;
             Stimulus stimulus(design_, layout_, sources_.pins, options.seed);
             record_random_messages(design_, options.seed, stimulus);
             add_replay(kTestbenchFileList,
                        {"cubenoc_network_tb", "testbench", stimulus, kStallPercent});
-            return {.messages = stimulus.packets(), .flits = stimulus.flits()};
+            exported_.testbench = {.messages = stimulus.packets(), .flits = stimulus.flits()};
+        } else {
+            exported_.testbench = network_testbench(design_, layout_, options);
+            add_list(
+                kTestbenchFileList,
+                {{"cubenoc_exerciser.sv", std::string(shipped_text("export/cubenoc_exerciser.sv"))},
+                 {"cubenoc_network_tb.sv", exported_.testbench.text}});
         }
-        NetworkTestbench testbench = network_testbench(design_, layout_, options);
-        add_list(kTestbenchFileList,
-                 {{"cubenoc_exerciser.sv", shipped_text("export/cubenoc_exerciser.sv")},
-                  {"cubenoc_network_tb.sv", testbench.text}});
-        return testbench;
+        sources_.tree.texts["cubenoc_network.core"] =
+            core_file(sources_.tree, network_, sources_.tree.units);
     }
 
     void add_replay(std::string_view list, const Replay& replay) {
@@ -150,30 +167,58 @@ public:
         }
         const char* const checker =
             sources_.pins.direct() ? "sv/cubenoc_ready_checker.sv" : "sv/cubenoc_credit_checker.sv";
-        add_list(list, {{checker, shipped_text(checker)},
-                        {"cubenoc_replay.sv", shipped_text("export/cubenoc_replay.sv")},
-                        {replay.top + ".sv",
-                         replay_testbench(design_, shape_, sources_.pins, instances_, replay)}});
+        add_list(list,
+                 {{checker, std::string(shipped_text(checker))},
+                  {"cubenoc_replay.sv", std::string(shipped_text("export/cubenoc_replay.sv"))},
+                  {replay.top + ".sv",
+                   replay_testbench(design_, shape_, sources_.pins, instances_, replay)}});
     }
 
-    /// Returns the names of the files, with those of the network first.
-    std::vector<std::string> write(const std::filesystem::path& draft,
-                                   const std::filesystem::path& folder) const {
-        protect_originals(sources_.tree, folder);
-        sources_.tree.write(draft);
-        std::vector<std::string> files = network_;
-        for (const auto& file : sources_.tree.texts) {
-            if (std::ranges::count(network_, file.first) == 0) {
-                files.push_back(file.first);
+    /// The files of the network come first in the result.
+    ExportedNetwork deliver(const std::filesystem::path& draft,
+                            const std::filesystem::path& folder) {
+        SourceTree& tree = sources_.tree;
+        const DeliveryOptions& delivery = choice_.delivery;
+        const std::string readme = readme_name(folder);
+        tree.texts[readme] = export_readme({design_, sources_.pins.format ? nullptr : &layout_,
+                                            choice_.bridges, exported_.ports, delivery,
+                                            sources_.pins.direct(), !sources_.own.empty()});
+        exported_.readme = delivery.renamed(readme);
+        tree.texts["cubenoc_network.sdc"] = timing_constraints(exported_.ports, delivery);
+        if (delivery.asynchronous_reset) {
+            make_reset_asynchronous(tree);
+        }
+        if (!delivery.timescale.empty()) {
+            add_timescale(tree, delivery.timescale);
+        }
+        tree.units = network_;
+        rename_all(tree, delivery);
+        protect_originals(tree, folder);
+        tree.write(draft);
+        exported_.files = tree.units;
+        for (const auto& file : tree.texts) {
+            if (std::ranges::count(tree.units, file.first) == 0) {
+                exported_.files.push_back(file.first);
             }
         }
-        return files;
+        return std::move(exported_);
     }
 
 private:
+    Top make_top() {
+        if (choice_.bridges != nullptr) {
+            sources_.tree.add_unit(
+                std::string(kNativeNetwork) + ".sv",
+                network_top(design_, layout_, sources_.own, kNativeNetwork).text);
+            return axi_top(*choice_.bridges);
+        }
+        return sources_.pins.direct() ? ready_top(design_, shape_, instances_, sources_.own)
+                                      : network_top(design_, layout_, sources_.own);
+    }
+
     /// A file list with the network and these further files.
     void add_list(std::string_view list,
-                  std::initializer_list<std::pair<std::string, std::string_view>> files) {
+                  const std::vector<std::pair<std::string, std::string>>& files) {
         SourceTree& tree = sources_.tree;
         tree.units = network_;
         for (const auto& [name, text] : files) {
@@ -184,6 +229,7 @@ private:
         tree.texts[std::string(list)] = tree.file_list();
     }
 
+    const ExportChoice& choice_;
     const Design& design_;
     const HeaderLayout& layout_;
     NetworkSources sources_;
@@ -191,23 +237,22 @@ private:
     std::vector<InstancePorts> instances_;
     /// The files of the network alone, in the order of compilation.
     std::vector<std::string> network_;
+    ExportedNetwork exported_;
 };
 
 }  // namespace
 
-ExportedNetwork export_network(const Design& design, const HeaderLayout& layout,
-                               NetworkSources sources, const TestbenchOptions& testbench,
-                               const Stimulus* workload, const std::filesystem::path& draft,
+ExportedNetwork export_network(const ExportChoice& choice, NetworkSources sources,
+                               const std::filesystem::path& draft,
                                const std::filesystem::path& folder) {
-    validate(design);
-    Export network(design, layout, std::move(sources));
+    validate(choice.design);
+    Export network(choice, std::move(sources));
     network.add_network();
-    ExportedNetwork exported{.testbench = network.add_testbench(testbench)};
-    if (workload != nullptr) {
-        network.add_replay(kReplayFileList, {std::string(kReplayTop), "replay", *workload});
+    network.add_testbench();
+    if (choice.workload != nullptr) {
+        network.add_replay(kReplayFileList, {std::string(kReplayTop), "replay", *choice.workload});
     }
-    exported.files = network.write(draft, folder);
-    return exported;
+    return network.deliver(draft, folder);
 }
 
 }  // namespace cubenoc

@@ -142,7 +142,8 @@ void get_route(FieldReader& reader, const HeaderSizes& sizes, std::vector<Hop>& 
 
 HeaderLayout::HeaderLayout(const Design& design, IdentityBits identity)
     : addresses_(addresses_of(*design.topology)),
-      sizes_(sizes_of(design, identity, addresses_.back())) {
+      sizes_(sizes_of(design, identity, addresses_.back())),
+      sideband_bits_(design.sideband_bits) {
     unsigned lsb = 0;
     for_each_row([&]<class Row>(const Row& row) {
         const unsigned bits = row.bits(sizes_);

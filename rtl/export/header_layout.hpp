@@ -66,7 +66,9 @@ public:
     BitField field(const HeaderField<Member>& /*row*/) const {
         return field<Member>();
     }
-    unsigned bits() const { return fields_.back().lsb + fields_.back().bits; }
+    /// It lies above the rows of kHeaderFields, and `pack` and `unpack` leave it alone.
+    BitField sideband() const { return {fields_.back().lsb + fields_.back().bits, sideband_bits_}; }
+    unsigned bits() const { return sideband().lsb + sideband_bits_; }
 
     std::uint32_t address(RouterId router) const { return addresses_[index(router)]; }
     /// One past the last router, for an address that none has.
@@ -78,12 +80,20 @@ public:
     /// destination in a network with source routes, and else router 0.
     Header unpack(std::span<const std::uint32_t> words, unsigned lsb, std::vector<Hop>& hops) const;
 
+    /// Calls `visit(name, field)` for each field of the header, from bit 0 upwards.
+    template <class Visit>
+    void for_each_place(const Visit& visit) const {
+        for_each_row([&](const auto& row) { visit(row.name, field(row)); });
+        visit("sideband", sideband());
+    }
+
 private:
     /// By router, and so ascending.
     std::vector<std::uint32_t> addresses_;
     HeaderSizes sizes_;
     /// By row of kHeaderFields.
     std::array<BitField, kHeaderFieldCount> fields_;
+    unsigned sideband_bits_;
 };
 
 }  // namespace cubenoc

@@ -34,11 +34,10 @@ std::string coordinate_constants(const Cube* cube) {
 std::string header_package(const Topology& topology, const HeaderLayout& layout) {
     std::string constants;
     std::string members;
-    for_each_row([&](const auto& row) {
-        const BitField field = layout.field(row);
-        constants += place_constants(row.name, field);
+    layout.for_each_place([&](const char* name, BitField field) {
+        constants += place_constants(name, field);
         if (field.bits > 0) {
-            members.insert(0, fmt::format("    logic [{}:0] {};\n", field.bits - 1, row.name));
+            members.insert(0, fmt::format("    logic [{}:0] {};\n", field.bits - 1, name));
         }
     });
     return fmt::format(

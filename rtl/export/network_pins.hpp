@@ -29,7 +29,12 @@ public:
                             queue_vnet(design_, message)};
     }
 
-    /// That of the endpoint's port 0.
+    /// Those of the endpoint's port 0.
+    std::uint32_t first_queue(CoreId endpoint) const {
+        const InterfaceSite& site = sites_[first_sink(endpoint)];
+        return site.first_queue +
+               (index(endpoint) - index(site.first_core)) * core_vnets(design_.router);
+    }
     std::uint32_t first_sink(CoreId endpoint) const {
         return first_site(endpoint) + first_site_of(*design_.topology, endpoint);
     }

@@ -35,6 +35,13 @@ std::string SourceTree::file_list() const {
     return list;
 }
 
+void replace_all(std::string& text, std::string_view old_part, std::string_view new_part) {
+    for (std::size_t at = 0; (at = text.find(old_part, at)) != std::string::npos;
+         at += new_part.size()) {
+        text.replace(at, old_part.size(), new_part);
+    }
+}
+
 SourceTree library_sources() {
     SourceTree tree;
     for (const ShippedFile& file : shipped_files("sv")) {

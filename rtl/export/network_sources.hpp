@@ -24,6 +24,8 @@ struct SourceTree {
     std::string file_list() const;
 };
 
+void replace_all(std::string& text, std::string_view old_part, std::string_view new_part);
+
 /// The files of rtl/sv.
 SourceTree library_sources();
 

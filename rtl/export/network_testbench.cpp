@@ -176,7 +176,6 @@ module cubenoc_network_tb;
     {records}
   }};
 
-  logic clk, rst_n;
   logic [QUEUES-1:0] offer_valid, offer_taken;
   logic [QUEUES*HEADER_BITS-1:0] offer_header;
   logic [QUEUES*PAYLOAD_BITS-1:0] offer_payload;
@@ -186,15 +185,7 @@ module cubenoc_network_tb;
   logic [SINKS*HEADER_BITS-1:0] arrival_header;
   logic [SINKS*PAYLOAD_BITS-1:0] arrival_payload;
 
-  // The reset lasts as long as in co-simulation.
-  initial begin
-    clk   = 1'b0;
-    rst_n = 1'b0;
-    repeat (2 * {reset_cycles}) #1 clk = !clk;
-    rst_n = 1'b1;
-    forever #1 clk = !clk;
-  end
-
+{clock}
   cubenoc_network u_network (
       .clk_i(clk), .rst_ni(rst_n), .stall_i(stall),
       .offer_valid_i(offer_valid), .offer_header_i(offer_header),
@@ -222,6 +213,21 @@ endmodule
 )";
 
 }  // namespace
+
+std::string clock_and_reset(unsigned reset_cycles) {
+    return fmt::format(R"(  logic clk, rst_n;
+
+  // The reset lasts as long as in co-simulation.
+  initial begin
+    clk   = 1'b0;
+    rst_n = 1'b0;
+    repeat (2 * {}) #1 clk = !clk;
+    rst_n = 1'b1;
+    forever #1 clk = !clk;
+  end
+)",
+                       reset_cycles);
+}
 
 void record_random_messages(const Design& design, std::uint64_t seed, Stimulus& stimulus) {
     const std::uint32_t endpoints = design.topology->endpoints();
@@ -271,7 +277,7 @@ NetworkTestbench network_testbench(const Design& design, const HeaderLayout& lay
         arg("core_ports", topology.node().ports),
         arg("source_bits", layout.field<&Header::source>().bits),
         arg("message_bits", message_field.bits), arg("offset_bits", offset_field.bits),
-        arg("reset_cycles", options.reset_cycles), arg("rounds", rounds),
+        arg("clock", clock_and_reset(options.reset_cycles)), arg("rounds", rounds),
         arg("last_cycle", testbench.last_cycle), arg("timed", options.timed),
         arg("memory_sinks", memory_sinks(topology, reference.sites())),
         arg("first_tree_vc", unicast_vcs(design.router)),

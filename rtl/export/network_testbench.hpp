@@ -24,6 +24,9 @@ struct NetworkTestbench {
     Cycle last_cycle = 0;
 };
 
+/// Declares and drives `clk` and `rst_n`, for any testbench.
+std::string clock_and_reset(unsigned reset_cycles);
+
 /// Such messages for a network with valid/ready ports, of which there is no model to compare with.
 void record_random_messages(const Design& design, std::uint64_t seed, Stimulus& stimulus);
 

@@ -68,7 +68,7 @@ public:
     TopWriter(const Design& design, const HeaderLayout& layout, const OwnModules& own)
         : design_(design), topology_(*design.topology), layout_(layout), own_(own) {}
 
-    std::string write() {
+    Top write(std::string_view name) {
         const std::vector<RouterId> routers = working_routers(topology_.graph());
         for (const RouterId router : routers) {
             add_router(router);
@@ -79,15 +79,34 @@ public:
                 add_link({router, port});
             }
         }
-        return opening() + body_ + "\nendmodule\n";
+        return {opening(name) + body_ + "\nendmodule\n", ports()};
     }
 
 private:
-    std::string opening() const {
+    std::vector<TopPort> ports() const {
+        const std::map<std::string_view, unsigned> widths{
+            {"", 1},
+            {"VC_BITS", vc_bits(design_.router)},
+            {"HEADER_BITS", layout_.bits()},
+            {"PAYLOAD_BITS", 8 * topology_.link().flit_bytes}};
+        std::vector<TopPort> all;
+        for (const Pin& pin : kQueuePins) {
+            all.push_back({std::string(pin.name), pin.name.ends_with("_i"), queues_,
+                           widths.at(pin.width), "queue"});
+        }
+        all.push_back(
+            {"stall_i", true, topology_.endpoints(), core_vnets(design_.router), "endpoint"});
+        for (const Pin& pin : kSinkPins) {
+            all.push_back({std::string(pin.name), false, sinks_, widths.at(pin.width), "sink"});
+        }
+        return all;
+    }
+
+    std::string opening(std::string_view name) const {
         return fmt::format(
             "// The network that `cubenoc export` wrote: {} routers and {} cores{}.\n"
             "{}\n"
-            "module cubenoc_network #(\n"
+            "module {} #(\n"
             "    localparam int HEADER_BITS  = {},\n"
             "    localparam int PAYLOAD_BITS = {},\n"
             "    localparam int VC_BITS      = {},\n"
@@ -102,7 +121,7 @@ private:
             working_routers(topology_.graph()).size(), topology_.cores(),
             topology_.memories() == 0 ? ""
                                       : fmt::format(", with memories: {}", topology_.memories()),
-            macros_, layout_.bits(), 8 * topology_.link().flit_bytes, vc_bits(design_.router),
+            macros_, name, layout_.bits(), 8 * topology_.link().flit_bytes, vc_bits(design_.router),
             queues_, sinks_, topology_.endpoints() * core_vnets(design_.router),
             vector_declarations(kQueuePins, "QUEUES"), vector_declarations(kSinkPins, "SINKS"));
     }
@@ -249,8 +268,9 @@ private:
 
 }  // namespace
 
-std::string network_top(const Design& design, const HeaderLayout& layout, const OwnModules& own) {
-    return TopWriter(design, layout, own).write();
+Top network_top(const Design& design, const HeaderLayout& layout, const OwnModules& own,
+                std::string_view name) {
+    return TopWriter(design, layout, own).write(name);
 }
 
 }  // namespace cubenoc

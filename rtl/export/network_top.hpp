@@ -4,6 +4,7 @@
 #include <string>
 
 #include "rtl/export/network_sources.hpp"
+#include "rtl/export/top_port.hpp"
 
 namespace cubenoc {
 
@@ -11,6 +12,7 @@ namespace cubenoc {
 inline constexpr std::uint64_t kMaxNetworkTableBits = 1U << 28U;
 
 /// Its offers are numbered as Terminals' queues, and its arrivals as Terminals' sites.
-std::string network_top(const Design& design, const HeaderLayout& layout, const OwnModules& own);
+Top network_top(const Design& design, const HeaderLayout& layout, const OwnModules& own,
+                std::string_view name = "cubenoc_network");
 
 }  // namespace cubenoc

@@ -6,6 +6,7 @@
 
 #include "hw/base/arithmetic.hpp"
 #include "hw/design/credit_loop.hpp"
+#include "hw/flit/sideband.hpp"
 #include "hw/topology/faults.hpp"
 #include "rtl/export/routing_parameters.hpp"
 
@@ -156,15 +157,26 @@ SvModule link_module(const Design& design, const HeaderLayout& layout, const Lin
     return module;
 }
 
-SvModule interface_module(const InterfaceParameters& interface, const HeaderLayout& layout) {
-    SvModule module{"cubenoc_network_interface",
-                    pin_parameters(interface, interface.flit_bytes, layout)};
+SvModule interface_module(const InterfaceParameters& interface, const HeaderLayout& layout,
+                          bool offered_offsets) {
+    SvModule module{
+        "cubenoc_network_interface",
+        pin_parameters(interface, interface.flit_bytes - sideband_bytes(layout.sideband().bits),
+                       layout)};
     extend(module, {number_parameter("CORES", interface.cores),
                     number_parameter("PACKET_FLITS", interface.packet_flits),
                     number_parameter("OFFSET_BITS", layout.field<&Header::offset>().bits)});
     add_priorities(module, interface.classes);
     add_order(module, interface.classes, layout);
     add_reuse(module, interface.vc_reuse);
+    if (interface.classes.whole_packets != 0) {
+        extend(module,
+               {{"WHOLE_PACKETS", fmt::format("4'b{:04b}", interface.classes.whole_packets)}});
+    }
+    // Else the interface would write its offset over the sideband.
+    if (offered_offsets || layout.sideband().bits > 0) {
+        extend(module, {flag_parameter("OFFERED_OFFSETS", true)});
+    }
     if (!interface.rate.full()) {
         extend(module, {number_parameter("RATE_FLITS", interface.rate.flits),
                         number_parameter("RATE_CYCLES", interface.rate.cycles)});
@@ -188,8 +200,9 @@ unsigned contract_version(const Design& design) {
     const VnetClasses classes(design.router);
     const Topology& topology = *design.topology;
     bool plain = design.router.trees == 0 && topology.memories() == 0 && classes.levels == 1 &&
-                 classes.ordered == 0 && core_port_rate(topology).full() &&
-                 routes_as_in_version_1(design) && has_plain_pipeline(design.router);
+                 classes.ordered == 0 && classes.whole_packets == 0 &&
+                 core_port_rate(topology).full() && routes_as_in_version_1(design) &&
+                 has_plain_pipeline(design.router);
     for (const RouterId router : working_routers(topology.graph())) {
         plain = plain && queued_ports(topology, design.router, router) == 0;
     }

@@ -12,7 +12,9 @@ namespace cubenoc {
 /// Throws InvalidInput for a routing function that the RTL cannot hold.
 SvModule router_module(const Design& design, const HeaderLayout& layout, RouterId router);
 SvModule link_module(const Design& design, const HeaderLayout& layout, const LinkParameters& link);
-SvModule interface_module(const InterfaceParameters& interface, const HeaderLayout& layout);
+/// With `offered_offsets`, flits keep the offsets that their cores offer.
+SvModule interface_module(const InterfaceParameters& interface, const HeaderLayout& layout,
+                          bool offered_offsets = false);
 
 /// The oldest version of the router contract that has all features of the design.
 unsigned contract_version(const Design& design);

@@ -26,7 +26,7 @@ public:
         }
     }
 
-    std::string write(const OwnModules& own) {
+    Top write(const OwnModules& own) {
         for (const InstancePorts& instance : instances_) {
             add_instance(instance, own.at(instance.ports.front().router));
         }
@@ -35,18 +35,22 @@ public:
                 join(instance, port);
             }
         }
+        Top top;
         std::string pins;
         for (const bool input : {true, false}) {
             for (const PortSignal& signal : signals_) {
                 pins += fmt::format(",\n    {} logic [{}*{}-1:0] {}", input ? "input " : "output",
                                     core_ports_.size(), signal.bits, signal.pin(input));
+                top.ports.push_back(
+                    {signal.pin(input), input, core_ports_.size(), signal.bits, "sink"});
             }
         }
-        return fmt::format(
+        top.text = fmt::format(
             "// The network that `cubenoc export` wrote, with {} valid/ready ports for its cores.\n"
             "module cubenoc_network (\n    input  logic clk_i,\n    input  logic rst_ni{}\n);\n{}\n"
             "endmodule\n",
             core_ports_.size(), pins, body_);
+        return top;
     }
 
 private:
@@ -111,8 +115,8 @@ std::string instance_wire(const InstancePorts& instance, const PortSignal& signa
                        signal.name, input ? "in" : "out");
 }
 
-std::string ready_top(const Design& design, const FlitShape& shape,
-                      std::span<const InstancePorts> instances, const OwnModules& own) {
+Top ready_top(const Design& design, const FlitShape& shape,
+              std::span<const InstancePorts> instances, const OwnModules& own) {
     return ReadyTopWriter(design, shape, instances).write(own);
 }
 

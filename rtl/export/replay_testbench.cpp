@@ -20,7 +20,6 @@ module {top};
   localparam int VC_BITS = {vc_bits};
   localparam int FLIT_BITS = {flit_bits};
 
-  logic clk, rst_n;
   wire [QUEUES-1:0] offer_valid, offer_taken;
   wire [QUEUES*VC_BITS-1:0] offer_vc;
   wire [QUEUES*FLIT_BITS-1:0] offer_flit;
@@ -29,14 +28,7 @@ module {top};
   wire [SINKS*VC_BITS-1:0] arrival_vc;
   wire [SINKS*FLIT_BITS-1:0] arrival_flit;
 
-  initial begin
-    clk   = 1'b0;
-    rst_n = 1'b0;
-    repeat (2 * {reset_cycles}) #1 clk = !clk;
-    rst_n = 1'b1;
-    forever #1 clk = !clk;
-  end
-
+{clock}
   cubenoc_replay #(
       .FOLDER("{folder}"), .FLITS({flits}), .PACKETS({packets}), .ARRIVALS({arrivals}), .PLACES({places}),
       .QUEUES(QUEUES), .SINKS(SINKS), .STALLS(STALLS), .STALL_PERCENT({stall_percent}),
@@ -185,7 +177,7 @@ std::string replay_testbench(const Design& design, const FlitShape& shape, const
         arg("stalls", direct ? sites.size() * shape.vcs
                              : design.topology->endpoints() * core_vnets(design.router)),
         arg("vc_bits", shape.vc_bits), arg("flit_bits", shape.word_bits()),
-        arg("reset_cycles", pins.reset_cycles), arg("flits", stimulus.flits()),
+        arg("clock", clock_and_reset(pins.reset_cycles)), arg("flits", stimulus.flits()),
         arg("packets", stimulus.packets()), arg("arrivals", stimulus.arrivals()),
         arg("places", stimulus.places()), arg("stall_percent", replay.stall_percent),
         arg("first_tree_vc", unicast_vcs(design.router)),

@@ -59,16 +59,16 @@ module cubenoc_fifo_proof #(
 
   (* hierconn *) wire [1:0] \dut.read_slot_q[0] , \dut.read_slot_q[1] ;
   (* hierconn *) wire [1:0] \dut.write_slot_q[0] , \dut.write_slot_q[1] ;
-  (* hierconn *) wire [DATA_BITS-1:0] \dut.data_q[0] , \dut.data_q[1] , \dut.data_q[2] ;
-  (* hierconn *) wire [DATA_BITS-1:0] \dut.data_q[3] , \dut.data_q[4] , \dut.data_q[5] ;
+  (* hierconn *) wire [DATA_BITS-1:0] \dut.u_memory.data_q[0] , \dut.u_memory.data_q[1] , \dut.u_memory.data_q[2] ;
+  (* hierconn *) wire [DATA_BITS-1:0] \dut.u_memory.data_q[3] , \dut.u_memory.data_q[4] , \dut.u_memory.data_q[5] ;
 
   for (genvar q = 0; q < QUEUES; q++) begin : \dut.g_queue
     (* hierconn *) wire \tags_q[0] , \tags_q[1] , \tags_q[2] ;
     wire [DEPTH-1:0] tags = {\tags_q[2] , \tags_q[1] , \tags_q[0] };
     wire [1:0] read_slot = q == 0 ? \dut.read_slot_q[0] : \dut.read_slot_q[1] ;
     wire [1:0] write_slot = q == 0 ? \dut.write_slot_q[0] : \dut.write_slot_q[1] ;
-    wire [DEPTH*DATA_BITS-1:0] data = q == 0 ? {\dut.data_q[2] , \dut.data_q[1] , \dut.data_q[0] } :
-                                               {\dut.data_q[5] , \dut.data_q[4] , \dut.data_q[3] };
+    wire [DEPTH*DATA_BITS-1:0] data = q == 0 ? {\dut.u_memory.data_q[2] , \dut.u_memory.data_q[1] , \dut.u_memory.data_q[0] } :
+                                               {\dut.u_memory.data_q[5] , \dut.u_memory.data_q[4] , \dut.u_memory.data_q[3] };
 
     logic [DEPTH*ENTRY_BITS-1:0] entries_d, entries_q;
     logic [1:0] count_d, count_q;

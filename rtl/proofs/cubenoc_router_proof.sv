@@ -54,8 +54,8 @@ module cubenoc_router_proof #(
     (* hierconn *) wire \u_port.u_buffer.read_slot_q[0] , \u_port.u_buffer.read_slot_q[1] ;
     (* hierconn *) wire \u_port.u_buffer.write_slot_q[0] , \u_port.u_buffer.write_slot_q[1] ;
     (* hierconn *) wire [VCS-1:0] \u_port.u_buffer.occupied_q ;
-    (* hierconn *) wire [10:0] \u_port.u_buffer.data_q[0] , \u_port.u_buffer.data_q[1] ;
-    (* hierconn *) wire [10:0] \u_port.u_buffer.data_q[2] , \u_port.u_buffer.data_q[3] ;
+    (* hierconn *) wire [10:0] \u_port.u_buffer.u_memory.data_q[0] , \u_port.u_buffer.u_memory.data_q[1] ;
+    (* hierconn *) wire [10:0] \u_port.u_buffer.u_memory.data_q[2] , \u_port.u_buffer.u_memory.data_q[3] ;
     wire [ID_BITS-1:0] id = p * VCS + send_vc_i[p];
 
     assign in_valid[p] = send_i[p] && may_send[id];
@@ -77,8 +77,8 @@ module cubenoc_router_proof #(
       (* hierconn *) wire [5:0] \tags_q[0] , \tags_q[1] ;
       wire read_slot = v == 0 ? \u_port.u_buffer.read_slot_q[0] : \u_port.u_buffer.read_slot_q[1] ;
       wire write_slot = v == 0 ? \u_port.u_buffer.write_slot_q[0] : \u_port.u_buffer.write_slot_q[1] ;
-      wire [10:0] data_0 = v == 0 ? \u_port.u_buffer.data_q[0] : \u_port.u_buffer.data_q[2] ;
-      wire [10:0] data_1 = v == 0 ? \u_port.u_buffer.data_q[1] : \u_port.u_buffer.data_q[3] ;
+      wire [10:0] data_0 = v == 0 ? \u_port.u_buffer.u_memory.data_q[0] : \u_port.u_buffer.u_memory.data_q[2] ;
+      wire [10:0] data_1 = v == 0 ? \u_port.u_buffer.u_memory.data_q[1] : \u_port.u_buffer.u_memory.data_q[3] ;
       wire [1:0] stored = !\u_port.u_buffer.occupied_q [v] ? 0 : read_slot != write_slot ? 1 : 2;
       wire [10:0] first = read_slot ? data_1 : data_0, second = read_slot ? data_0 : data_1;
       wire [5:0] first_tag = read_slot ? \tags_q[1] : \tags_q[0] ;

@@ -24,7 +24,7 @@ module cubenoc_tree_join_proof #(
 
   (* hierconn *) wire [1:0] \dut.used_q ;
   (* hierconn *) wire \dut.u_results.read_slot_q[0] , \dut.u_results.write_slot_q[0] ;
-  (* hierconn *) wire [FLIT_BITS-1:0] \dut.u_results.data_q[0] , \dut.u_results.data_q[1] ;
+  (* hierconn *) wire [FLIT_BITS-1:0] \dut.u_results.u_memory.data_q[0] , \dut.u_results.u_memory.data_q[1] ;
   wire read_slot = \dut.u_results.read_slot_q[0] ;
 
   assign waiting = waiting_i & children_i;
@@ -79,7 +79,7 @@ module cubenoc_tree_join_proof #(
       assert (\dut.used_q == count_q);
       assert ((read_slot != \dut.u_results.write_slot_q[0] ) == (count_q == 1));
       assert (count_q != 2 ||
-              second_q == (read_slot ? \dut.u_results.data_q[0] : \dut.u_results.data_q[1] ));
+              second_q == (read_slot ? \dut.u_results.u_memory.data_q[0] : \dut.u_results.u_memory.data_q[1] ));
     end
   end
 

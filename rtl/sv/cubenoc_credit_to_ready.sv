@@ -59,8 +59,10 @@ module cubenoc_credit_to_ready #(
   assign taken = (offered & flit_ready_i) != '0;
 
   always_ff @(posedge clk_i) begin
-    credit_valid_o <= rst_ni && taken;
-    credit_vc_o <= flit_vc_o;
+    if (!rst_ni) credit_valid_o <= 1'b0;
+    else credit_valid_o <= taken;
   end
+
+  always_ff @(posedge clk_i) credit_vc_o <= flit_vc_o;
 
 endmodule

@@ -28,7 +28,11 @@ module cubenoc_delay_line #(
     assign valid_d = CYCLES'({valid_q, valid_i});
 
     always_ff @(posedge clk_i) begin
-      valid_q <= rst_ni ? valid_d : '0;
+      if (!rst_ni) valid_q <= '0;
+      else valid_q <= valid_d;
+    end
+
+    always_ff @(posedge clk_i) begin
       if (valid_d != '0) data_q <= (CYCLES * DATA_BITS)'({data_q, data_i});
     end
 

@@ -10,7 +10,9 @@
 // hands it to one of them alone, the header of that arrival names the core and has `eject` set.
 //
 // The ejector does not reassemble messages. Flits of packets on different VCs interleave, and a
-// core tells them apart by their headers.
+// core tells them apart by their headers. On the virtual networks in WHOLE_PACKETS they do not: a
+// packet that has begun to arrive bars the other VCs until its tail. Such a packet already holds
+// every VC on its way, so the packets that it bars cannot hold it up.
 module cubenoc_ejector #(
     parameter  int          CORES        = 1,
     parameter  int          VCS          = 4,
@@ -25,6 +27,7 @@ module cubenoc_ejector #(
     parameter  int          TREES        = 0,
     parameter  int          CORE_BITS    = 0,
     parameter  logic [cubenoc_pkg::at_least_one(TREES*CORES)-1:0] TREE_CORES = '0,
+    parameter  logic [3:0]  WHOLE_PACKETS = 4'b0,
     localparam int          QUEUES       = CORES * (VNETS + TREES),
     localparam int          VC_BITS      = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
@@ -62,7 +65,7 @@ module cubenoc_ejector #(
   logic received, open;
   vc_t received_vc;
   flit_t received_flit;
-  vc_mask_t occupied, request, grant;
+  vc_mask_t occupied, barred, request, grant;
   logic [V*TAG_BITS-1:0] front_tags;
   logic [HEADER_BITS-1:0] received_header, front_header;
   // By VC, for a flit that is being forked: it goes to that one core, and stays for others.
@@ -106,6 +109,19 @@ module cubenoc_ejector #(
       assign stalls[c] = stall_i[c*(VNETS+TREES)+VNET];
     end
 
+    if (VNET < VNETS && WHOLE_PACKETS[VNET%4]) begin : g_whole_packets
+      logic barred_q;
+
+      always_ff @(posedge clk_i) begin
+        if (!rst_ni) barred_q <= 1'b0;
+        else if (grant[VNET*VCS+:VCS] != '0) barred_q <= !grant[v] && !front_header[cubenoc_pkg::TAIL];
+      end
+
+      assign barred[v] = barred_q;
+    end else begin : g_interleaved
+      assign barred[v] = 1'b0;
+    end
+
     assign core = CORES > 1 ? front_tags[v*TAG_BITS+:CORE_WIDTH] : '0;
 
     if (FORKS && VNET >= VNETS) begin : g_fork
@@ -123,13 +139,13 @@ module cubenoc_ejector #(
       );
 
       assign forks = !front_tags[v*TAG_BITS+CORE_WIDTH];
-      assign request[v] = occupied[v] && (forks ? ready : !stalls[core]);
+      assign request[v] = occupied[v] && !barred[v] && (forks ? ready : !stalls[core]);
       assign single[v] = forks && only_one;
       assign stays[v] = forks && !last;
     end else begin : g_one_core
       logic unused_tag;
 
-      assign request[v] = occupied[v] && !stalls[core];
+      assign request[v] = occupied[v] && !barred[v] && !stalls[core];
       assign {single[v], stays[v]} = '0;
       assign takers[v] = '0;
       assign unused_tag = front_tags[(v+1)*TAG_BITS-1];

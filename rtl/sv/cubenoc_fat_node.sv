@@ -9,7 +9,7 @@
 // outputs towards the router are wired back to its own inputs, which gives it the packets, credits
 // and stalls of any other interface. A bypass has one VC for each virtual network, so it keeps
 // packets in order without being told to. Trees use only interface 0, and a bypass never takes an offer
-// from a slot's queue.
+// from a slot's queue. On a virtual network with whole packets, cores too must use only interface 0.
 module cubenoc_fat_node #(
     parameter  int          CORES           = 2,
     parameter  int          VCS             = 4,
@@ -34,6 +34,7 @@ module cubenoc_fat_node #(
     parameter  int          OPERATION_LSB   = 10,
     parameter  logic [cubenoc_pkg::at_least_one(TREES*CORES)-1:0] TREE_CORES = '0,
     parameter  bit          TAIL_CREDIT     = 1'b0,
+    parameter  logic [3:0]  WHOLE_PACKETS   = 4'b0,
     localparam int          SINKS           = CORES + 1,
     localparam int          QUEUES          = SINKS * CORES * (VNETS + TREES),
     localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
@@ -80,7 +81,8 @@ module cubenoc_fat_node #(
       .PRIORITIES(PRIORITIES), .ORDERED(ORDERED), .CORE_BITS(CORE_BITS),
       .DESTINATION_LSB(DESTINATION_LSB), .ADDRESS_BITS(ADDRESS_BITS), .SOURCE_LSB(SOURCE_LSB),
       .SOURCE_BITS(SOURCE_BITS), .RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES), .TREES(TREES),
-      .OPERATION_LSB(OPERATION_LSB), .TREE_CORES(TREE_CORES), .TAIL_CREDIT(TAIL_CREDIT)
+      .OPERATION_LSB(OPERATION_LSB), .TREE_CORES(TREE_CORES), .TAIL_CREDIT(TAIL_CREDIT),
+      .WHOLE_PACKETS(WHOLE_PACKETS)
   ) u_shared (
       .offer_valid_i    (offer_valid_i[0+:Q]),
       .offer_header_i   (offer_header_i[0+:Q*HEADER_BITS]),

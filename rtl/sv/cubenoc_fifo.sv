@@ -32,18 +32,14 @@ module cubenoc_fifo #(
   localparam int SLOT_BITS = cubenoc_pkg::index_bits(DEPTH);
   localparam int ADDRESS_BITS = cubenoc_pkg::index_bits(QUEUES * DEPTH);
 
-  typedef logic [DATA_BITS-1:0] data_t;
   typedef logic [TAG_BITS-1:0] tag_t;
-  // A position within one queue, and within the whole memory.
+  // A position within one queue.
   typedef logic [SLOT_BITS-1:0] slot_t;
-  typedef logic [ADDRESS_BITS-1:0] address_t;
 
-  data_t data_q[QUEUES*DEPTH];
   (* mem2reg *) slot_t write_slot_q[QUEUES];
   (* mem2reg *) slot_t read_slot_q[QUEUES];
   // Tells a full queue from an empty one, since both have equal slots.
   logic [QUEUES-1:0] occupied_q;
-  address_t read_address;
 
   function automatic logic [SLOT_BITS-1:0] next(input logic [SLOT_BITS-1:0] slot);
     next = slot == SLOT_BITS'(DEPTH - 1) ? '0 : slot + 1'b1;
@@ -73,9 +69,15 @@ module cubenoc_fifo #(
     end
   end
 
-  always_ff @(posedge clk_i) begin
-    if (push_i) data_q[address(push_queue_i, write_slot_q[push_queue_i])] <= push_data_i;
-  end
+  cubenoc_memory #(.WORDS(QUEUES * DEPTH), .DATA_BITS(DATA_BITS), .LATE_READ(LATE_READ)) u_memory (
+      .clk_i,
+      .write_i        (push_i),
+      .write_address_i(address(push_queue_i, write_slot_q[push_queue_i])),
+      .write_data_i   (push_data_i),
+      .read_i         (pop_i),
+      .read_address_i (address(pop_queue_i, read_slot_q[pop_queue_i])),
+      .read_data_o    (pop_data_o)
+  );
 
   for (genvar q = 0; q < QUEUES; q++) begin : g_queue
     tag_t tags_q[DEPTH];
@@ -87,14 +89,7 @@ module cubenoc_fifo #(
     assign front_tags_o[q*TAG_BITS+:TAG_BITS] = tags_q[read_slot_q[q]];
   end
 
-  if (LATE_READ) begin : g_late_read
-    always_ff @(posedge clk_i) read_address <= address(pop_queue_i, read_slot_q[pop_queue_i]);
-  end else begin : g_read
-    assign read_address = address(pop_queue_i, read_slot_q[pop_queue_i]);
-  end
-
   assign occupied_o = occupied_q;
-  assign pop_data_o = data_q[read_address];
 
 `ifndef SYNTHESIS
   always @(posedge clk_i) begin

@@ -15,7 +15,8 @@
 //
 // The chosen offer is taken in the same cycle, and is on the router's pins in the next. On the way
 // its header gets the packetiser's head bit, tail bit and offset. With OFFERED_OFFSETS the offer's
-// own offset stays, so that a core can take turns among its messages by packet.
+// own offset stays, so that a core can take turns among its messages by packet. A header with a
+// sideband needs that too, since its offset is not at the top.
 module cubenoc_injector #(
     parameter  int          CORES           = 1,
     parameter  int          VCS             = 4,
@@ -207,7 +208,8 @@ module cubenoc_injector #(
       assign has_credit[v] = credited[v] && !draining;
 
       always_ff @(posedge clk_i) begin
-        draining_q <= rst_ni && (draining || (inject && tail[vnet] && vcs[vnet] == VC_BITS'(v)));
+        if (!rst_ni) draining_q <= 1'b0;
+        else draining_q <= draining || (inject && tail[vnet] && vcs[vnet] == VC_BITS'(v));
       end
     end else begin : g_follow
       logic unused_count;
@@ -243,7 +245,11 @@ module cubenoc_injector #(
   end
 
   always_ff @(posedge clk_i) begin
-    flit_valid_o <= rst_ni && inject;
+    if (!rst_ni) flit_valid_o <= 1'b0;
+    else flit_valid_o <= inject;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (inject) begin
       flit_vc_o <= vcs[vnet];
       flit_payload_o <= payload;
@@ -253,5 +259,13 @@ module cubenoc_injector #(
       if (!OFFERED_OFFSETS) flit_header_o[HEADER_BITS-1-:OFFSET_BITS] <= offsets[vnet];
     end
   end
+
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (rst_ni && inject && !OFFERED_OFFSETS) begin : message_fits_the_offset
+      assert (offer_header_i[queues[vnet]*HEADER_BITS+cubenoc_pkg::LAST] || offsets[vnet] != '1);
+    end
+  end
+`endif
 
 endmodule

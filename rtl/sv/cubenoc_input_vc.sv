@@ -80,7 +80,8 @@ module cubenoc_input_vc #(
     assign routing_o = cycles_q != '0 && !routed;
 
     always_ff @(posedge clk_i) begin
-      if (!rst_ni || granted) cycles_q <= '0;
+      if (!rst_ni) cycles_q <= '0;
+      else if (granted) cycles_q <= '0;
       else if (routing_o || (occupied_i && !holds_q && !routed && !route_busy_i)) begin
         cycles_q <= cycles_q + 1'b1;
       end

@@ -34,6 +34,7 @@ module cubenoc_network_interface #(
     parameter  int          OPERATION_LSB   = 10,
     parameter  logic [cubenoc_pkg::at_least_one(TREES*CORES)-1:0] TREE_CORES = '0,
     parameter  bit          TAIL_CREDIT     = 1'b0,
+    parameter  logic [3:0]  WHOLE_PACKETS   = 4'b0,
     localparam int          QUEUES          = CORES * (VNETS + TREES),
     localparam int          VC_BITS         = cubenoc_pkg::index_bits(VCS * VNETS + TREES)
 ) (
@@ -80,7 +81,7 @@ module cubenoc_network_interface #(
       .CORES(CORES), .VCS(VCS), .VNETS(VNETS), .BUFFER_FLITS(BUFFER_FLITS),
       .HEADER_BITS(HEADER_BITS), .PAYLOAD_BITS(PAYLOAD_BITS), .LEVELS(LEVELS),
       .PRIORITIES(PRIORITIES), .RATE_FLITS(RATE_FLITS), .RATE_CYCLES(RATE_CYCLES), .TREES(TREES),
-      .CORE_BITS(CORE_BITS), .TREE_CORES(TREE_CORES)
+      .CORE_BITS(CORE_BITS), .TREE_CORES(TREE_CORES), .WHOLE_PACKETS(WHOLE_PACKETS)
   ) u_ejector (.*);
 
 endmodule

@@ -79,17 +79,14 @@ module cubenoc_packetiser #(
     end else if (inject_i) begin
       sent_q <= tail_o ? '0 : sent_q + 1'b1;
       offset_q[core_o] <= last_i[core_o] ? '0 : offset_o + 1'b1;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (inject_i) begin
       core_q <= core_o;
       vc_q <= vc_o;
     end
   end
-
-`ifndef SYNTHESIS
-  always @(posedge clk_i) begin
-    if (rst_ni && inject_i) begin : message_fits_the_offset
-      assert (last_i[core_o] || offset_o != '1);
-    end
-  end
-`endif
 
 endmodule

@@ -13,6 +13,9 @@
 // Pins stay flat vectors, in which port p has slice p. The modules keep to what Yosys 0.23 reads
 // correctly. It miscompiles arrays of structs and packed arrays of a named type without an error,
 // and it refuses `import`, type parameters, casts to a type and structs within generate blocks.
+//
+// A clocked block either begins with `if (!rst_ni)` and resets all its registers there, or has no
+// reset at all. So its list of events alone decides whether the reset is synchronous.
 package cubenoc_pkg;
 
   // No one module needs all of these.
@@ -56,6 +59,16 @@ package cubenoc_pkg;
   localparam int LAST = 2;
   localparam int PHASE = 3;
   localparam int CORE_LSB = 4;
+
+  // The values of AxBURST and of xRESP, and the pages of 4 KiB that no burst leaves.
+  localparam logic [1:0] BURST_FIXED = 2'd0;
+  localparam logic [1:0] BURST_INCR = 2'd1;
+  localparam logic [1:0] BURST_WRAP = 2'd2;
+  localparam logic [1:0] RESP_OKAY = 2'd0;
+  localparam logic [1:0] RESP_EXOKAY = 2'd1;
+  localparam logic [1:0] RESP_SLVERR = 2'd2;
+  localparam logic [1:0] RESP_DECERR = 2'd3;
+  localparam int PAGE_LSB = 12;
   /* verilator lint_on UNUSEDPARAM */
 
   // A header field may have no bits, but a signal cannot.
@@ -105,6 +118,44 @@ package cubenoc_pkg;
                                             input int vc_class);
     if (escape || vcs < classes) class_vcs = 64'd1 << (vc_class % vcs);
     else class_vcs = bit_range(vc_class * vcs / classes, (vc_class + 1) * vcs / classes);
+  endfunction
+
+  function automatic int larger(input int a, input int b);
+    larger = a > b ? a : b;
+  endfunction
+
+  // The AXI bridges send *words*. A word is one beat or, if beats are narrower than a flit, as many
+  // as fit into one flit.
+  function automatic int word_beats(input int data_bits, input int payload_bits);
+    word_beats = data_bits < payload_bits ? payload_bits / data_bits : 1;
+  endfunction
+
+  function automatic int word_flits(input int data_bits, input int payload_bits);
+    word_flits = (data_bits + payload_bits - 1) / payload_bits;
+  endfunction
+
+  // The beats of a word and, above them, the number of the last one that counts.
+  function automatic int packed_bits(input int beats, input int beat_bits);
+    packed_bits = beats * beat_bits + $clog2(beats);
+  endfunction
+
+  // The pins of AW or AR. Upwards: id, addr, len, size, burst, lock, cache, prot, qos, region, user.
+  function automatic int request_bits(input int id_bits, input int address_bits, input int user_bits);
+    request_bits = id_bits + address_bits + 29 + user_bits;
+  endfunction
+
+  // Where a beat of a burst lies within its page, if the first beat is at `offset`.
+  function automatic int beat_offset(input int offset, input int len, input int size,
+                                     input logic [1:0] burst, input int beat);
+    int wrap;
+    wrap = burst == BURST_WRAP ? ((len + 1) << size) - 1 : -1;
+    if (beat == 0 || burst == BURST_FIXED) beat_offset = offset;
+    else beat_offset = (offset & ~wrap) | ((((offset >> size) + beat) << size) & wrap);
+  endfunction
+
+  // The byte lanes that a beat at `offset` uses on a bus of `lanes` bytes.
+  function automatic logic [127:0] beat_lanes(input int offset, input int size, input int lanes);
+    beat_lanes = ({128{1'b1}} << offset % lanes) & ~({128{1'b1}} << (((offset % lanes >> size) + 1) << size));
   endfunction
 
 endpackage

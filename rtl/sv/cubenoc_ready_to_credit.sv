@@ -41,7 +41,11 @@ module cubenoc_ready_to_credit #(
   );
 
   always_ff @(posedge clk_i) begin
-    flit_valid_o <= rst_ni && taken;
+    if (!rst_ni) flit_valid_o <= 1'b0;
+    else flit_valid_o <= taken;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (taken) begin
       flit_vc_o <= flit_vc_i;
       flit_o <= flit_i;

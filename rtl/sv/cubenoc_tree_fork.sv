@@ -22,8 +22,8 @@ module cubenoc_tree_fork #(
   assign pop_o = valid_i && (wanted_o & ~serve_i) == '0;
 
   always_ff @(posedge clk_i) begin
-    if (!rst_ni || pop_o) served_q <= '0;
-    else served_q <= served_q | serve_i;
+    if (!rst_ni) served_q <= '0;
+    else served_q <= pop_o ? '0 : served_q | serve_i;
   end
 
 endmodule

@@ -32,7 +32,8 @@ module cubenoc_tree_port #(
   assign grant_o = taken_i ? '0 : winner;
 
   always_ff @(posedge clk_i) begin
-    barred_o <= rst_ni && request_i != '0 && taken_i && (lowest_i || barred_o);
+    if (!rst_ni) barred_o <= 1'b0;
+    else barred_o <= request_i != '0 && taken_i && (lowest_i || barred_o);
   end
 
 endmodule

@@ -75,6 +75,11 @@ GateNetlist read_gate_reports(const std::filesystem::path& folder) {
     try {
         count_cells(nlohmann::json::parse(report_text(kYosys, folder / "area.json")).at("design"),
                     gates);
+        if (std::filesystem::exists(folder / "memories.json")) {
+            gates.memory_bits = nlohmann::json::parse(read_file(folder / "memories.json"))
+                                    .at("design")
+                                    .at("num_memory_bits");
+        }
     } catch (const nlohmann::json::exception& error) {
         unexpected_output(kYosys, fmt::format("in the report of `stat -json`, {}", error.what()));
     }

@@ -17,7 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string elaboration_script(const SvModule& module, const SourceTree& sources) {
+std::string elaboration_script(const SvModule& module, const SourceTree& sources,
+                               Memories memories) {
     std::string script = "read_verilog -sv -defer";
     for (const std::string& folder : sources.include_folders) {
         script += " -I" + folder;
@@ -29,6 +30,9 @@ std::string elaboration_script(const SvModule& module, const SourceTree& sources
     }
     script +=
         fmt::format(" $abstract\\{0}\nhierarchy -check -top {0}\nrename -top {0}\n", module.name);
+    if (memories == Memories::left_out) {
+        script += shipped_text("synth/logic.ys");
+    }
     return sources.originals.empty() ? script : script.append(shipped_text("synth/own.ys"));
 }
 
@@ -93,10 +97,10 @@ void try_library(const std::string& liberty_name, const fs::path& folder) {
     map_and_time("read_verilog toggle.v\nsynth -noabc -top toggle", "toggle", liberty_name, folder);
 }
 
-CacheKey gates_key(const SvModule& module, const SourceTree& sources) {
-    CacheKey key{
-        "gates",
-        {tool_version(kYosys), shipped_hash("synth"), elaboration_script(module, sources)}};
+CacheKey gates_key(const SvModule& module, const SourceTree& sources, Memories memories) {
+    CacheKey key{"gates",
+                 {tool_version(kYosys), shipped_hash("synth"),
+                  elaboration_script(module, sources, memories)}};
     for (const auto& [name, text] : sources.texts) {
         key.parts.insert(key.parts.end(), {name, text});
     }
@@ -117,10 +121,12 @@ CacheKey gates_key(const SvModule& module, const SourceTree& sources) {
         top, error);
 }
 
-void map_to_gates(const SvModule& module, const SourceTree& sources, const fs::path& folder) {
+void map_to_gates(const SvModule& module, const SourceTree& sources, Memories memories,
+                  const fs::path& folder) {
     sources.write(folder);
-    write_file(folder / "run.ys",
-               elaboration_script(module, sources).append(shipped_text("synth/gates.ys")));
+    write_file(
+        folder / "run.ys",
+        elaboration_script(module, sources, memories).append(shipped_text("synth/gates.ys")));
     // Yosys only warns of an undeclared name, which is how it misreads some constructs.
     const std::vector<std::string> arguments{"-q", "-e", "implicitly declared", "-s", "run.ys"};
     if (sources.originals.empty()) {
@@ -149,22 +155,22 @@ void require_synthesisable(const Design& design, const HeaderLayout& layout, Rou
     }
 }
 
-GateNetlist synthesise(const SvModule& module, const SourceTree& sources) {
+GateNetlist synthesise(const SvModule& module, const SourceTree& sources, Memories memories) {
     return read_gate_reports(
-        cached(gates_key(module, sources), "Synthesising " + module.name,
-               [&](const fs::path& draft) { map_to_gates(module, sources, draft); }));
+        cached(gates_key(module, sources, memories), "Synthesising " + module.name,
+               [&](const fs::path& draft) { map_to_gates(module, sources, memories, draft); }));
 }
 
 CellNetlist map_to_cells(const SvModule& module, const SourceTree& sources, std::string_view text,
-                         const std::string& name) {
+                         const std::string& name, Memories memories) {
     const std::string liberty = clean_liberty(text);
-    CacheKey key = gates_key(module, sources);
+    CacheKey key = gates_key(module, sources, memories);
     key.kind = "cells";
     key.parts.insert(key.parts.end(), {tool_version(kOpenSta), content_hash(liberty)});
     const fs::path entry = cached(key, "Mapping " + module.name, [&](const fs::path& draft) {
         write_file(draft / "cells.lib", liberty);
         try_library(name, draft);
-        fs::create_symlink(synthesise(module, sources).file.parent_path() / "unmapped.il",
+        fs::create_symlink(synthesise(module, sources, memories).file.parent_path() / "unmapped.il",
                            draft / "design.il");
         map_and_time("read_rtlil design.il", module.name, name, draft);
         fs::remove(draft / "design.il");

@@ -22,12 +22,18 @@ struct GateNetlist {
     std::uint64_t flip_flops = 0;
     /// Gates on the longest path between registers or pins.
     unsigned logic_depth = 0;
+    /// Only of a module whose memories were left out.
+    std::uint64_t memory_bits = 0;
     /// In the cache. It has one module, with the same name and pins and no parameters.
     std::filesystem::path file;
 };
 
+/// What becomes of each cubenoc_memory.
+enum class Memories : std::uint8_t { flip_flops, left_out };
+
 /// Throws InvalidInput if Yosys does not take a user's files among `sources`.
-GateNetlist synthesise(const SvModule& module, const SourceTree& sources);
+GateNetlist synthesise(const SvModule& module, const SourceTree& sources,
+                       Memories memories = Memories::flip_flops);
 
 /// The module in the cells of a library.
 struct CellNetlist {
@@ -40,6 +46,6 @@ struct CellNetlist {
 
 /// Throws InvalidInput, naming the Liberty file by `name`, if the tools cannot use its `text`.
 CellNetlist map_to_cells(const SvModule& module, const SourceTree& sources, std::string_view text,
-                         const std::string& name);
+                         const std::string& name, Memories memories = Memories::flip_flops);
 
 }  // namespace cubenoc

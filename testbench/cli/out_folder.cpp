@@ -242,12 +242,11 @@ void ResultFolder::publish() const {
         return;
     }
     const std::set<std::string> own = listed_results(invocation_.out);
-    // The files in folders of their own are known only now. The others were checked at the start.
+    // Some names are known only now, such as those in folders and those with a prefix.
     for (const std::string& name : files) {
         const std::filesystem::path file = invocation_.out / name;
-        if (name.find('/') != std::string::npos && !own.contains(name) &&
-            !invocation_.flag("--overwrite") && std::filesystem::exists(file) &&
-            read_file(file) != read_file(draft() / name)) {
+        if (!own.contains(name) && !invocation_.flag("--overwrite") &&
+            std::filesystem::exists(file) && read_file(file) != read_file(draft() / name)) {
             refuse_unknown_file(file);
         }
     }

@@ -146,6 +146,16 @@ private:
         }
     }
 
+    void axi() {
+        line("AXI",
+             fmt::format("{} in {} beats of {} bits, through RTL bridges under a protocol checker",
+                         shown("axi.interface") == "axi4"
+                             ? fmt::format("{} read and {} write bursts", shown("axi.reads"),
+                                           shown("axi.writes"))
+                             : shown("axi.frames") + " frames",
+                         shown("axi.beats"), shown("axi.data_bits")));
+    }
+
     void details() {
         line("Network", shown("network.description"));
         if (const std::string words = disabled_words(result_.at("network")); !words.empty()) {
@@ -176,6 +186,9 @@ private:
         }
         if (number("cosim.routers") > 0) {
             rtl();
+        }
+        if (has("axi")) {
+            axi();
         }
         line("Digest", shown("digest"));
     }

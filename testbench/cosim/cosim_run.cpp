@@ -5,6 +5,7 @@
 
 #include "hw/base/require.hpp"
 #include "rtl/checks/reset_test.hpp"
+#include "testbench/axi/bridged_run.hpp"
 #include "testbench/config/json.hpp"
 #include "testbench/cosim/cosim_keys.hpp"
 #include "testbench/cosim/own_rtl.hpp"
@@ -78,7 +79,7 @@ public:
     void before(Fabric& fabric) override {
         const auto start_waves = [&] {
             if (!cosimulation_.options().wave_routers.empty()) {
-                cosimulation_.open_waves(fabric, out_);
+                cosimulation_.open_waves(out_);
             }
         };
         cosimulation_.attach(fabric);
@@ -90,13 +91,15 @@ public:
     }
 
     Cycle patience_cycles() const override {
-        return cosimulation_.options().has_own_router() ? kSilentCycles : 0;
+        const CosimOptions& options = cosimulation_.options();
+        return (options.has_own_router() ? kSilentCycles : 0) +
+               (options.bridges ? options.bridges->quiet_cycles : 0);
     }
 
     void after(Fabric& /*fabric*/, Json& result) override {
         const CosimOptions& options = cosimulation_.options();
         cosimulation_.close_waves();
-        if (options.routers.empty()) {
+        if (options.routers.empty() && !options.bridges) {
             return;
         }
         const std::optional<std::string> final_failure = cosimulation_.finish();
@@ -124,6 +127,12 @@ public:
 private:
     void add_fields(Json& result) const {
         const CosimOptions& options = cosimulation_.options();
+        if (const BridgeCounts* const counts = cosimulation_.bridge_counts()) {
+            add_bridge_fields(result, options.bridges.value().axi, *counts);
+        }
+        if (options.routers.empty()) {
+            return;
+        }
         result["cosim"] = {{"routers", options.routers.size()},
                            {"network", options.network},
                            {"lockstep", options.lockstep},
@@ -154,9 +163,14 @@ private:
 };
 
 std::unique_ptr<RunExtension> create_cosim_run(const Config& config, const Design& design,
-                                               const RunOptions& run) {
+                                               const RunOptions& run,
+                                               const BridgeOptions* bridges) {
     CosimOptions options = cosim_options_from(config, design, {run.wave, run.verifying});
-    if (options.routers.empty() && !run.wave) {
+    if (bridges != nullptr) {
+        require_bridgeable(config, options.router.pins);
+        options.bridges = *bridges;
+        options.seed = bridges->seed;
+    } else if (options.routers.empty() && !run.wave) {
         return nullptr;
     }
     if (options.network && config.boolean("run.structural")) {

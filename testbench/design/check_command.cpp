@@ -6,6 +6,7 @@
 #include "hw/topology/faults.hpp"
 #include "io/files.hpp"
 #include "io/words.hpp"
+#include "testbench/axi/bridged_run.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/cosim/own_rtl.hpp"
 #include "testbench/design/design.hpp"
@@ -121,7 +122,7 @@ Report run_check(Invocation& call) {
     const Design& design = workloads.design;
     Report report{.json = envelope("check")};
     describe_network(*design.topology, report);
-    run_settings(config, workloads);
+    bridge_options_from(config, workloads, run_settings(config, workloads));
     for (const Workload& workload : workloads.list) {
         describe_workload(config, workload, !workloads.simple, report);
     }

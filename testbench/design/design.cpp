@@ -6,6 +6,7 @@
 #include "hw/design/limits.hpp"
 #include "hw/design/pipeline.hpp"
 #include "hw/router/arbiter_policy.hpp"
+#include "testbench/axi/axi_keys.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/config/tables.hpp"
 #include "testbench/design/graph_keys.hpp"
@@ -83,6 +84,17 @@ RouterParameters router_from(const Config& config) {
             router.vnet.at(vnet) = {
                 .priority = config.integer<unsigned>("vnet." + number + ".priority"),
                 .ordered = config.boolean("vnet." + number + ".ordered")};
+        }
+    }
+    for (unsigned vnet = 0; vnet < interface_vnets(config); ++vnet) {
+        const std::string key = fmt::format("vnet.{}.ordered", vnet);
+        if (config.is_set(key) && !config.boolean(key)) {
+            config.refuse(key,
+                          "the AXI ports of node.interface need this virtual network in order");
+        }
+        router.vnet.at(vnet).ordered = true;
+        if (std::ranges::count(table_names(config, "vnet"), std::to_string(vnet)) > 0) {
+            config.resolve(key, "true");
         }
     }
     return router;

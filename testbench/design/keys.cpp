@@ -102,7 +102,8 @@ const Keys kDesignKeys{
     {.name = "router.vcs", .fallback = "4", .low = 1, .high = kMaxVcs,
      .help = "Virtual channels of a port, for each virtual network."},
     {.name = "router.vnets", .fallback = "1", .low = 1, .high = kMaxVnets,
-     .help = "Virtual networks. Unless it is set, it rises to what the workloads and [vnet.N] name."},
+     .help = "Virtual networks. Unless it is set, it rises to what node.interface needs, and to what "
+             "the workloads and [vnet.N] name."},
     {.name = "router.buffer_flits", .fallback = "8", .low = 1, .high = kMaxBufferFlits,
      .unit = "flits", .help = "Depth of a virtual channel."},
     {.name = "router.stages", .fallback = "3", .low = 1, .high = kMaxStages,

@@ -7,6 +7,7 @@
 
 #include "hw/base/require.hpp"
 #include "hw/systemc/structural_run.hpp"
+#include "testbench/axi/bridged_run.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/config/state.hpp"
 #include "testbench/design/design.hpp"
@@ -32,7 +33,8 @@ const Keys kRunKeys{
      .type = KeyType::kReal,
      .fallback = "0",
      .high = 0.99,
-     .help = "The chance that a core refuses a virtual network's flits in a cycle."},
+     .help = "The chance that a core refuses a virtual network's flits in a cycle. With AXI ports, "
+             "it is the chance that a core or a memory stalls each of its channels."},
     {.name = "run.stalls",
      .type = KeyType::kPath,
      .help = "A CSV file of the cycles in which cores and memories refuse flits: endpoint, vnet, "
@@ -68,6 +70,8 @@ struct Experiment {
     Workloads workloads;
     RunSettings settings;
     RunExtensions extensions;
+    /// The models on the AXI pins then draw the random stalls, for every channel.
+    bool bridged = false;
 };
 
 Experiment read_experiment(const Config& config, const RunOptions& options) {
@@ -82,7 +86,13 @@ Experiment read_experiment(const Config& config, const RunOptions& options) {
     const JointVerdict joint = check_deadlock(experiment.workloads);
     require_deadlock_free(config, joint.design, joint.verdict);
     if (!options.model_only) {
-        experiment.extensions = run_extensions(config, experiment.workloads.design, options);
+        const std::optional<BridgeOptions> bridges =
+            options.verifying
+                ? std::nullopt
+                : bridge_options_from(config, experiment.workloads, experiment.settings);
+        experiment.bridged = bridges.has_value();
+        experiment.extensions = run_extensions(config, experiment.workloads.design, options,
+                                               bridges ? &*bridges : nullptr);
     }
     return experiment;
 }
@@ -98,13 +108,12 @@ void require_starts_before(Cycle end, const Workloads& workloads) {
     }
 }
 
-/// A sink stalls for this long with a chance of less than e^-40.
-Cycle sink_patience(double stall_chance) { return static_cast<Cycle>(40 / (1 - stall_chance)); }
-
-SinkStall sink_stalls(const RunSettings& settings, MemoryControllers& memories,
+SinkStall sink_stalls(const Experiment& experiment, MemoryControllers& memories,
                       const Topology& topology) {
-    SinkStall cores =
-        settings.sink_stall > 0 ? random_sink_stalls(settings.sink_stall, settings.seed) : nullptr;
+    const RunSettings& settings = experiment.settings;
+    SinkStall cores = settings.sink_stall > 0 && !experiment.bridged
+                          ? random_sink_stalls(settings.sink_stall, settings.seed)
+                          : nullptr;
     const bool needed = !memories.empty() || (cores && topology.memories() > 0);
     SinkStall drawn = needed ? memories.stalls(std::move(cores)) : cores;
     if (settings.stalls.empty()) {
@@ -128,7 +137,7 @@ std::optional<Failure> failure_of(const std::function<void()>& work) {
 
 Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabric& fabric,
                    const std::function<void()>& simulate) {
-    const auto& [workloads, settings, extensions] = experiment;
+    const auto& [workloads, settings, extensions, bridged] = experiment;
     const Topology& topology = *workloads.design.topology;
     std::optional<Failure> failure = failure_of([&] {
         for (const auto& extension : experiment.extensions) {
@@ -136,7 +145,7 @@ Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabr
         }
     });
     MemoryControllers memories(workloads, options.record);
-    fabric.stall_sinks(sink_stalls(settings, memories, topology));
+    fabric.stall_sinks(sink_stalls(experiment, memories, topology));
     Cycle patience = sink_patience(settings.sink_stall) + memories.patience_cycles() +
                      settings.stalls.longest_cycles();
     for (const auto& extension : extensions) {
@@ -190,11 +199,12 @@ Json run_structural(const Experiment& experiment, const RunOptions& options) {
 
 }  // namespace
 
-RunExtensions run_extensions(const Config& config, const Design& design,
-                             const RunOptions& options) {
+RunExtensions run_extensions(const Config& config, const Design& design, const RunOptions& options,
+                             const BridgeOptions* bridges) {
     RunExtensions extensions;
     for (const std::string& name : Registry<RunExtensionFactory>::names()) {
-        if (auto made = Registry<RunExtensionFactory>::get(name).create(config, design, options)) {
+        if (auto made =
+                Registry<RunExtensionFactory>::get(name).create(config, design, options, bridges)) {
             extensions.push_back(std::move(made));
         }
     }

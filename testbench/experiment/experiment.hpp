@@ -34,7 +34,7 @@ struct RunOptions {
     bool wave = false;
     bool verifying = false;
     bool tests_reset = false;
-    /// Leaves out all extensions.
+    /// Leaves out all extensions, and the AXI bridges.
     bool model_only = false;
     /// Leaves this process's SystemC kernel alone, so that the process can make many runs. The fast
     /// kernel then runs as a plain Fabric, and a structural network in a forked process.
@@ -66,6 +66,12 @@ struct RunSettings {
     StallTimes stalls;
 };
 
+/// A sink stalls for this long with a chance of less than e^-40.
+inline Cycle sink_patience(double stall_chance) {
+    return static_cast<Cycle>(40 / (1 - stall_chance));
+}
+
+struct BridgeOptions;
 struct Workloads;
 RunSettings run_settings(const Config& config, const Workloads& workloads);
 
@@ -96,13 +102,16 @@ public:
 
 /// Register one with `Registration<RunExtensionFactory>`.
 struct RunExtensionFactory {
-    /// Reads all its keys here, and returns null if they ask for nothing. The design is final.
-    std::function<std::unique_ptr<RunExtension>(const Config&, const Design&, const RunOptions&)>
+    /// Reads all its keys here, and returns null if they ask for nothing. The design is final. The
+    /// last argument is null unless the workloads pass through AXI bridges.
+    std::function<std::unique_ptr<RunExtension>(const Config&, const Design&, const RunOptions&,
+                                                const BridgeOptions*)>
         create;
 };
 
 using RunExtensions = std::vector<std::unique_ptr<RunExtension>>;
 /// Those that `config` asks for.
-RunExtensions run_extensions(const Config& config, const Design& design, const RunOptions& options);
+RunExtensions run_extensions(const Config& config, const Design& design, const RunOptions& options,
+                             const BridgeOptions* bridges = nullptr);
 
 }  // namespace cubenoc

@@ -105,6 +105,7 @@ Json Monitor::result(Cycle cycles) const {
                               {"root", nullptr}};
     }
     result["cosim"] = nullptr;
+    result["axi"] = nullptr;
     result["digest"] = fmt::format("{:016x}", digest_);
     return result;
 }

@@ -1,15 +1,13 @@
-// The keys under [tlm].
+// The keys under [tlm], but for the address map.
 #include <cubenoc/configured_interconnect.hpp>
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 
-#include "hw/base/require.hpp"
-#include "testbench/config/fields.hpp"
+#include "testbench/config/key.hpp"
 #include "testbench/design/design.hpp"
+#include "testbench/platform/address_keys.hpp"
 
 namespace cubenoc {
 namespace {
@@ -23,18 +21,6 @@ const Keys kTlmKeys{
          .words = {"cycle_accurate", "loosely_timed"},
          .help =
              "Whether transactions cross the network as flits, or only take its zero-load delay."},
-        {.name = "tlm.map",
-         .type = KeyType::kText,
-         .list = true,
-         .fields = true,
-         .help = "The address map: regions, each with a base, a size and the core of its target."},
-        {.name = "tlm.core_bytes",
-         .type = KeyType::kSize,
-         .fallback = "16MiB",
-         .low = 1,
-         .high = 0x1p40,
-         .unit = "bytes",
-         .help = "Without tlm.map, core c has this many addresses, from c times as many on."},
         {.name = "tlm.window",
          .fallback = "8",
          .low = 1,
@@ -57,39 +43,6 @@ const Keys kTlmKeys{
              "Makes DMI latencies per byte, and exact for accesses of this size. none: they are "
              "per access."},
     }};
-
-Region region_from(const std::string& text) {
-    static const std::array kFields{Key{.name = "base", .type = KeyType::kSize},
-                                    Key{.name = "size", .type = KeyType::kSize, .low = 1},
-                                    Key{.name = "core", .high = kMaxCores}};
-    std::vector<std::uint64_t> values;
-    for (const auto& value : parse_fields(kFields, text)) {
-        if (!value) {
-            refuse("a region needs a base, a size and a core");
-        }
-        values.push_back(std::get<std::int64_t>(*value));
-    }
-    return {values[0], values[1], static_cast<CoreId>(values[2])};
-}
-
-std::vector<Region> map_from(const Config& config, std::uint32_t cores) {
-    std::vector<Region> map;
-    if (!config.is_set("tlm.map")) {
-        const std::uint64_t bytes = config.integer("tlm.core_bytes");
-        for (std::uint32_t core = 0; core < cores; ++core) {
-            map.push_back({core * bytes, bytes, CoreId{core}});
-        }
-        return map;
-    }
-    for (const std::string& text : config.texts("tlm.map")) {
-        try {
-            map.push_back(region_from(text));
-        } catch (const InvalidInput& error) {
-            config.refuse("tlm.map", fmt::format("in region {}, {}", map.size() + 1, error.what()));
-        }
-    }
-    return map;
-}
 
 /// SystemC rounds a time to its resolution, without a word.
 sc_core::sc_time period_from(const Config& config) {
@@ -121,7 +74,7 @@ InterconnectParameters load_interconnect(Config& config) {
     }
     InterconnectParameters parameters{.design = load_design(config)};
     parameters.period = period_from(config);
-    parameters.map = map_from(config, parameters.design.topology->cores());
+    parameters.map = regions_from(config, parameters.design.topology->cores());
     const bool loose = config.is("tlm.timing", "loosely_timed");
     parameters.timing = loose ? Timing::loosely_timed : Timing::cycle_accurate;
     parameters.window = config.integer<unsigned>("tlm.window");

@@ -11,6 +11,7 @@
 #include "hw/routing/properties.hpp"
 #include "hw/topology/faults.hpp"
 #include "hw/topology/floorplan.hpp"
+#include "testbench/axi/axi_keys.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/experiment/synthetic_keys.hpp"
@@ -142,6 +143,7 @@ void require_synthetic_traffic(const Config& config, std::string_view who) {
 
 Prediction::Prediction(const Config& config) : model_(config.text("predict.model")) {
     const Design whole = design_from(config);
+    warn_that_bridges_are_left_out(config, "`predict`");
     const TrafficSetting setting = lone_setting(config);
     const bool one_routing = setting.vnet || by_routing(whole).size() == 1;
     const Design design = one_routing ? routed_as(whole, setting.vnet.value_or(0)) : whole;

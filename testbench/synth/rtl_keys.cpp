@@ -1,5 +1,10 @@
 #include "testbench/synth/rtl_keys.hpp"
 
+#include <fmt/core.h>
+
+#include "io/typed.hpp"
+#include "testbench/axi/axi_keys.hpp"
+#include "testbench/axi/bridged_run.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/cosim/cosim_keys.hpp"
 #include "testbench/cosim/own_rtl.hpp"
@@ -17,13 +22,15 @@ const Keys kRtlKeys{
          .high = 32,
          .unit = "bits",
          .help = "The header's message number, which tells apart a source's "
-                 "messages in flight."},
+                 "messages in flight.",
+         .applies = "to `synth`, `export` and `sweep --area`, with the native pins"},
         {.name = "rtl.offset_bits",
          .fallback = "16",
          .low = 1,
          .high = 32,
          .unit = "bits",
-         .help = "The header's flit number, which bounds a message's length."},
+         .help = "The header's flit number, which bounds a message's length.",
+         .applies = "to `synth`, `export` and `sweep --area`, with the native pins"},
         {.name = "rtl.route_hops",
          .fallback = "0",
          .high = kMaxRouteHops,
@@ -35,11 +42,24 @@ const Keys kRtlKeys{
          .high = kMaxVcs,
          .help = "The classes into which source routes divide the VCs.",
          .applies = "to `synth`, `export` and `sweep --area`, with rtl.route_hops above 0"},
+        {.name = "rtl.reset",
+         .type = KeyType::kChoice,
+         .fallback = "sync",
+         .words = {"sync", "async"},
+         .help = "Whether rst_ni acts at the clock's edge, or at once."},
+        {.name = "rtl.prefix",
+         .type = KeyType::kText,
+         .fallback = "cubenoc",
+         .help = "The start of every exported name: the top is PREFIX_network.",
+         .applies = "to `export`"},
+        {.name = "rtl.timescale",
+         .type = KeyType::kText,
+         .fallback = "1ns/1ps",
+         .help = "The time unit and precision of the exported files, or none.",
+         .applies = "to `export`"},
     }};
 
-}  // namespace
-
-Design rtl_design_from(const Config& config) {
+Design with_source_routes(const Config& config) {
     Design design = design_from(config);
     design.router.route_hops = config.integer<unsigned>("rtl.route_hops");
     if (design.router.route_hops != 0) {
@@ -48,9 +68,71 @@ Design rtl_design_from(const Config& config) {
     return design;
 }
 
-HeaderLayout header_layout_from(const Config& config, const Design& design) {
-    return HeaderLayout(design, {.message = config.integer<unsigned>("rtl.message_bits"),
-                                 .offset = config.integer<unsigned>("rtl.offset_bits")});
+std::optional<Bridges> bridges_from(const Config& config, const Design& design) {
+    std::optional<AxiParameters> axi = axi_from(config, design);
+    return axi ? std::optional(Bridges(design, std::move(*axi))) : std::nullopt;
+}
+
+std::string prefix_from(const Config& config) {
+    constexpr std::size_t kMaxPrefixLetters = 64;
+    std::string prefix = config.text("rtl.prefix");
+    prefix.erase(prefix.find_last_not_of('_') + 1);
+    if (!is_identifier(prefix) || prefix.find('$') != std::string::npos ||
+        prefix.size() > kMaxPrefixLetters) {
+        config.refuse("rtl.prefix",
+                      fmt::format("it must be up to {} letters, digits and underscores, and not "
+                                  "begin with a digit",
+                                  kMaxPrefixLetters));
+    }
+    return prefix;
+}
+
+std::string timescale_from(const Config& config) {
+    std::string text = typed::lower(config.text("rtl.timescale"));
+    std::erase(text, ' ');
+    // In falling order.
+    std::vector<std::string> times;
+    for (const char* const unit : {"s", "ms", "us", "ns", "ps", "fs"}) {
+        for (const char* const number : {"100", "10", "1"}) {
+            times.push_back(std::string(number) + unit);
+        }
+    }
+    const std::vector<std::string> parts = typed::split(text, '/');
+    if (text != "none" && (parts.size() != 2 || std::find(std::ranges::find(times, parts[0]),
+                                                          times.end(), parts[1]) == times.end())) {
+        config.refuse(
+            "rtl.timescale",
+            "it must be a unit and a precision that is no coarser, as in 1ns/1ps, or none");
+    }
+    return text == "none" ? "" : text;
+}
+
+}  // namespace
+
+RtlDesign::RtlDesign(const Config& config)
+    : design(with_source_routes(config)),
+      bridges(bridges_from(config, design)),
+      layout(bridges
+                 ? bridges->layout()
+                 : HeaderLayout(design, {.message = config.integer<unsigned>("rtl.message_bits"),
+                                         .offset = config.integer<unsigned>("rtl.offset_bits")})) {
+    if (bridges) {
+        design = bridges->design();
+    }
+}
+
+bool asynchronous_reset_from(const Config& config) {
+    const bool asynchronous = config.is("rtl.reset", "async");
+    if (asynchronous && config.is_set("cosim.sources")) {
+        config.warn(
+            "rtl.reset changes cubenoc's modules; those of cosim.sources keep their own reset");
+    }
+    return asynchronous;
+}
+
+DeliveryOptions delivery_from(const Config& config) {
+    return {prefix_from(config), asynchronous_reset_from(config), timescale_from(config),
+            clock_period_ns(config)};
 }
 
 CosimOptions own_routers_from(const Config& config, const Design& design) {
@@ -61,6 +143,9 @@ NetworkSources network_sources(const Config& config, const Design& design,
                                const HeaderLayout& layout, const CosimOptions& own, OwnUse use) {
     if (own.routers.empty()) {
         return {};
+    }
+    if (design.sideband_bits > 0) {
+        require_bridgeable(config, own.router.pins);
     }
     OwnFindings findings;
     NetworkSources sources =

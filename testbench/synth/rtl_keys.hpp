@@ -4,13 +4,23 @@
 #include <cubenoc/config.hpp>
 
 #include "rtl/cosim/cosimulation.hpp"
+#include "rtl/export/delivery.hpp"
 #include "rtl/own/own_sources.hpp"
 
 namespace cubenoc {
 
-/// `design_from`, with the source routes that the keys ask for.
-Design rtl_design_from(const Config& config);
-HeaderLayout header_layout_from(const Config& config, const Design& design);
+/// The network as the keys rtl.* and node.interface shape it.
+struct RtlDesign {
+    explicit RtlDesign(const Config& config);
+
+    /// With the source routes that the keys ask for and, between bridges, with their sideband.
+    Design design;
+    std::optional<Bridges> bridges;
+    HeaderLayout layout;
+};
+
+bool asynchronous_reset_from(const Config& config);
+DeliveryOptions delivery_from(const Config& config);
 
 /// Its `routers` are those that are the user's own: none without cosim.sources.
 CosimOptions own_routers_from(const Config& config, const Design& design);

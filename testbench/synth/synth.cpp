@@ -22,6 +22,12 @@ const Keys kSynthKeys{
          .help =
              "The number of the router to synthesise. auto: the first with the most ports, among "
              "your own if cosim.sources is set."},
+        {.name = "synth.part",
+         .type = KeyType::kChoice,
+         .fallback = "all",
+         .words = {"all", "router", "bridges"},
+         .help = "What to synthesise: a router, one AXI bridge of each kind, or all of these.",
+         .applies = "to `synth`, with node.interface=axi4 or axi_stream"},
         {.name = "synth.liberty",
          .type = KeyType::kPath,
          .help = "A Liberty cell library, for the area in square microns and the clock period."},
@@ -66,27 +72,95 @@ std::string synthesis_summary(const Json& result) {
                        count("router", "header_bits"));
 }
 
+std::string bridges_summary(const Json& bridges) {
+    std::string text;
+    for (const auto& [name, bridge] : bridges.items()) {
+        const Json& area = bridge["area"];
+        text += fmt::format(
+            "Bridge  {}: {} gate equivalents, with {} flip-flops and a depth of {}, and {} bits of "
+            "memory\n",
+            name, area["gate_equivalents"].dump(), area["flip_flops"].dump(),
+            bridge["timing"]["logic_depth"].dump(), area["memory_bits"].dump());
+        if (!area["um2"].is_null()) {
+            text +=
+                fmt::format("        {:.0f} um^2 without the memory, clock period {:.3f} ns\n",
+                            area["um2"].get<double>(), bridge["timing"]["period_ns"].get<double>());
+        }
+    }
+    return text;
+}
+
+struct Netlists {
+    GateNetlist gates;
+    std::optional<CellNetlist> cells;
+
+    Json fields() const {
+        return {{"area",
+                 {{"gate_equivalents", gates.gate_equivalents},
+                  {"flip_flops", gates.flip_flops},
+                  {"um2", cells ? Json(cells->area_um2) : Json()}}},
+                {"timing",
+                 {{"logic_depth", gates.logic_depth},
+                  {"period_ns", cells ? Json(cells->period_ns) : Json()}}}};
+    }
+};
+
+Netlists netlists_of(const Config& config, const SvModule& module, SourceTree sources,
+                     Memories memories) {
+    if (asynchronous_reset_from(config)) {
+        make_reset_asynchronous(sources);
+    }
+    // The library comes first, so that a bad one is refused before the long part.
+    std::optional<CellNetlist> cells;
+    if (const std::filesystem::path liberty = config.path("synth.liberty"); !liberty.empty()) {
+        cells =
+            map_to_cells(module, sources, config.read_input(liberty), liberty.string(), memories);
+    }
+    return {synthesise(module, sources, memories), cells};
+}
+
+/// Their buffers are meant for SRAM, and so are counted in bits.
+Json bridge_fields(const Config& config, const Bridges& bridges) {
+    Json all = Json::object();
+    for (const BridgeKind kind : bridges.kinds()) {
+        const Netlists netlists =
+            netlists_of(config, bridges.module(kind), library_sources(), Memories::left_out);
+        Json& fields = all[std::string(kind.name)] = netlists.fields();
+        fields["area"]["memory_bits"] = netlists.gates.memory_bits;
+    }
+    return all;
+}
+
 Report run_synth(Invocation& invocation) {
+    const Config& config = invocation.config;
+    const std::optional<Bridges> bridges = RtlDesign(config).bridges;
+    if (!bridges && config.is_set("synth.part") && config.is("synth.part", "bridges")) {
+        config.refuse("synth.part", "the native pins have no bridges; set node.interface");
+    }
     Report report{envelope("synth")};
-    report.json.update(synthesis_fields(invocation.config, invocation.draft));
-    report.text = synthesis_summary(report.json);
+    if (!bridges || !config.is("synth.part", "bridges")) {
+        report.json.update(synthesis_fields(config, invocation.draft));
+        report.text = synthesis_summary(report.json);
+    }
+    report.json["bridges"] =
+        bridges && !config.is("synth.part", "router") ? bridge_fields(config, *bridges) : Json();
+    report.text += bridges_summary(report.json["bridges"]);
     return report;
 }
 
 const Registration<Command> kSynthCommand{
     "synth",
-    {.help = "Area and timing of the configured router, through Yosys",
+    {.help = "Area and timing of the configured router and AXI bridges, through Yosys",
      .files = {"netlist.v", "critical_path.txt"},
      .run = run_synth,
      .ignored = {{"traffic.", "workload.", "run.", "seed", "clock."},
-                 "`synth` only builds a router, and runs no traffic"}}};
+                 "`synth` only builds hardware, and runs no traffic"}}};
 
 }  // namespace
 
 Json synthesis_fields(const Config& config, const std::filesystem::path& out) {
-    const Design design = rtl_design_from(config);
+    const auto [design, bridges, layout] = RtlDesign(config);
     const Topology& topology = *design.topology;
-    const HeaderLayout layout = header_layout_from(config, design);
     CosimOptions own = own_routers_from(config, design);
     if (own.router.pins.whole_network) {
         config.refuse("cosim.scope", "synthesis takes one router; name that as cosim.top");
@@ -99,13 +173,8 @@ Json synthesis_fields(const Config& config, const std::filesystem::path& out) {
     const NetworkSources sources = network_sources(config, design, layout, own, OwnUse::alone);
     const SvModule module =
         own.routers.empty() ? router_module(design, layout, router) : sources.own.at(router).module;
-
-    // The library comes first, so that a bad one is refused before the long part.
-    std::optional<CellNetlist> cells;
-    if (const std::filesystem::path liberty = config.path("synth.liberty"); !liberty.empty()) {
-        cells = map_to_cells(module, sources.tree, config.read_input(liberty), liberty.string());
-    }
-    const GateNetlist gates = synthesise(module, sources.tree);
+    const Netlists netlists = netlists_of(config, module, sources.tree, Memories::flip_flops);
+    const auto& [gates, cells] = netlists;
     if (!out.empty()) {
         write_file(out / "netlist.v", read_file(cells ? cells->file : gates.file));
         if (cells) {
@@ -115,19 +184,14 @@ Json synthesis_fields(const Config& config, const std::filesystem::path& out) {
     // A user's own format has its fields within the one word.
     const unsigned own_bits =
         own.routers.empty() ? 0 : own.router.pins.format.value_or(FlitFormat()).bits;
-    return {{"router",
-             {{"number", index(router)},
-              {"module", module.name},
-              {"ports", topology.ports(router)},
-              {"payload_bits", own_bits > 0 ? own_bits : 8 * topology.link().flit_bytes},
-              {"header_bits", own_bits > 0 ? 0 : layout.bits()}}},
-            {"area",
-             {{"gate_equivalents", gates.gate_equivalents},
-              {"flip_flops", gates.flip_flops},
-              {"um2", cells ? Json(cells->area_um2) : Json()}}},
-            {"timing",
-             {{"logic_depth", gates.logic_depth},
-              {"period_ns", cells ? Json(cells->period_ns) : Json()}}}};
+    Json fields = {{"router",
+                    {{"number", index(router)},
+                     {"module", module.name},
+                     {"ports", topology.ports(router)},
+                     {"payload_bits", own_bits > 0 ? own_bits : 8 * topology.link().flit_bytes},
+                     {"header_bits", own_bits > 0 ? 0 : layout.bits()}}}};
+    fields.update(netlists.fields());
+    return fields;
 }
 
 }  // namespace cubenoc

@@ -7,6 +7,7 @@
 
 #include "hw/base/require.hpp"
 #include "io/files.hpp"
+#include "testbench/axi/axi_keys.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/cli/failure.hpp"
 #include "testbench/cli/out_folder.hpp"
@@ -157,6 +158,7 @@ Report run_tune(Invocation& invocation) {
     const std::filesystem::path& out = invocation.out;
     require_no_named_workload(config, "`tune`");
     const Design design = design_from(config);
+    warn_that_bridges_are_left_out(config, "`tune`");
     const Config hardware = config;
     const FiniteWorkload workload = finite_workload(config, design);
     const Plan& plan = workload.plan;

@@ -8,6 +8,7 @@
 #include "hw/base/require.hpp"
 #include "io/typed.hpp"
 #include "io/words.hpp"
+#include "testbench/axi/axi_keys.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/cli/summary.hpp"
 #include "testbench/cosim/cosim_keys.hpp"
@@ -45,6 +46,7 @@ CosimOptions verified_rtl(const Invocation& invocation, const Design& design) {
     if (options.routers.empty()) {
         invocation.config.refuse("cosim.rtl", "`verify` tests RTL; leave this key out");
     }
+    warn_that_bridges_are_left_out(invocation.config, "`verify`");
     return options;
 }
 

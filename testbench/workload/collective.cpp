@@ -5,6 +5,7 @@
 
 #include "hw/routing/vnets.hpp"
 #include "io/words.hpp"
+#include "testbench/axi/axi_keys.hpp"
 #include "testbench/cli/progress.hpp"
 #include "testbench/config/state.hpp"
 #include "testbench/design/files.hpp"
@@ -51,11 +52,13 @@ bool sets_the_routing(const Config& config, unsigned vnet) {
 
 /// The classes of source routes keep only one group's packets from waiting in a circle. A user's
 /// router may not follow source routes, so it gets them only with an algorithm that the user names.
+/// AXI ports carry none.
 bool source_routes_from(const Config& config, const TrafficSetting& setting, std::size_t groups) {
     if (!config.is("traffic.source_routes", "auto")) {
         return config.boolean("traffic.source_routes");
     }
-    return setting.alone && groups == 1 && !sets_the_routing(config, setting.vnet.value_or(0)) &&
+    return setting.alone && groups == 1 && interface_vnets(config) == 0 &&
+           !sets_the_routing(config, setting.vnet.value_or(0)) &&
            !(config.is_set("cosim.sources") && config.is("traffic.algorithm", "auto"));
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "hw/base/require.hpp"
+#include "testbench/axi/axi_keys.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/config/state.hpp"
 #include "testbench/config/tables.hpp"
@@ -102,6 +103,10 @@ std::optional<std::uint8_t> vnet_from(const Config& config) {
 unsigned vnets_from(const Config& config) {
     auto vnets = config.integer<unsigned>("router.vnets");
     const auto limit = config.is_set("router.vnets") ? std::optional(vnets) : std::nullopt;
+    if (interface_vnets(config) > limit.value_or(kMaxVnets)) {
+        config.refuse("router.vnets", "node.interface=axi4 needs 2, for requests and responses");
+    }
+    vnets = std::max(vnets, interface_vnets(config));
     for (const std::string& table : workload_tables(config)) {
         within_workload(config, table,
                         [&] { vnets = std::max(vnets, vnets_of_workload(config, limit)); });

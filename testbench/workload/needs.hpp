@@ -19,7 +19,8 @@ void require_no_named_workload(const Config& config, std::string_view who);
 /// `traffic.vnet`, if it is set.
 std::optional<std::uint8_t> vnet_from(const Config& config);
 
-/// `router.vnets`, resolved. Unless it is set, it rises to what workloads and [vnet.N] name.
+/// `router.vnets`, resolved. Unless it is set, it rises to what the cores' ports need, and to what
+/// workloads and [vnet.N] name.
 unsigned vnets_from(const Config& config);
 
 /// A workload's `packet_flits`, whose default is that of [traffic].

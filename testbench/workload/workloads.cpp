@@ -8,6 +8,7 @@
 #include "hw/design/limits.hpp"
 #include "hw/design/tree_table.hpp"
 #include "io/typed.hpp"
+#include "testbench/axi/axi_keys.hpp"
 #include "testbench/config/key.hpp"
 #include "testbench/config/tables.hpp"
 #include "testbench/design/design.hpp"
@@ -250,7 +251,8 @@ private:
                 return (workload.vnets(all.design) >> vnet & 1U) != 0 ||
                        (played != nullptr && played->finite.fixed_vnets);
             };
-            if (vnet < all.design.router.vnets && std::ranges::none_of(all.list, uses)) {
+            if (vnet >= interface_vnets(config_) && vnet < all.design.router.vnets &&
+                std::ranges::none_of(all.list, uses)) {
                 config_.warn(fmt::format(
                     "[vnet.{0}] describes a virtual network that no workload uses; set a "
                     "workload's key vnet to {0}",

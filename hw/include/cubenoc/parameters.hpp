@@ -71,6 +71,9 @@ struct VnetParameters {
     unsigned priority = 0;
     /// Packets from one endpoint to another arrive in the order in which they were injected.
     bool ordered = false;
+    /// An interface hands its cores one packet from head to tail before it begins another. No key
+    /// sets it; the AXI bridges need it.
+    bool whole_packets = false;
 };
 
 struct RouterParameters {

@@ -86,6 +86,9 @@ struct Design {
     std::array<std::shared_ptr<const Routing>, kMaxVnets> vnet_routing{};
     /// What `add_trees` has put into the routers' slots; null for nothing. Not an installed class.
     std::shared_ptr<const TreeTable> trees;
+    /// The width of the header's opaque field `sideband`. The model keeps that field behind the
+    /// payload, in words of 32 bits, and fills it with further bytes of the message.
+    unsigned sideband_bits = 0;
 };
 
 inline const std::shared_ptr<const Routing>& routing_of(const Design& design, unsigned vnet) {

@@ -1,0 +1,256 @@
+// Joins an AXI4 subordinate, such as a memory, to the network. Its pins are those of a manager.
+//
+//   requests ---> word receiver --+--------------------> AR
+//                                 +--> stage ----------> AW
+//                                 +--> beat unpacker --> W
+//   responses <-- word sender <-- stage <--+-- packer <-- R
+//                                          +-- stage <--- B
+//
+// cubenoc_manager_bridge describes the words. Each write is one packet, and the network interface hands
+// over whole packets, so the data of two writes cannot interleave. AW waits beside the data and not in
+// front of it, since a subordinate may wait for both. An ID has the manager's number above the manager's
+// own ID, and so leads the response back. The bridge keeps no record of open transactions.
+//
+// A packet of read data never waits for the subordinate. It ends wherever the next word is missing or
+// is of another burst. No output depends on an input of the same cycle.
+module cubenoc_subordinate_bridge #(
+    parameter  int DATA_BITS     = 128,
+    parameter  int ADDRESS_BITS  = 32,
+    parameter  int ID_BITS       = 4,
+    parameter  int USER_BITS     = 1,
+    // Of each manager. Only the checker needs it.
+    parameter  int OUTSTANDING   = 16,
+    parameter  int ENDPOINTS     = 16,
+    parameter  int HEADER_BITS   = 37,
+    parameter  int PAYLOAD_BITS  = 128,
+    parameter  int SOURCE_LSB    = 12,
+    parameter  int SIDEBAND_BITS = 19,
+    // In simulation, holds both sides of the AXI pins to the protocol.
+    parameter  bit CHECKED       = 1'b0,
+    parameter  int PATIENCE      = 100000,
+    localparam int TARGET_BITS   = cubenoc_pkg::index_bits(ENDPOINTS),
+    localparam int WIDE_ID_BITS  = TARGET_BITS + ID_BITS
+) (
+    input  logic                            clk_i,
+    input  logic                            rst_ni,
+    // Straps, as in cubenoc_word_sender.
+    input  logic [TARGET_BITS-1:0]          number_i,
+    input  logic [ENDPOINTS*SOURCE_LSB-1:0] routes_i,
+
+    // Requests arrive, and it offers responses.
+    output logic                            offer_valid_o,
+    output logic [HEADER_BITS-1:0]          offer_header_o,
+    output logic [PAYLOAD_BITS-1:0]         offer_payload_o,
+    input  logic                            offer_taken_i,
+    input  logic                            arrival_valid_i,
+    input  logic [HEADER_BITS-1:0]          arrival_header_i,
+    input  logic [PAYLOAD_BITS-1:0]         arrival_payload_i,
+    output logic                            stall_o,
+
+    output logic [WIDE_ID_BITS-1:0]         m_axi_awid,
+    output logic [ADDRESS_BITS-1:0]         m_axi_awaddr,
+    output logic [7:0]                      m_axi_awlen,
+    output logic [2:0]                      m_axi_awsize,
+    output logic [1:0]                      m_axi_awburst,
+    output logic                            m_axi_awlock,
+    output logic [3:0]                      m_axi_awcache,
+    output logic [2:0]                      m_axi_awprot,
+    output logic [3:0]                      m_axi_awqos,
+    output logic [3:0]                      m_axi_awregion,
+    output logic [USER_BITS-1:0]            m_axi_awuser,
+    output logic                            m_axi_awvalid,
+    input  logic                            m_axi_awready,
+
+    output logic [DATA_BITS-1:0]            m_axi_wdata,
+    output logic [DATA_BITS/8-1:0]          m_axi_wstrb,
+    output logic                            m_axi_wlast,
+    output logic [USER_BITS-1:0]            m_axi_wuser,
+    output logic                            m_axi_wvalid,
+    input  logic                            m_axi_wready,
+
+    input  logic [WIDE_ID_BITS-1:0]         m_axi_bid,
+    input  logic [1:0]                      m_axi_bresp,
+    input  logic [USER_BITS-1:0]            m_axi_buser,
+    input  logic                            m_axi_bvalid,
+    output logic                            m_axi_bready,
+
+    output logic [WIDE_ID_BITS-1:0]         m_axi_arid,
+    output logic [ADDRESS_BITS-1:0]         m_axi_araddr,
+    output logic [7:0]                      m_axi_arlen,
+    output logic [2:0]                      m_axi_arsize,
+    output logic [1:0]                      m_axi_arburst,
+    output logic                            m_axi_arlock,
+    output logic [3:0]                      m_axi_arcache,
+    output logic [2:0]                      m_axi_arprot,
+    output logic [3:0]                      m_axi_arqos,
+    output logic [3:0]                      m_axi_arregion,
+    output logic [USER_BITS-1:0]            m_axi_aruser,
+    output logic                            m_axi_arvalid,
+    input  logic                            m_axi_arready,
+
+    input  logic [WIDE_ID_BITS-1:0]         m_axi_rid,
+    input  logic [DATA_BITS-1:0]            m_axi_rdata,
+    input  logic [1:0]                      m_axi_rresp,
+    input  logic                            m_axi_rlast,
+    input  logic [USER_BITS-1:0]            m_axi_ruser,
+    input  logic                            m_axi_rvalid,
+    output logic                            m_axi_rready
+);
+
+  localparam int BEATS = cubenoc_pkg::word_beats(DATA_BITS, PAYLOAD_BITS);
+  localparam int FLITS = cubenoc_pkg::word_flits(DATA_BITS, PAYLOAD_BITS);
+  localparam int REQUEST_BITS = cubenoc_pkg::request_bits(ID_BITS, ADDRESS_BITS, USER_BITS);
+  localparam int W_BEAT_BITS = USER_BITS + DATA_BITS / 8 + DATA_BITS;
+  localparam int R_BEAT_BITS = USER_BITS + 2 + DATA_BITS;
+  localparam int W_BITS = cubenoc_pkg::packed_bits(BEATS, W_BEAT_BITS);
+  localparam int R_BITS = cubenoc_pkg::packed_bits(BEATS, R_BEAT_BITS);
+  localparam int REQUEST_WORD_BITS = 1 + cubenoc_pkg::larger(REQUEST_BITS, W_BITS);
+  localparam int RESPONSE_WORD_BITS = ID_BITS + 1 + R_BITS;
+
+  // Requests.
+  logic [REQUEST_WORD_BITS-1:0] request;
+  logic [TARGET_BITS-1:0] source;
+  logic [TARGET_BITS+REQUEST_BITS-1:0] pins;
+  logic has_request, is_request, is_write, aw_room, w_unpacked;
+
+  cubenoc_word_receiver #(
+      .WORD_BITS(REQUEST_WORD_BITS), .FLITS(FLITS), .ENDPOINTS(ENDPOINTS), .HEADER_BITS(HEADER_BITS),
+      .PAYLOAD_BITS(PAYLOAD_BITS), .SOURCE_LSB(SOURCE_LSB), .SIDEBAND_BITS(SIDEBAND_BITS)
+  ) u_receiver (
+      .valid_o (has_request),
+      .word_o  (request),
+      .short_o (is_request),
+      .source_o(source),
+      .ready_i (!is_request ? w_unpacked : is_write ? aw_room : m_axi_arready),
+      .*
+  );
+
+  assign is_write = request[REQUEST_BITS];
+  assign pins = {request[REQUEST_BITS-1:ID_BITS], source, request[ID_BITS-1:0]};
+
+  assign m_axi_arvalid = has_request && is_request && !is_write;
+  assign {
+      m_axi_aruser, m_axi_arregion, m_axi_arqos, m_axi_arprot, m_axi_arcache, m_axi_arlock,
+      m_axi_arburst, m_axi_arsize, m_axi_arlen, m_axi_araddr, m_axi_arid
+  } = pins;
+
+  cubenoc_stage #(.DATA_BITS(TARGET_BITS + REQUEST_BITS)) u_write_requests (
+      .valid_i(has_request && is_request && is_write),
+      .data_i (pins),
+      .ready_o(aw_room),
+      .valid_o(m_axi_awvalid),
+      .data_o ({
+        m_axi_awuser, m_axi_awregion, m_axi_awqos, m_axi_awprot, m_axi_awcache, m_axi_awlock,
+        m_axi_awburst, m_axi_awsize, m_axi_awlen, m_axi_awaddr, m_axi_awid
+      }),
+      .ready_i(m_axi_awready),
+      .*
+  );
+
+  assign m_axi_wvalid = has_request && !is_request;
+
+  cubenoc_beat_unpacker #(.BEATS(BEATS), .BEAT_BITS(W_BEAT_BITS)) u_unpacker (
+      .beats_i(request[W_BITS-1:0]),
+      .last_i (request[W_BITS]),
+      .ready_o(w_unpacked),
+      .beat_o ({m_axi_wuser, m_axi_wstrb, m_axi_wdata}),
+      .last_o (m_axi_wlast),
+      .take_i (m_axi_wvalid && m_axi_wready),
+      .*
+  );
+
+  // Responses. B goes first, and is rare enough not to starve R: each write took two flits or more.
+  localparam int B_BITS = ID_BITS + USER_BITS + 2;
+  // Downwards: whether it is a B, the manager, and the word.
+  localparam int ENTRY_BITS = 1 + TARGET_BITS + RESPONSE_WORD_BITS;
+
+  logic [R_BITS-1:0] r_beats;
+  logic [WIDE_ID_BITS-1:0] r_id;
+  logic [TARGET_BITS-1:0] b_target;
+  logic [B_BITS-1:0] b_word;
+  logic [ENTRY_BITS-1:0] front, next;
+  logic has_r, r_last, has_b, has_room, has_front, has_next;
+  logic ends_burst, ends, waited_q, sent, unused_next;
+
+  cubenoc_beat_packer #(.BEATS(BEATS), .BEAT_BITS(R_BEAT_BITS), .KEY_BITS(WIDE_ID_BITS)) u_packer (
+      .valid_i(m_axi_rvalid),
+      .beat_i ({m_axi_ruser, m_axi_rresp, m_axi_rdata}),
+      .last_i (m_axi_rlast),
+      .key_i  (m_axi_rid),
+      .ready_o(m_axi_rready),
+      .valid_o(has_r),
+      .beats_o(r_beats),
+      .last_o (r_last),
+      .key_o  (r_id),
+      .ready_i(has_room && !has_b),
+      .*
+  );
+
+  cubenoc_stage #(.DATA_BITS(TARGET_BITS + B_BITS)) u_write_responses (
+      .valid_i(m_axi_bvalid),
+      .data_i ({m_axi_bid, m_axi_buser, m_axi_bresp}),
+      .ready_o(m_axi_bready),
+      .valid_o(has_b),
+      .data_o ({b_target, b_word}),
+      .ready_i(has_room),
+      .*
+  );
+
+  cubenoc_stage #(.DEPTH(3), .SHOWN(2), .DATA_BITS(ENTRY_BITS)) u_responses (
+      .valid_i(has_b || has_r),
+      .data_i (has_b ? {1'b1, b_target, RESPONSE_WORD_BITS'(b_word)} : {1'b0, r_id, r_last, r_beats}),
+      .ready_o(has_room),
+      .valid_o({has_next, has_front}),
+      .data_o ({next, front}),
+      .ready_i(sent),
+      .*
+  );
+
+  assign ends_burst = front[ENTRY_BITS-1] || front[R_BITS];
+  assign ends = ends_burst || !has_next || next[ENTRY_BITS-1:R_BITS+1] != front[ENTRY_BITS-1:R_BITS+1];
+  assign unused_next = ^next[R_BITS:0];
+
+  // Within a burst, a packet's first word gives the next word one cycle to show. Each packet costs a cycle
+  // of the link, so a steady subordinate must not send packets of one word.
+  always_ff @(posedge clk_i) begin
+    if (!rst_ni) waited_q <= 1'b0;
+    else waited_q <= has_front && !(sent && ends);
+  end
+
+  cubenoc_word_sender #(
+      .WORD_BITS(RESPONSE_WORD_BITS), .FLITS(FLITS), .ENDPOINTS(ENDPOINTS), .HEADER_BITS(HEADER_BITS),
+      .PAYLOAD_BITS(PAYLOAD_BITS), .SOURCE_LSB(SOURCE_LSB), .SIDEBAND_BITS(SIDEBAND_BITS)
+  ) u_sender (
+      .valid_i (has_front && (ends_burst || has_next || waited_q)),
+      .word_i  (front[RESPONSE_WORD_BITS-1:0]),
+      .short_i (front[ENTRY_BITS-1]),
+      .ends_i  (ends),
+      .target_i(front[RESPONSE_WORD_BITS+:TARGET_BITS]),
+      .ready_o (sent),
+      .*
+  );
+
+  if (CHECKED) begin : g_checked
+    cubenoc_axi_checker #(
+        .DATA_BITS(DATA_BITS), .ADDRESS_BITS(ADDRESS_BITS), .ID_BITS(WIDE_ID_BITS), .USER_BITS(USER_BITS),
+        .OUTSTANDING(ENDPOINTS * OUTSTANDING), .PATIENCE(PATIENCE)
+    ) u_checker (
+        .clk_i, .rst_ni,
+        .awid(m_axi_awid), .awaddr(m_axi_awaddr), .awlen(m_axi_awlen), .awsize(m_axi_awsize),
+        .awburst(m_axi_awburst), .awlock(m_axi_awlock), .awcache(m_axi_awcache), .awprot(m_axi_awprot),
+        .awqos(m_axi_awqos), .awregion(m_axi_awregion), .awuser(m_axi_awuser), .awvalid(m_axi_awvalid),
+        .awready(m_axi_awready),
+        .wdata(m_axi_wdata), .wstrb(m_axi_wstrb), .wlast(m_axi_wlast), .wuser(m_axi_wuser),
+        .wvalid(m_axi_wvalid), .wready(m_axi_wready),
+        .bid(m_axi_bid), .bresp(m_axi_bresp), .buser(m_axi_buser), .bvalid(m_axi_bvalid),
+        .bready(m_axi_bready),
+        .arid(m_axi_arid), .araddr(m_axi_araddr), .arlen(m_axi_arlen), .arsize(m_axi_arsize),
+        .arburst(m_axi_arburst), .arlock(m_axi_arlock), .arcache(m_axi_arcache), .arprot(m_axi_arprot),
+        .arqos(m_axi_arqos), .arregion(m_axi_arregion), .aruser(m_axi_aruser), .arvalid(m_axi_arvalid),
+        .arready(m_axi_arready),
+        .rid(m_axi_rid), .rdata(m_axi_rdata), .rresp(m_axi_rresp), .rlast(m_axi_rlast), .ruser(m_axi_ruser),
+        .rvalid(m_axi_rvalid), .rready(m_axi_rready)
+    );
+  end
+
+endmodule
