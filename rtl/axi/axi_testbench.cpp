@@ -61,7 +61,7 @@ constexpr std::string_view kBurstPartsText = R"(
   wire [ENDPOINTS*SUBORDINATE_BITS-1:0] subordinate_pages = {{
     {subordinate_lists}
   }};
-  // The three kinds take turns among the subordinates that have pages.
+  // The first three kinds take turns among the AXI4 subordinates that have pages.
   wire [ENDPOINTS*2-1:0] kinds = {{{kinds}}};
 
   wire [MANAGERS*32-1:0] completed;
@@ -153,12 +153,14 @@ std::string page_lists(const std::vector<TestPages>& lists) {
     return fmt::format("{}", fmt::join(records.rbegin(), records.rend(), ",\n    "));
 }
 
-std::string subordinate_kinds(const std::vector<TestPages>& lists) {
+std::string subordinate_kinds(const std::vector<TestPages>& lists, const AxiParameters& axi) {
+    constexpr unsigned kLite = 3;
     std::vector<std::string> kinds;
     kinds.reserve(lists.size());
     unsigned used = 0;
     for (const TestPages& pages : lists) {
-        kinds.push_back(fmt::format("2'd{}", pages.empty() ? 0 : used++ % 3));
+        const bool lite = axi.lite_subordinates.contains(static_cast<CoreId>(kinds.size()));
+        kinds.push_back(fmt::format("2'd{}", lite || pages.empty() ? kLite : used++ % kLite));
     }
     return fmt::format("{}", fmt::join(kinds.rbegin(), kinds.rend(), ", "));
 }
@@ -187,7 +189,7 @@ std::string burst_parts(const Bridges& bridges, std::uint64_t seed) {
         arg("subordinate_pages", longest_list(map.subordinates)),
         arg("manager_lists", page_lists(map.managers)),
         arg("subordinate_lists", page_lists(map.subordinates)),
-        arg("kinds", subordinate_kinds(map.subordinates)),
+        arg("kinds", subordinate_kinds(map.subordinates, axi)),
         arg("widths", fmt::format("{}, .ADDRESS_BITS({})", test_widths(axi), axi.address_bits)),
         arg("burst_beats", axi.burst_beats),
         arg("wide_id_bits", axi.id_bits + bridges.number_bits()),

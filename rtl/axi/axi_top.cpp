@@ -13,7 +13,7 @@ constexpr std::string_view kTopText =
     R"(// The network that `cubenoc export` wrote, with {interface} ports. Its README describes them.
 module cubenoc_network #(
     // In simulation, holds every port to the protocol; see {checker}.
-    parameter bit CHECKED = 1'b0{patience}
+    parameter bit CHECKED = 1'b0{parameters}
 ) (
     input  logic clk_i,
     input  logic rst_ni{ports}
@@ -136,8 +136,8 @@ public:
         top_.text = fmt::format(
             fmt::runtime(kTopText), arg("interface", stream ? "AXI4-Stream" : "AXI4"),
             arg("checker", stream ? "cubenoc_channel_checker" : "cubenoc_axi_checker"),
-            arg("patience", stream ? "" : ",\n    parameter int PATIENCE = 100000"),
-            arg("ports", declarations_), arg("header_bits", bridges_.layout().bits()),
+            arg("parameters", stream ? "" : burst_parameters()), arg("ports", declarations_),
+            arg("header_bits", bridges_.layout().bits()),
             arg("payload_bits", 8 * topology_.link().flit_bytes),
             arg("endpoints", topology_.endpoints()), arg("vnets", vnets_), arg("queues", queues_),
             arg("sinks", network_.sites().size()), arg("places", places()),
@@ -149,6 +149,18 @@ public:
     }
 
 private:
+    std::string burst_parameters() const {
+        std::vector<std::uint32_t> lite(ceil_div(topology_.endpoints(), 32));
+        for (const CoreId endpoint : bridges_.axi().lite_subordinates) {
+            write_field(lite, {index(endpoint), 1}, 1);
+        }
+        return fmt::format(R"(,
+    parameter int PATIENCE = 100000,
+    // A bit for each endpoint whose subordinate is an AXI4-Lite part.
+    parameter logic [{}:0] LITE = {})",
+                           topology_.endpoints() - 1, sv_literal(topology_.endpoints(), lite));
+    }
+
     std::string places() const {
         std::vector<std::string> all;
         for (std::uint32_t number = topology_.endpoints(); number-- > 0;) {
@@ -196,6 +208,9 @@ private:
         std::vector<std::string> parameters{".CHECKED(CHECKED)"};
         if (kind != kStreamBridge) {
             parameters.emplace_back(".PATIENCE(PATIENCE)");
+        }
+        if (kind == kSubordinateBridge) {
+            parameters.emplace_back(".LITE(LITE[e])");
         }
         for (const SvParameter& parameter : module.parameters) {
             parameters.push_back(fmt::format(".{}({})", parameter.name, parameter.value));

@@ -2,6 +2,7 @@
 // the network. docs/axi.md describes them.
 #pragma once
 
+#include <set>
 #include <string_view>
 
 #include "rtl/export/header_layout.hpp"
@@ -36,6 +37,8 @@ struct AxiParameters {
     unsigned read_beats = 512;
     /// In ascending order.
     std::vector<AxiRegion> map;
+    /// The endpoints whose subordinates are AXI4-Lite parts.
+    std::set<CoreId> lite_subordinates;
 
     unsigned beat_bytes() const { return data_bits / 8; }
     std::string_view interface() const { return stream ? "axi_stream" : "axi4"; }

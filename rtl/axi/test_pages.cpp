@@ -59,8 +59,10 @@ TestMap test_map(const Bridges& bridges, std::uint64_t seed) {
                 const AxiRegion& region = regions[turn++ % regions.size()];
                 TestPages& subordinate = map.subordinates[index(region.target)];
                 if (const auto address = free_page(region, subordinate)) {
-                    subordinate.push_back({*address, ++keys});
-                    manager.push_back({region.base + *address, keys});
+                    const bool lite = bridges.axi().lite_subordinates.contains(region.target);
+                    const std::uint32_t key = ++keys | (lite ? bit<std::uint32_t>(31) : 0);
+                    subordinate.push_back({*address, key});
+                    manager.push_back({region.base + *address, key});
                     break;
                 }
             }

@@ -8,6 +8,7 @@ namespace cubenoc {
 struct TestPage {
     std::uint64_t address = 0;
     /// It differs from that of every other page, and is 0 for a page that no region holds.
+    /// Its top bit is set for a page of an AXI4-Lite subordinate.
     std::uint32_t key = 0;
 };
 

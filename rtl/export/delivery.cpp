@@ -58,6 +58,15 @@ targets:
     toplevel: cubenoc_network
 )";
 
+constexpr std::string_view kTimescaleWaiver = R"(
+// Without this, Verilator would refuse a testbench that has no timescale of its own.
+`ifdef VERILATOR
+`verilator_config
+lint_off -rule TIMESCALEMOD
+`verilog
+`endif
+)";
+
 bool is_library_source(const SourceTree& tree, const std::string& name) {
     return name.ends_with(".sv") && !tree.originals.contains(name);
 }
@@ -95,6 +104,7 @@ void add_timescale(SourceTree& tree, const std::string& timescale) {
             text.insert(0, fmt::format("`timescale {}\n", timescale));
         }
     }
+    tree.texts.at("cubenoc_network.sv") += kTimescaleWaiver;
 }
 
 void rename_all(SourceTree& tree, const DeliveryOptions& delivery) {

@@ -56,10 +56,10 @@ constexpr std::string_view kBurstText = R"(
 Connect a core's AXI4 manager to its slice of `s_axi_*`, and a subordinate to an endpoint's slice of `m_axi_*`. Tie the inputs of a slice that you do not use to 0.
 
 - A manager can have {outstanding} reads and {outstanding} writes open. A burst of more than {burst_beats} beats gets SLVERR, and an address outside the map gets DECERR.
-- A subordinate sees addresses relative to the base of their region. Its IDs have the manager's number above the manager's {id_bits} bits, and it must return them whole.
+- A subordinate sees addresses relative to the base of their region. Its IDs have the manager's number above the manager's ID of {id_bits}, and it must return them whole.
 - Read data of different IDs can interleave.
-- For an AXI4-Lite manager, tie `len` to 0, `size` to {size}, `burst` to 1, `wlast` to 1 and the other missing inputs to 0. For an AXI4-Lite subordinate, tie `rlast` to 1,
-  return the ID of each request with its response, and send it only single beats.
+- For an AXI4-Lite manager, tie `len` to 0, `size` to {size}, `burst` to 1, `wlast` to 1 and the other missing inputs to 0.
+- For an AXI4-Lite subordinate, set its endpoint's bit in the top's parameter `LITE`, and tie the inputs that it lacks to 0. Its bridge then splits bursts, and keeps the IDs.
 - Set the top's parameter `CHECKED` to 1 to check the protocol on every port in simulation.
 
 ## Address map
@@ -71,7 +71,7 @@ Connect a core's AXI4 manager to its slice of `s_axi_*`, and a subordinate to an
 constexpr std::string_view kStreamText = R"(
 An endpoint sends on its slice of `s_axis_*`, with the receiver's number in TDEST, and receives on its slice of `m_axis_*`.
 
-- Beats from one endpoint to another keep their order. At the receiver, TID has the sender's number above the sender's {id_bits} bits.
+- Beats from one endpoint to another keep their order. At the receiver, TID has the sender's number above the sender's ID of {id_bits}.
 - Beats wait at the sender until TLAST, another TDEST or TID, or {burst_beats} beats have come. Frames of different senders interleave only at those places.
 - A beat whose TDEST is no endpoint is dropped, and `s_axis_decerr` is high in the next cycle.
 - Set the top's parameter `CHECKED` to 1 to check the handshakes in simulation.
@@ -83,14 +83,15 @@ std::string usage_section(const ReadmeFacts& facts) {
     }
     const AxiParameters& axi = facts.bridges->axi();
     using fmt::arg;
-    std::string text =
-        fmt::format(fmt::runtime(axi.stream ? kStreamText : kBurstText),
-                    arg("outstanding", axi.outstanding), arg("burst_beats", axi.burst_beats),
-                    arg("id_bits", axi.id_bits), arg("size", ceil_log(2, axi.beat_bytes())));
+    std::string text = fmt::format(
+        fmt::runtime(axi.stream ? kStreamText : kBurstText), arg("outstanding", axi.outstanding),
+        arg("burst_beats", axi.burst_beats), arg("id_bits", counted(axi.id_bits, "bit")),
+        arg("size", ceil_log(2, axi.beat_bytes())));
     for (const AxiRegion& region : axi.map) {
-        text += fmt::format("| {1:#0{0}x} | {2:#0{0}x} | Endpoint {3} |\n",
+        text += fmt::format("| {1:#0{0}x} | {2:#0{0}x} | Endpoint {3}{4} |\n",
                             2 + ceil_div(axi.address_bits, 4), region.base,
-                            region.base + (region.bytes - 1), index(region.target));
+                            region.base + (region.bytes - 1), index(region.target),
+                            axi.lite_subordinates.contains(region.target) ? ", AXI4-Lite" : "");
     }
     return text;
 }

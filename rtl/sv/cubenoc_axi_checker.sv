@@ -66,7 +66,7 @@ module cubenoc_axi_checker #(
 `ifndef SYNTHESIS
   localparam int LANES = DATA_BITS / 8;
   localparam int REQUEST_BITS = cubenoc_pkg::request_bits(ID_BITS, ADDRESS_BITS, USER_BITS);
-  localparam int EARLY_BEATS = 1024;
+  localparam int EARLY_BEATS = 2048;
 
   // The checker is a program, not hardware.
   /* verilator lint_off BLKSEQ */

@@ -22,7 +22,7 @@ module cubenoc_hashed_pick #(
   for (genvar n = 0; n < N; n++) begin : g_candidate
     logic [N-1:0] below;
 
-    assign below = candidates_i & {N{1'b1}} >> (N - n);
+    assign below = candidates_i & ~({N{1'b1}} << n);
     assign pick_o[n] = candidates_i[n] && COUNT_BITS'($countones(below)) == number;
   end
 

@@ -33,7 +33,7 @@ module cubenoc_priority_arbiter #(
     end
 
     assign requested[l] = requests != '0;
-    assign wins = requested >> l >> 1 == '0;
+    assign wins = {1'b0, requested} >> l + 1 == '0;
 
     cubenoc_round_robin_arbiter #(.N(N)) u_arbiter (
         .clk_i,

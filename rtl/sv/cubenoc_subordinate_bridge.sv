@@ -11,6 +11,8 @@
 // front of it, since a subordinate may wait for both. An ID has the manager's number above the manager's
 // own ID, and so leads the response back. The bridge keeps no record of open transactions.
 //
+// With LITE, AR and AW each pass a cubenoc_burst_splitter, and the pins RID, RLAST and BID are ignored.
+//
 // A packet of read data never waits for the subordinate. It ends wherever the next word is missing or
 // is of another burst. No output depends on an input of the same cycle.
 module cubenoc_subordinate_bridge #(
@@ -25,6 +27,7 @@ module cubenoc_subordinate_bridge #(
     parameter  int PAYLOAD_BITS  = 128,
     parameter  int SOURCE_LSB    = 12,
     parameter  int SIDEBAND_BITS = 19,
+    parameter  bit LITE          = 1'b0,
     // In simulation, holds both sides of the AXI pins to the protocol.
     parameter  bit CHECKED       = 1'b0,
     parameter  int PATIENCE      = 100000,
@@ -110,8 +113,9 @@ module cubenoc_subordinate_bridge #(
   // Requests.
   logic [REQUEST_WORD_BITS-1:0] request;
   logic [TARGET_BITS-1:0] source;
-  logic [TARGET_BITS+REQUEST_BITS-1:0] pins;
-  logic has_request, is_request, is_write, aw_room, w_unpacked;
+  // Any request at the receiver, and the next write's; and what the two channels show.
+  logic [TARGET_BITS+REQUEST_BITS-1:0] ar, aw, ar_pins, aw_pins;
+  logic has_request, is_request, is_write, has_ar, ar_ready, has_aw, aw_ready, aw_room, w_last, w_unpacked;
 
   cubenoc_word_receiver #(
       .WORD_BITS(REQUEST_WORD_BITS), .FLITS(FLITS), .ENDPOINTS(ENDPOINTS), .HEADER_BITS(HEADER_BITS),
@@ -121,32 +125,32 @@ module cubenoc_subordinate_bridge #(
       .word_o  (request),
       .short_o (is_request),
       .source_o(source),
-      .ready_i (!is_request ? w_unpacked : is_write ? aw_room : m_axi_arready),
+      .ready_i (!is_request ? w_unpacked : is_write ? aw_room : ar_ready),
       .*
   );
 
   assign is_write = request[REQUEST_BITS];
-  assign pins = {request[REQUEST_BITS-1:ID_BITS], source, request[ID_BITS-1:0]};
-
-  assign m_axi_arvalid = has_request && is_request && !is_write;
-  assign {
-      m_axi_aruser, m_axi_arregion, m_axi_arqos, m_axi_arprot, m_axi_arcache, m_axi_arlock,
-      m_axi_arburst, m_axi_arsize, m_axi_arlen, m_axi_araddr, m_axi_arid
-  } = pins;
+  assign has_ar = has_request && is_request && !is_write;
+  assign ar = {request[REQUEST_BITS-1:ID_BITS], source, request[ID_BITS-1:0]};
 
   cubenoc_stage #(.DATA_BITS(TARGET_BITS + REQUEST_BITS)) u_write_requests (
       .valid_i(has_request && is_request && is_write),
-      .data_i (pins),
+      .data_i (ar),
       .ready_o(aw_room),
-      .valid_o(m_axi_awvalid),
-      .data_o ({
-        m_axi_awuser, m_axi_awregion, m_axi_awqos, m_axi_awprot, m_axi_awcache, m_axi_awlock,
-        m_axi_awburst, m_axi_awsize, m_axi_awlen, m_axi_awaddr, m_axi_awid
-      }),
-      .ready_i(m_axi_awready),
+      .valid_o(has_aw),
+      .data_o (aw),
+      .ready_i(aw_ready),
       .*
   );
 
+  assign {
+      m_axi_aruser, m_axi_arregion, m_axi_arqos, m_axi_arprot, m_axi_arcache, m_axi_arlock,
+      m_axi_arburst, m_axi_arsize, m_axi_arlen, m_axi_araddr, m_axi_arid
+  } = ar_pins;
+  assign {
+      m_axi_awuser, m_axi_awregion, m_axi_awqos, m_axi_awprot, m_axi_awcache, m_axi_awlock,
+      m_axi_awburst, m_axi_awsize, m_axi_awlen, m_axi_awaddr, m_axi_awid
+  } = aw_pins;
   assign m_axi_wvalid = has_request && !is_request;
 
   cubenoc_beat_unpacker #(.BEATS(BEATS), .BEAT_BITS(W_BEAT_BITS)) u_unpacker (
@@ -154,10 +158,42 @@ module cubenoc_subordinate_bridge #(
       .last_i (request[W_BITS]),
       .ready_o(w_unpacked),
       .beat_o ({m_axi_wuser, m_axi_wstrb, m_axi_wdata}),
-      .last_o (m_axi_wlast),
+      .last_o (w_last),
       .take_i (m_axi_wvalid && m_axi_wready),
       .*
   );
+
+  // R and B as a subordinate with IDs and bursts gives them.
+  logic [WIDE_ID_BITS-1:0] rid, bid;
+  logic [1:0] bresp;
+  logic rlast, b_last;
+
+  if (LITE) begin : g_lite
+    logic [1:0] unused_worst;
+    logic unused_pins;
+
+    cubenoc_burst_splitter #(.ID_BITS(WIDE_ID_BITS), .ADDRESS_BITS(ADDRESS_BITS), .USER_BITS(USER_BITS)) u_reads (
+        .valid_i(has_ar), .request_i(ar), .ready_o(ar_ready),
+        .valid_o(m_axi_arvalid), .request_o(ar_pins), .ready_i(m_axi_arready),
+        .response_i(m_axi_rresp), .answered_i(m_axi_rvalid && m_axi_rready),
+        .id_o(rid), .last_o(rlast), .worst_o(unused_worst), .*
+    );
+    cubenoc_burst_splitter #(.ID_BITS(WIDE_ID_BITS), .ADDRESS_BITS(ADDRESS_BITS), .USER_BITS(USER_BITS)) u_writes (
+        .valid_i(has_aw), .request_i(aw), .ready_o(aw_ready),
+        .valid_o(m_axi_awvalid), .request_o(aw_pins), .ready_i(m_axi_awready),
+        .response_i(m_axi_bresp), .answered_i(m_axi_bvalid && m_axi_bready),
+        .id_o(bid), .last_o(b_last), .worst_o(bresp), .*
+    );
+
+    assign m_axi_wlast = 1'b1;
+    assign unused_pins = ^{w_last, m_axi_rid, m_axi_rlast, m_axi_bid};
+  end else begin : g_full
+    assign {m_axi_arvalid, ar_pins} = {has_ar, ar};
+    assign {m_axi_awvalid, aw_pins} = {has_aw, aw};
+    assign {ar_ready, aw_ready} = {m_axi_arready, m_axi_awready};
+    assign m_axi_wlast = w_last;
+    assign {rid, rlast, bid, bresp, b_last} = {m_axi_rid, m_axi_rlast, m_axi_bid, m_axi_bresp, 1'b1};
+  end
 
   // Responses. B goes first, and is rare enough not to starve R: each write took two flits or more.
   localparam int B_BITS = ID_BITS + USER_BITS + 2;
@@ -175,8 +211,8 @@ module cubenoc_subordinate_bridge #(
   cubenoc_beat_packer #(.BEATS(BEATS), .BEAT_BITS(R_BEAT_BITS), .KEY_BITS(WIDE_ID_BITS)) u_packer (
       .valid_i(m_axi_rvalid),
       .beat_i ({m_axi_ruser, m_axi_rresp, m_axi_rdata}),
-      .last_i (m_axi_rlast),
-      .key_i  (m_axi_rid),
+      .last_i (rlast),
+      .key_i  (rid),
       .ready_o(m_axi_rready),
       .valid_o(has_r),
       .beats_o(r_beats),
@@ -187,8 +223,8 @@ module cubenoc_subordinate_bridge #(
   );
 
   cubenoc_stage #(.DATA_BITS(TARGET_BITS + B_BITS)) u_write_responses (
-      .valid_i(m_axi_bvalid),
-      .data_i ({m_axi_bid, m_axi_buser, m_axi_bresp}),
+      .valid_i(m_axi_bvalid && b_last),
+      .data_i ({bid, m_axi_buser, bresp}),
       .ready_o(m_axi_bready),
       .valid_o(has_b),
       .data_o ({b_target, b_word}),
@@ -233,7 +269,7 @@ module cubenoc_subordinate_bridge #(
   if (CHECKED) begin : g_checked
     cubenoc_axi_checker #(
         .DATA_BITS(DATA_BITS), .ADDRESS_BITS(ADDRESS_BITS), .ID_BITS(WIDE_ID_BITS), .USER_BITS(USER_BITS),
-        .OUTSTANDING(ENDPOINTS * OUTSTANDING), .PATIENCE(PATIENCE)
+        .OUTSTANDING(LITE ? 256 : ENDPOINTS * OUTSTANDING), .PATIENCE(PATIENCE)
     ) u_checker (
         .clk_i, .rst_ni,
         .awid(m_axi_awid), .awaddr(m_axi_awaddr), .awlen(m_axi_awlen), .awsize(m_axi_awsize),
@@ -242,13 +278,13 @@ module cubenoc_subordinate_bridge #(
         .awready(m_axi_awready),
         .wdata(m_axi_wdata), .wstrb(m_axi_wstrb), .wlast(m_axi_wlast), .wuser(m_axi_wuser),
         .wvalid(m_axi_wvalid), .wready(m_axi_wready),
-        .bid(m_axi_bid), .bresp(m_axi_bresp), .buser(m_axi_buser), .bvalid(m_axi_bvalid),
+        .bid(LITE ? '0 : m_axi_bid), .bresp(m_axi_bresp), .buser(m_axi_buser), .bvalid(m_axi_bvalid),
         .bready(m_axi_bready),
         .arid(m_axi_arid), .araddr(m_axi_araddr), .arlen(m_axi_arlen), .arsize(m_axi_arsize),
         .arburst(m_axi_arburst), .arlock(m_axi_arlock), .arcache(m_axi_arcache), .arprot(m_axi_arprot),
         .arqos(m_axi_arqos), .arregion(m_axi_arregion), .aruser(m_axi_aruser), .arvalid(m_axi_arvalid),
         .arready(m_axi_arready),
-        .rid(m_axi_rid), .rdata(m_axi_rdata), .rresp(m_axi_rresp), .rlast(m_axi_rlast), .ruser(m_axi_ruser),
+        .rid(LITE ? '0 : m_axi_rid), .rdata(m_axi_rdata), .rresp(m_axi_rresp), .rlast(LITE || m_axi_rlast), .ruser(m_axi_ruser),
         .rvalid(m_axi_rvalid), .rready(m_axi_rready)
     );
   end

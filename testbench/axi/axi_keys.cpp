@@ -41,6 +41,9 @@ const Keys kAxiKeys{
          .words = {"auto"},
          .help = "A manager's buffer for read data, which bounds the beats of its open reads. auto: "
                  "twice axi.burst_beats, and at least axi.outstanding."},
+        {.name = "axi.lite_subordinates", .list = true, .high = kMaxAxiEndpoints - 1,
+         .help = "The endpoints whose subordinates are AXI4-Lite parts. Their bridges split bursts, and keep "
+                 "the IDs."},
     }};
 // clang-format on
 
@@ -79,6 +82,14 @@ void add_addressing(const Config& config, const Topology& topology, AxiParameter
                       fmt::format("the address map ends at {:#x}, which needs {} bits. Change "
                                   "tlm.map or tlm.core_bytes, or widen the addresses",
                                   last, needed));
+    }
+    for (const CoreId endpoint : config.integers<CoreId>("axi.lite_subordinates")) {
+        if (std::ranges::count(axi.map, endpoint, &AxiRegion::target) == 0) {
+            config.refuse(
+                "axi.lite_subordinates",
+                fmt::format("the address map has no region at endpoint {}", index(endpoint)));
+        }
+        axi.lite_subordinates.insert(endpoint);
     }
     axi.outstanding = config.integer<unsigned>("axi.outstanding");
     axi.read_beats =

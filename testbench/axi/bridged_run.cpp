@@ -53,6 +53,13 @@ void require_mapped(const Config& config, const Workload& workload, const Topolo
                 fmt::format("the workload {} addresses {}, so the map needs a region with core={}",
                             workload.name, endpoint_name(topology, CoreId{number}), number));
         }
+        if (axi.lite_subordinates.contains(CoreId{number})) {
+            config.refuse(
+                "axi.lite_subordinates",
+                fmt::format(
+                    "the workload {} addresses {}, and a run has no model of an AXI4-Lite part",
+                    workload.name, endpoint_name(topology, CoreId{number})));
+        }
     }
 }
 

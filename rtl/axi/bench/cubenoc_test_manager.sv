@@ -19,7 +19,8 @@ module cubenoc_test_manager #(
     input  int                      seed_i,
     input  int                      transactions_i,
     // Of each page in use, downwards: its address in 64 bits, and in 32 bits the key to its first
-    // contents. That key is 0 for a page that is not in the address map.
+    // contents. That key is 0 for a page that is not in the address map, and has its top bit set
+    // for a page of an AXI4-Lite subordinate.
     input  int                      pages_i,
     input  logic [PAGES*96-1:0]     page_list_i,
     // RREADY stays low.
@@ -114,13 +115,28 @@ module cubenoc_test_manager #(
     else refusal = len[s] >= BURST_BEATS ? cubenoc_pkg::RESP_SLVERR : cubenoc_pkg::RESP_OKAY;
   endfunction
 
-  function automatic logic [1:0] expected(input int s, input int of_beat);
-    if (refusal(s) != cubenoc_pkg::RESP_OKAY) expected = refusal(s);
-    else expected = cubenoc_test_pkg::response(4'(key_of(s) >> 4), lock[s], of_beat);
+  function automatic logic is_lite(input int s);
+    is_lite = page_list_i[page[s]*96+31];
+  endfunction
+
+  function automatic logic checks_user(input int s);
+    checks_user = refusal(s) == cubenoc_pkg::RESP_OKAY && !is_lite(s);
   endfunction
 
   function automatic int beat_offset(input int s);
     beat_offset = cubenoc_pkg::beat_offset(offset[s], len[s], size[s], burst[s], beat[s]);
+  endfunction
+
+  // The response to the slot's next R beat, or to its write.
+  function automatic logic [1:0] expected(input int s);
+    logic [3:0] qos;
+    logic odd_word;
+    qos = 4'(key_of(s) >> 4);
+    if (write[s]) odd_word = low[s] / LANES % 2 == 1 || low[s] / LANES != (high[s] - 1) / LANES;
+    else odd_word = beat_offset(s) / LANES % 2 == 1;
+    if (refusal(s) != cubenoc_pkg::RESP_OKAY) expected = refusal(s);
+    else if (is_lite(s)) expected = cubenoc_test_pkg::lite_response(qos, odd_word);
+    else expected = cubenoc_test_pkg::response(qos, lock[s], write[s] ? 1 : beat[s]);
   endfunction
 
   function automatic logic [LANES-1:0] beat_lanes(input int s);
@@ -207,13 +223,14 @@ module cubenoc_test_manager #(
     logic [DATA_BITS-1:0] word;
     logic [LANES-1:0] lanes;
     s = answered(1'b0, rid);
-    if (s < 0 || rresp !== expected(s, beat[s]))
+    if (s < 0 || rresp !== expected(s))
       $fatal(1, "FAIL: cycle %0d: manager %0d: RRESP is not that of the oldest read with ID %0d", cycle, number_i, rid);
     if (refusal(s) == cubenoc_pkg::RESP_OKAY) begin
       word  = reference[page[s]*PAGE_WORDS+beat_offset(s)/LANES];
       lanes = beat_lanes(s);
       for (int b = 0; b < LANES; b++) if (!lanes[b]) word[8*b+:8] = rdata[8*b+:8];
-      if (rdata !== word || ruser !== USER_BITS'({cubenoc_test_pkg::pattern(key_of(s) + beat[s], USER_BITS)}))
+      if (rdata !== word ||
+          (checks_user(s) && ruser !== USER_BITS'({cubenoc_test_pkg::pattern(key_of(s) + beat[s], USER_BITS)})))
         $fatal(1, "FAIL: cycle %0d: manager %0d: R is not the data of the oldest read with ID %0d", cycle, number_i, rid);
     end
     beat[s] = beat[s] + 1;
@@ -223,8 +240,8 @@ module cubenoc_test_manager #(
   task automatic take_b;
     int s;
     s = answered(1'b1, bid);
-    if (s < 0 || bresp !== expected(s, 1) || (refusal(s) == cubenoc_pkg::RESP_OKAY &&
-        buser !== USER_BITS'({cubenoc_test_pkg::pattern(~key_of(s), USER_BITS)})))
+    if (s < 0 || bresp !== expected(s) ||
+        (checks_user(s) && buser !== USER_BITS'({cubenoc_test_pkg::pattern(~key_of(s), USER_BITS)})))
       $fatal(1, "FAIL: cycle %0d: manager %0d: B is not that of the oldest write with ID %0d", cycle, number_i, bid);
     complete(s);
   endtask
@@ -237,8 +254,9 @@ module cubenoc_test_manager #(
     data = DATA_BITS'({cubenoc_test_pkg::pattern(draw(1 << 30), DATA_BITS)});
     strobes = beat_lanes(s) & (draw(2) == 0 ? '1 : LANES'({cubenoc_test_pkg::pattern(draw(1 << 30), LANES)}));
     word = reference[page[s]*PAGE_WORDS+beat_offset(s)/LANES];
-    for (int b = 0; b < LANES; b++) if (strobes[b] && expected(s, 1) < cubenoc_pkg::RESP_SLVERR) word[8*b+:8] = data[8*b+:8];
-    reference[page[s]*PAGE_WORDS+beat_offset(s)/LANES] = word;
+    for (int b = 0; b < LANES; b++) if (strobes[b]) word[8*b+:8] = data[8*b+:8];
+    if (is_lite(s) ? refusal(s) == cubenoc_pkg::RESP_OKAY : expected(s) < cubenoc_pkg::RESP_SLVERR)
+      reference[page[s]*PAGE_WORDS+beat_offset(s)/LANES] = word;
     {wvalid, wdata, wstrb, wlast} <= {1'b1, data, strobes, beat[s] == len[s]};
     wuser <= USER_BITS'({cubenoc_test_pkg::pattern(32'(data[7:0]), USER_BITS)});
     beat[s] = beat[s] + 1;

@@ -29,6 +29,12 @@ package cubenoc_test_pkg;
     else response = lock ? cubenoc_pkg::RESP_EXOKAY : cubenoc_pkg::RESP_OKAY;
   endfunction
 
+  // An AXI4-Lite subordinate sees no bursts. With the highest qos it reports an error in the odd words
+  // of its bus, but writes them all the same.
+  function automatic logic [1:0] lite_response(input logic [3:0] qos, input logic odd_word);
+    lite_response = qos == '1 && odd_word ? cubenoc_pkg::RESP_SLVERR : cubenoc_pkg::RESP_OKAY;
+  endfunction
+
   // Of 4, the chance that a part stalls a channel. It changes every 256 cycles, and is often 0.
   function automatic int stall_quarters(input int who, input int cycle);
     int drawn;

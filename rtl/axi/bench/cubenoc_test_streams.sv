@@ -66,14 +66,20 @@ module cubenoc_test_streams #(
   // Downwards: TID, TLAST, TUSER, TKEEP, TDATA. One frame in 32 may be longer than a packet.
   function automatic logic [BEAT_BITS-1:0] beat_of(input int from, input int to, input int frame, input int beat);
     logic [31:0] key, own;
+    logic [DATA_BITS-1:0] data;
+    logic [DATA_BITS/8-1:0] keep;
+    logic [USER_BITS-1:0] user;
+    logic [ID_BITS-1:0] id;
+    logic last;
     key = cubenoc_test_pkg::mark(seed_i, from * ENDPOINTS + to, frame);
     own = cubenoc_test_pkg::stir(key + beat);
-    beat_of = {
-      ID_BITS'(key >> 16), beat == (key >> 5) % (key[4:0] == '0 ? 2 * BURST_BEATS + 1 : 8),
-      USER_BITS'({cubenoc_test_pkg::pattern(own + 1, USER_BITS)}),
-      (DATA_BITS / 8)'(own[1:0] == '0 ? cubenoc_test_pkg::pattern(own + 2, DATA_BITS / 8) : '1),
-      DATA_BITS'({cubenoc_test_pkg::pattern(own, DATA_BITS)})
-    };
+    id = ID_BITS'(key >> 16);
+    last = beat == (key >> 5) % (key[4:0] == '0 ? 2 * BURST_BEATS + 1 : 8);
+    user = USER_BITS'({cubenoc_test_pkg::pattern(own + 1, USER_BITS)});
+    keep = (DATA_BITS / 8)'({cubenoc_test_pkg::pattern(own + 2, DATA_BITS / 8)});
+    if (own[1:0] != '0) keep = '1;
+    data = DATA_BITS'({cubenoc_test_pkg::pattern(own, DATA_BITS)});
+    beat_of = {id, last, user, keep, data};
   endfunction
 
   task automatic send;

@@ -1,8 +1,8 @@
 // A memory of a few pages that stalls at random, and checks each request's address and sideband fields.
 //
-// It is of one of three kinds. Kind 0 takes AW and the first W only when it sees both, and takes AR only
+// It is of one of four kinds. Kind 0 takes AW and the first W only when it sees both, and takes AR only
 // once it has seen it. Kind 1 answers IDs out of order, and interleaves their read data. Kind 2 takes W
-// without waiting for AW.
+// without waiting for AW. Kind 3 does the same, and knows only the single beats of AXI4-Lite.
 module cubenoc_test_subordinate #(
     parameter int DATA_BITS    = 128,
     parameter int ADDRESS_BITS = 32,
@@ -74,6 +74,7 @@ module cubenoc_test_subordinate #(
 
   localparam int LANES = DATA_BITS / 8;
   localparam int PAGE_WORDS = 4096 / LANES;
+  localparam int LITE = 3;
   localparam int SLOTS = 16;
   localparam int EARLY_BEATS = 8;
 
@@ -130,6 +131,11 @@ module cubenoc_test_subordinate #(
         cubenoc_pkg::beat_offset(offset[s], len[s], size[s], burst[s], beat[s]) / LANES;
   endfunction
 
+  function automatic logic [1:0] response(input int s);
+    if (kind_i == LITE) response = cubenoc_test_pkg::lite_response(4'(key[s] >> 4), offset[s] / LANES % 2 == 1);
+    else response = cubenoc_test_pkg::response(4'(key[s] >> 4), lock[s], write[s] ? 1 : beat[s]);
+  endfunction
+
   task automatic accept(input logic is_write, input logic [WIDE_ID_BITS-1:0] its_id,
                         input logic [ADDRESS_BITS-1:0] address, input logic [13:0] shape,
                         input logic [14:0] attributes, input logic [USER_BITS-1:0] user);
@@ -150,7 +156,8 @@ module cubenoc_test_subordinate #(
     page[s] = -1;
     for (int p = 0; p < pages_i; p++) if (page_list_i[p*96+32+:64] + 64'(offset[s]) === 64'(address)) page[s] = p;
     if (page[s] < 0) $fatal(1, "FAIL: cycle %0d: subordinate %0d: no manager uses address %h", cycle, number_i, address);
-    if (attributes !== cubenoc_test_pkg::attributes(15'(key[s])) ||
+    if (kind_i == LITE) key[s] = 32'(attributes);
+    if (kind_i == LITE ? len[s] != 0 || lock[s] : attributes !== cubenoc_test_pkg::attributes(15'(key[s])) ||
         user !== USER_BITS'({cubenoc_test_pkg::pattern(key[s], USER_BITS)}))
       $fatal(1, "FAIL: cycle %0d: subordinate %0d: a request is not as its manager made it", cycle, number_i);
     accepted = accepted + 1;
@@ -174,7 +181,7 @@ module cubenoc_test_subordinate #(
       {strobes, data} = early[early_first];
       word = memory[word_of(s)];
       for (int b = 0; b < LANES; b++) if (strobes[b]) word[8*b+:8] = data[8*b+:8];
-      if (cubenoc_test_pkg::response(4'(key[s] >> 4), lock[s], 1) != cubenoc_pkg::RESP_SLVERR) memory[word_of(s)] = word;
+      if (kind_i == LITE || response(s) != cubenoc_pkg::RESP_SLVERR) memory[word_of(s)] = word;
       beat[s] = beat[s] + 1;
       early_first = (early_first + 1) % EARLY_BEATS;
       early_beats = early_beats - 1;
@@ -185,11 +192,11 @@ module cubenoc_test_subordinate #(
     int s;
     s = choose(is_write);
     if (s >= 0 && is_write) begin
-      {bvalid, bid, bresp} <= {1'b1, id[s], cubenoc_test_pkg::response(4'(key[s] >> 4), lock[s], 1)};
+      {bvalid, bid, bresp} <= {1'b1, id[s], response(s)};
       buser <= USER_BITS'({cubenoc_test_pkg::pattern(~key[s], USER_BITS)});
     end else if (s >= 0) begin
       {rvalid, rid, rdata, rlast} <= {1'b1, id[s], memory[word_of(s)], beat[s] == len[s]};
-      rresp <= cubenoc_test_pkg::response(4'(key[s] >> 4), lock[s], beat[s]);
+      rresp <= response(s);
       ruser <= USER_BITS'({cubenoc_test_pkg::pattern(key[s] + beat[s], USER_BITS)});
       beat[s] = beat[s] + 1;
     end
