@@ -69,7 +69,7 @@ module cubenoc_exerciser #(
 
   function automatic int header_field(input logic [HEADER_BITS-1:0] header, input int lsb,
                                       input int bits);
-    header_field = 32'(header >> lsb) & ~(32'hffffffff << bits);
+    header_field = 32'({32'b0, header} >> lsb) & ~(32'hffffffff << bits);
   endfunction
 
   function automatic logic [31:0] stir(input logic [31:0] word);

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view kOpeningText = R"(# cubenoc_network
 
 This folder holds a network on chip as synthesisable SystemVerilog: a {description}.
-An *endpoint* is a core or a memory, and this network has {endpoints}. The top module is `cubenoc_network`.
+It has {endpoints}. An *endpoint* is a place to attach your logic: a core, which can start traffic, or a memory's controller. The top module is `cubenoc_network`.
 
 | File | Holds |
 |---|---|
@@ -21,6 +21,7 @@ An *endpoint* is a core or a memory, and this network has {endpoints}. The top m
 | `testbench.f` | Those files and a testbench, which prints PASS or FAIL |
 | `cubenoc_network.sdc` | Timing constraints for a clock period of {period} ns |
 | `cubenoc_network.core` | The same files for FuseSoC, with the targets `lint`, `sim` and `synth` |
+| `config.toml`, `result.json` | The settings that make this folder again, and this page's tables for scripts |
 
 ```sh
 verilator --binary --assert{own} -j 0 -f testbench.f --top-module cubenoc_network_tb && obj_dir/Vcubenoc_network_tb
@@ -55,12 +56,15 @@ Each port of a core has a slice, in both directions. A flit moves in a cycle in 
 constexpr std::string_view kBurstText = R"(
 Connect a core's AXI4 manager to its slice of `s_axi_*`, and a subordinate to an endpoint's slice of `m_axi_*`. Tie the inputs of a slice that you do not use to 0.
 
-- A manager can have {outstanding} reads and {outstanding} writes open. A burst of more than {burst_beats} beats gets SLVERR, and an address outside the map gets DECERR.
+- A manager can have {outstanding} reads and {outstanding} writes open. An address outside the map gets DECERR.{too_long}
+- Reads with one ID return in order, and so do writes. Read data of different IDs can interleave. A read is not ordered with a write until the write has its response.
+- A write leaves its bridge only once it has WLAST. Reads and writes for one subordinate share one way, so a read can wait for the length of a write.
 - A subordinate sees addresses relative to the base of their region. Its IDs have the manager's number above the manager's ID of {id_bits}, and it must return them whole.
-- Read data of different IDs can interleave.
-- For an AXI4-Lite manager, tie `len` to 0, `size` to {size}, `burst` to 1, `wlast` to 1 and the other missing inputs to 0.
+- All other signals pass unchanged, so exclusive access works if the subordinate supports it.
+- For an AXI4-Lite manager, tie `len` to 0, `size` to {size}, `burst` to 1, `wlast` to 1 and the other inputs that it lacks to 0.
 - For an AXI4-Lite subordinate, set its endpoint's bit in the top's parameter `LITE`, and tie the inputs that it lacks to 0. Its bridge then splits bursts, and keeps the IDs.
-- Set the top's parameter `CHECKED` to 1 to check the protocol on every port in simulation.
+- Every part must have the ports' data width, which cubenoc's key `axi.data_bits` sets. AXI4-Lite parts have 32 or 64 bits.
+- In simulation, set the top's parameter `CHECKED` to 1, and a broken rule of AXI on any port ends the run with `$fatal`. A VALID that is owed must then come within `PATIENCE` cycles of a low READY; 0 turns that rule off.
 
 ## Address map
 
@@ -85,6 +89,10 @@ std::string usage_section(const ReadmeFacts& facts) {
     using fmt::arg;
     std::string text = fmt::format(
         fmt::runtime(axi.stream ? kStreamText : kBurstText), arg("outstanding", axi.outstanding),
+        arg("too_long", axi.burst_beats < AxiParameters().burst_beats
+                            ? fmt::format(" A burst of more than {} gets SLVERR.",
+                                          counted(axi.burst_beats, "beat"))
+                            : ""),
         arg("burst_beats", axi.burst_beats), arg("id_bits", counted(axi.id_bits, "bit")),
         arg("size", ceil_log(2, axi.beat_bytes())));
     for (const AxiRegion& region : axi.map) {

@@ -1,5 +1,5 @@
 // Holds both sides of an AXI4 port to the protocol, in any simulator. All its pins are inputs. A broken
-// rule ends the simulation with $fatal, and the message has the checker's path. docs/axi.md lists the rules.
+// rule ends the simulation with $fatal, and the message has the checker's path.
 module cubenoc_axi_checker #(
     parameter int DATA_BITS    = 128,
     parameter int ADDRESS_BITS = 32,

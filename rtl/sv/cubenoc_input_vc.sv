@@ -115,7 +115,7 @@ module cubenoc_input_vc #(
   end
 
   // The VCs above the last one. Yosys misreads an inversion that stands right before a size cast.
-  assign favoured = vc_request_port_o == port_q ? {VCS{1'b1}} << 1 << vc_q : '0;
+  assign favoured = vc_request_port_o == port_q ? VCS'({{VCS{1'b1}}, 1'b0} << vc_q) : '0;
 
   if (MATCHING) begin : g_matching
     assign vc_request_vc_o = {favoured, open_vcs};

@@ -1,15 +1,16 @@
 // Joins an AXI4 subordinate, such as a memory, to the network. Its pins are those of a manager.
 //
-//   requests ---> word receiver --+--------------------> AR
+//   requests ---> word receiver --+--> siding ---------> AR
 //                                 +--> stage ----------> AW
 //                                 +--> beat unpacker --> W
-//   responses <-- word sender <-- stage <--+-- packer <-- R
-//                                          +-- stage <--- B
+//   responses <-- word sender <-- merger <--+-- packer <-- R
+//                                           +------------- B
 //
 // cubenoc_manager_bridge describes the words. Each write is one packet, and the network interface hands
 // over whole packets, so the data of two writes cannot interleave. AW waits beside the data and not in
-// front of it, since a subordinate may wait for both. An ID has the manager's number above the manager's
-// own ID, and so leads the response back. The bridge keeps no record of open transactions.
+// front of it, since a subordinate may wait for both. Reads wait aside too, so that a subordinate that is
+// busy reading can still write. An ID has the manager's number above the manager's own ID, and so leads the
+// response back. No output depends on an input of the same cycle.
 //
 // With LITE, AR and AW each pass a cubenoc_burst_splitter, and the pins RID, RLAST and BID are ignored.
 //
@@ -20,7 +21,7 @@ module cubenoc_subordinate_bridge #(
     parameter  int ADDRESS_BITS  = 32,
     parameter  int ID_BITS       = 4,
     parameter  int USER_BITS     = 1,
-    // Of each manager. Only the checker needs it.
+    // Of each manager. So many reads can wait here.
     parameter  int OUTSTANDING   = 16,
     parameter  int ENDPOINTS     = 16,
     parameter  int HEADER_BITS   = 37,
@@ -113,9 +114,10 @@ module cubenoc_subordinate_bridge #(
   // Requests.
   logic [REQUEST_WORD_BITS-1:0] request;
   logic [TARGET_BITS-1:0] source;
-  // Any request at the receiver, and the next write's; and what the two channels show.
-  logic [TARGET_BITS+REQUEST_BITS-1:0] ar, aw, ar_pins, aw_pins;
-  logic has_request, is_request, is_write, has_ar, ar_ready, has_aw, aw_ready, aw_room, w_last, w_unpacked;
+  // The request at the receiver; the next read and the next write; and what AR and AW show.
+  logic [TARGET_BITS+REQUEST_BITS-1:0] arrived, ar, aw, ar_pins, aw_pins;
+  logic has_request, is_request, is_write, w_last, w_unpacked;
+  logic ar_room, has_ar, ar_ready, aw_room, has_aw, aw_ready;
 
   cubenoc_word_receiver #(
       .WORD_BITS(REQUEST_WORD_BITS), .FLITS(FLITS), .ENDPOINTS(ENDPOINTS), .HEADER_BITS(HEADER_BITS),
@@ -125,17 +127,26 @@ module cubenoc_subordinate_bridge #(
       .word_o  (request),
       .short_o (is_request),
       .source_o(source),
-      .ready_i (!is_request ? w_unpacked : is_write ? aw_room : ar_ready),
+      .ready_i (!is_request ? w_unpacked : is_write ? aw_room : ar_room),
       .*
   );
 
   assign is_write = request[REQUEST_BITS];
-  assign has_ar = has_request && is_request && !is_write;
-  assign ar = {request[REQUEST_BITS-1:ID_BITS], source, request[ID_BITS-1:0]};
+  assign arrived = {request[REQUEST_BITS-1:ID_BITS], source, request[ID_BITS-1:0]};
+
+  cubenoc_siding #(.DEPTH(OUTSTANDING), .DATA_BITS(TARGET_BITS + REQUEST_BITS)) u_read_requests (
+      .valid_i(has_request && is_request && !is_write),
+      .data_i (arrived),
+      .ready_o(ar_room),
+      .valid_o(has_ar),
+      .data_o (ar),
+      .ready_i(ar_ready),
+      .*
+  );
 
   cubenoc_stage #(.DATA_BITS(TARGET_BITS + REQUEST_BITS)) u_write_requests (
       .valid_i(has_request && is_request && is_write),
-      .data_i (ar),
+      .data_i (arrived),
       .ready_o(aw_room),
       .valid_o(has_aw),
       .data_o (aw),
@@ -195,18 +206,12 @@ module cubenoc_subordinate_bridge #(
     assign {rid, rlast, bid, bresp, b_last} = {m_axi_rid, m_axi_rlast, m_axi_bid, m_axi_bresp, 1'b1};
   end
 
-  // Responses. B goes first, and is rare enough not to starve R: each write took two flits or more.
-  localparam int B_BITS = ID_BITS + USER_BITS + 2;
-  // Downwards: whether it is a B, the manager, and the word.
-  localparam int ENTRY_BITS = 1 + TARGET_BITS + RESPONSE_WORD_BITS;
-
+  // Responses.
   logic [R_BITS-1:0] r_beats;
   logic [WIDE_ID_BITS-1:0] r_id;
-  logic [TARGET_BITS-1:0] b_target;
-  logic [B_BITS-1:0] b_word;
-  logic [ENTRY_BITS-1:0] front, next;
-  logic has_r, r_last, has_b, has_room, has_front, has_next;
-  logic ends_burst, ends, waited_q, sent, unused_next;
+  logic [RESPONSE_WORD_BITS-1:0] word;
+  logic [TARGET_BITS-1:0] target;
+  logic has_r, r_last, r_ready, has_word, is_short, ends, sent;
 
   cubenoc_beat_packer #(.BEATS(BEATS), .BEAT_BITS(R_BEAT_BITS), .KEY_BITS(WIDE_ID_BITS)) u_packer (
       .valid_i(m_axi_rvalid),
@@ -218,50 +223,37 @@ module cubenoc_subordinate_bridge #(
       .beats_o(r_beats),
       .last_o (r_last),
       .key_o  (r_id),
-      .ready_i(has_room && !has_b),
+      .ready_i(r_ready),
       .*
   );
 
-  cubenoc_stage #(.DATA_BITS(TARGET_BITS + B_BITS)) u_write_responses (
-      .valid_i(m_axi_bvalid && b_last),
-      .data_i ({bid, m_axi_buser, bresp}),
-      .ready_o(m_axi_bready),
-      .valid_o(has_b),
-      .data_o ({b_target, b_word}),
-      .ready_i(has_room),
+  cubenoc_response_merger #(
+      .TARGET_BITS(TARGET_BITS), .ID_BITS(ID_BITS), .R_BITS(R_BITS), .B_BITS(USER_BITS + 2)
+  ) u_merger (
+      .r_valid_i(has_r),
+      .r_i      ({r_id, r_last, r_beats}),
+      .r_ready_o(r_ready),
+      .b_valid_i(m_axi_bvalid && b_last),
+      .b_i      ({bid, m_axi_buser, bresp}),
+      .b_ready_o(m_axi_bready),
+      .valid_o  (has_word),
+      .word_o   (word),
+      .short_o  (is_short),
+      .ends_o   (ends),
+      .target_o (target),
+      .ready_i  (sent),
       .*
   );
-
-  cubenoc_stage #(.DEPTH(3), .SHOWN(2), .DATA_BITS(ENTRY_BITS)) u_responses (
-      .valid_i(has_b || has_r),
-      .data_i (has_b ? {1'b1, b_target, RESPONSE_WORD_BITS'(b_word)} : {1'b0, r_id, r_last, r_beats}),
-      .ready_o(has_room),
-      .valid_o({has_next, has_front}),
-      .data_o ({next, front}),
-      .ready_i(sent),
-      .*
-  );
-
-  assign ends_burst = front[ENTRY_BITS-1] || front[R_BITS];
-  assign ends = ends_burst || !has_next || next[ENTRY_BITS-1:R_BITS+1] != front[ENTRY_BITS-1:R_BITS+1];
-  assign unused_next = ^next[R_BITS:0];
-
-  // Within a burst, a packet's first word gives the next word one cycle to show. Each packet costs a cycle
-  // of the link, so a steady subordinate must not send packets of one word.
-  always_ff @(posedge clk_i) begin
-    if (!rst_ni) waited_q <= 1'b0;
-    else waited_q <= has_front && !(sent && ends);
-  end
 
   cubenoc_word_sender #(
       .WORD_BITS(RESPONSE_WORD_BITS), .FLITS(FLITS), .ENDPOINTS(ENDPOINTS), .HEADER_BITS(HEADER_BITS),
       .PAYLOAD_BITS(PAYLOAD_BITS), .SOURCE_LSB(SOURCE_LSB), .SIDEBAND_BITS(SIDEBAND_BITS)
   ) u_sender (
-      .valid_i (has_front && (ends_burst || has_next || waited_q)),
-      .word_i  (front[RESPONSE_WORD_BITS-1:0]),
-      .short_i (front[ENTRY_BITS-1]),
+      .valid_i (has_word),
+      .word_i  (word),
+      .short_i (is_short),
       .ends_i  (ends),
-      .target_i(front[RESPONSE_WORD_BITS+:TARGET_BITS]),
+      .target_i(target),
       .ready_o (sent),
       .*
   );

@@ -18,7 +18,8 @@ const Keys kAddressKeys{
          .type = KeyType::kText,
          .list = true,
          .fields = true,
-         .help = "The address map: regions, each with a base, a size and the core of its target."},
+         .help = "The address map: regions, each with a base, a size and the core of its target, "
+                 "as in [base=0x1000 size=4KiB core=3]."},
         {.name = "tlm.core_bytes",
          .type = KeyType::kSize,
          .fallback = "16MiB",
