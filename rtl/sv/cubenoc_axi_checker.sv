@@ -148,12 +148,13 @@ module cubenoc_axi_checker #(
 
   // W has no ID, so beats meet their requests in order.
   task automatic check_w(input logic last, input logic [LANES-1:0] strobes);
-    int offset;
+    int lane;
     if (last !== (write_seen == write_len[written]))
       $fatal(1, "FAIL: %m: WLAST does not mark the last beat of the write");
-    offset = cubenoc_pkg::beat_offset(write_offset[written], write_len[written], write_size[written],
-                                      write_burst[written], write_seen);
-    if (128'(strobes) != (128'(strobes) & cubenoc_pkg::beat_lanes(offset, write_size[written], LANES)))
+    lane = cubenoc_pkg::beat_offset(write_offset[written], write_len[written], write_size[written],
+                                    write_burst[written], write_seen) % LANES;
+    // A beat reaches from its address to the next multiple of its size.
+    if (strobes >> 8'(lane) << 8'(lane) != strobes || strobes >> 8'((lane | (1 << write_size[written]) - 1) + 1) != '0)
       $fatal(1, "FAIL: %m: WSTRB is high for a byte that the beat does not address");
     write_seen = last ? 0 : write_seen + 1;
     written = written + 32'(last);

@@ -153,9 +153,4 @@ package cubenoc_pkg;
     else beat_offset = (offset & ~wrap) | ((((offset >> size) + beat) << size) & wrap);
   endfunction
 
-  // The byte lanes that a beat at `offset` uses on a bus of `lanes` bytes.
-  function automatic logic [127:0] beat_lanes(input int offset, input int size, input int lanes);
-    beat_lanes = ({128{1'b1}} << offset % lanes) & ~({128{1'b1}} << (((offset % lanes >> size) + 1) << size));
-  endfunction
-
 endpackage

@@ -85,16 +85,30 @@ module cubenoc_test_manager #(
   /* verilator lint_off BLKSEQ */
   /* verilator lint_off UNUSEDSIGNAL */
   logic [31:0] random;
-  int cycle, begun, completed;
+  // A simulator would unroll a loop up to a constant, and then take long to compile.
+  int slots, lane_count;
+  int cycle, stall_quarters, begun, completed;
   logic [6*SIZES*LANES-1:0] covered;
   logic [DATA_BITS-1:0] reference[PAGES*PAGE_WORDS];
   // By slot: an open transaction. It touches the bytes from `low` up to `high` of its page.
-  logic open[SLOTS], write[SLOTS], lock[SLOTS];
-  logic [1:0] burst[SLOTS];
+  logic open[SLOTS], write[SLOTS], lock[SLOTS], lite[SLOTS];
+  // `refusal` is what the bridge answers itself, or else RESP_OKAY.
+  logic [1:0] burst[SLOTS], refusal[SLOTS];
+  logic [31:0] key[SLOTS];
   logic [ID_BITS-1:0] id[SLOTS];
   int age[SLOTS], page[SLOTS], offset[SLOTS], len[SLOTS], size[SLOTS], low[SLOTS], high[SLOTS], beat[SLOTS];
   // The slots whose AR and AW are due, or -1; and a ring of those whose W is.
   int ar_slot, aw_slot, w_slots[SLOTS], w_first, w_count;
+
+  localparam logic [1023:0] SALT = cubenoc_test_pkg::salt(32);
+
+  function automatic logic [DATA_BITS-1:0] data_of(input logic [31:0] from);
+    data_of = DATA_BITS'({(DATA_BITS + 31) / 32{cubenoc_test_pkg::stir(from)}}) ^ DATA_BITS'(SALT);
+  endfunction
+
+  function automatic logic [USER_BITS-1:0] user_of(input logic [31:0] from);
+    user_of = USER_BITS'({from, from * 32'h9e3779b1} >> 7);
+  endfunction
 
   function automatic int draw(input int limit);
     random = random + 32'h9e3779b9;
@@ -102,25 +116,11 @@ module cubenoc_test_manager #(
   endfunction
 
   function automatic logic goes();
-    goes = draw(4) >= cubenoc_test_pkg::stall_quarters(number_i, cycle);
-  endfunction
-
-  function automatic logic [31:0] key_of(input int s);
-    key_of = cubenoc_test_pkg::mark(number_i, offset[s] * 256 + len[s], 32'(id[s]));
-  endfunction
-
-  // What the bridge answers itself, or else RESP_OKAY.
-  function automatic logic [1:0] refusal(input int s);
-    if (page_list_i[page[s]*96+:32] == 0) refusal = cubenoc_pkg::RESP_DECERR;
-    else refusal = len[s] >= BURST_BEATS ? cubenoc_pkg::RESP_SLVERR : cubenoc_pkg::RESP_OKAY;
-  endfunction
-
-  function automatic logic is_lite(input int s);
-    is_lite = page_list_i[page[s]*96+31];
+    goes = draw(4) >= stall_quarters;
   endfunction
 
   function automatic logic checks_user(input int s);
-    checks_user = refusal(s) == cubenoc_pkg::RESP_OKAY && !is_lite(s);
+    checks_user = refusal[s] == cubenoc_pkg::RESP_OKAY && !lite[s];
   endfunction
 
   function automatic int beat_offset(input int s);
@@ -131,23 +131,25 @@ module cubenoc_test_manager #(
   function automatic logic [1:0] expected(input int s);
     logic [3:0] qos;
     logic odd_word;
-    qos = 4'(key_of(s) >> 4);
+    qos = 4'(key[s] >> 4);
     if (write[s]) odd_word = low[s] / LANES % 2 == 1 || low[s] / LANES != (high[s] - 1) / LANES;
     else odd_word = beat_offset(s) / LANES % 2 == 1;
-    if (refusal(s) != cubenoc_pkg::RESP_OKAY) expected = refusal(s);
-    else if (is_lite(s)) expected = cubenoc_test_pkg::lite_response(qos, odd_word);
+    if (refusal[s] != cubenoc_pkg::RESP_OKAY) expected = refusal[s];
+    else if (lite[s]) expected = cubenoc_test_pkg::lite_response(qos, odd_word);
     else expected = cubenoc_test_pkg::response(qos, lock[s], write[s] ? 1 : beat[s]);
   endfunction
 
   function automatic logic [LANES-1:0] beat_lanes(input int s);
-    beat_lanes = LANES'({cubenoc_pkg::beat_lanes(beat_offset(s), size[s], LANES)});
+    int first;
+    first = beat_offset(s) % LANES;
+    beat_lanes = {LANES{1'b1}} << 8'(first) & ~({LANES{1'b1}} << 8'((first | (1 << size[s]) - 1) + 1));
   endfunction
 
   // A response belongs to the oldest open transaction with its ID.
   function automatic int answered(input logic is_write, input logic [ID_BITS-1:0] with_id);
     int found;
     found = -1;
-    for (int s = 0; s < SLOTS; s++) begin
+    for (int s = 0; s < slots; s++) begin
       if (open[s] && write[s] == is_write && id[s] == with_id && (found < 0 || age[s] < age[found])) found = s;
     end
     answered = found;
@@ -156,7 +158,7 @@ module cubenoc_test_manager #(
   function automatic logic [cubenoc_pkg::request_bits(ID_BITS, ADDRESS_BITS, USER_BITS)-1:0] request(input int s);
     request = {
       id[s], ADDRESS_BITS'(page_list_i[page[s]*96+32+:64] + 64'(offset[s])), 8'(len[s]), 3'(size[s]), burst[s],
-      lock[s], cubenoc_test_pkg::attributes(15'(key_of(s))), USER_BITS'({cubenoc_test_pkg::pattern(key_of(s), USER_BITS)})
+      lock[s], cubenoc_test_pkg::attributes(15'(key[s])), user_of(key[s])
     };
   endfunction
 
@@ -180,6 +182,10 @@ module cubenoc_test_manager #(
     if (burst[s] == cubenoc_pkg::BURST_WRAP) low[s] = offset[s] / bytes * bytes;
     high[s] = low[s] + (burst[s] == cubenoc_pkg::BURST_FIXED ? 1 << size[s] : bytes);
     lock[s] = len[s] < 16 && bytes <= 128 && (bytes & bytes - 1) == 0 && offset[s] % bytes == 0 && draw(2) == 0;
+    key[s] = cubenoc_test_pkg::mark(number_i, offset[s] * 256 + len[s], 32'(id[s]));
+    lite[s] = page_list_i[page[s]*96+31];
+    if (page_list_i[page[s]*96+:32] == 0) refusal[s] = cubenoc_pkg::RESP_DECERR;
+    else refusal[s] = len[s] >= BURST_BEATS ? cubenoc_pkg::RESP_SLVERR : cubenoc_pkg::RESP_OKAY;
   endtask
 
   // Tries to open a transaction. It gives up if the bytes are in use.
@@ -191,7 +197,7 @@ module cubenoc_test_manager #(
       write[s] = draw(2) == 0;
       clear = (write[s] ? aw_slot : ar_slot) < 0;
       if (clear) draw_burst(s);
-      for (int other = 0; clear && other < SLOTS; other++) begin
+      for (int other = 0; clear && other < slots; other++) begin
         if (open[other] && (write[other] || write[s]) && page[other] == page[s])
           clear = low[other] >= high[s] || low[s] >= high[other];
       end
@@ -214,7 +220,7 @@ module cubenoc_test_manager #(
   task automatic complete(input int s);
     open[s] = 1'b0;
     completed = completed + 1;
-    if (refusal(s) == cubenoc_pkg::RESP_OKAY)
+    if (refusal[s] == cubenoc_pkg::RESP_OKAY)
       covered[((32'(write[s])*3+32'(burst[s]))*SIZES+size[s])*LANES+offset[s]%LANES] = 1'b1;
   endtask
 
@@ -225,12 +231,12 @@ module cubenoc_test_manager #(
     s = answered(1'b0, rid);
     if (s < 0 || rresp !== expected(s))
       $fatal(1, "FAIL: cycle %0d: manager %0d: RRESP is not that of the oldest read with ID %0d", cycle, number_i, rid);
-    if (refusal(s) == cubenoc_pkg::RESP_OKAY) begin
+    if (refusal[s] == cubenoc_pkg::RESP_OKAY) begin
       word  = reference[page[s]*PAGE_WORDS+beat_offset(s)/LANES];
       lanes = beat_lanes(s);
-      for (int b = 0; b < LANES; b++) if (!lanes[b]) word[8*b+:8] = rdata[8*b+:8];
+      for (int b = 0; b < lane_count; b++) if (!lanes[b]) word[8*b+:8] = rdata[8*b+:8];
       if (rdata !== word ||
-          (checks_user(s) && ruser !== USER_BITS'({cubenoc_test_pkg::pattern(key_of(s) + beat[s], USER_BITS)})))
+          (checks_user(s) && ruser !== user_of(key[s] + beat[s])))
         $fatal(1, "FAIL: cycle %0d: manager %0d: R is not the data of the oldest read with ID %0d", cycle, number_i, rid);
     end
     beat[s] = beat[s] + 1;
@@ -241,7 +247,7 @@ module cubenoc_test_manager #(
     int s;
     s = answered(1'b1, bid);
     if (s < 0 || bresp !== expected(s) ||
-        (checks_user(s) && buser !== USER_BITS'({cubenoc_test_pkg::pattern(~key_of(s), USER_BITS)})))
+        (checks_user(s) && buser !== user_of(~key[s])))
       $fatal(1, "FAIL: cycle %0d: manager %0d: B is not that of the oldest write with ID %0d", cycle, number_i, bid);
     complete(s);
   endtask
@@ -251,14 +257,14 @@ module cubenoc_test_manager #(
     logic [DATA_BITS-1:0] data, word;
     logic [LANES-1:0] strobes;
     s = w_slots[w_first];
-    data = DATA_BITS'({cubenoc_test_pkg::pattern(draw(1 << 30), DATA_BITS)});
-    strobes = beat_lanes(s) & (draw(2) == 0 ? '1 : LANES'({cubenoc_test_pkg::pattern(draw(1 << 30), LANES)}));
+    data = data_of(draw(1 << 30));
+    strobes = beat_lanes(s) & (draw(2) == 0 ? '1 : LANES'(data_of(draw(1 << 30))));
     word = reference[page[s]*PAGE_WORDS+beat_offset(s)/LANES];
-    for (int b = 0; b < LANES; b++) if (strobes[b]) word[8*b+:8] = data[8*b+:8];
-    if (is_lite(s) ? refusal(s) == cubenoc_pkg::RESP_OKAY : expected(s) < cubenoc_pkg::RESP_SLVERR)
+    for (int b = 0; b < lane_count; b++) if (strobes[b]) word[8*b+:8] = data[8*b+:8];
+    if (lite[s] ? refusal[s] == cubenoc_pkg::RESP_OKAY : expected(s) < cubenoc_pkg::RESP_SLVERR)
       reference[page[s]*PAGE_WORDS+beat_offset(s)/LANES] = word;
     {wvalid, wdata, wstrb, wlast} <= {1'b1, data, strobes, beat[s] == len[s]};
-    wuser <= USER_BITS'({cubenoc_test_pkg::pattern(32'(data[7:0]), USER_BITS)});
+    wuser <= user_of(32'(data[7:0]));
     beat[s] = beat[s] + 1;
     if (beat[s] > len[s]) begin
       w_first = (w_first + 1) % SLOTS;
@@ -267,15 +273,16 @@ module cubenoc_test_manager #(
   endtask
 
   task automatic start;
+    slots = SLOTS;
+    lane_count = LANES;
     random = cubenoc_test_pkg::mark(seed_i, number_i, 1);
     {cycle, begun, completed, w_first, w_count} = '0;
     covered = '0;
     ar_slot = -1;
     aw_slot = -1;
-    for (int s = 0; s < SLOTS; s++) open[s] = 1'b0;
+    for (int s = 0; s < slots; s++) open[s] = 1'b0;
     for (int w = 0; w < pages_i * PAGE_WORDS; w++) begin
-      reference[w] = DATA_BITS'({cubenoc_test_pkg::pattern(
-          cubenoc_test_pkg::mark(page_list_i[w/PAGE_WORDS*96+:32], w % PAGE_WORDS, 0), DATA_BITS)});
+      reference[w] = data_of(cubenoc_test_pkg::mark(page_list_i[w/PAGE_WORDS*96+:32], w % PAGE_WORDS, 0));
     end
   endtask
 
@@ -284,6 +291,7 @@ module cubenoc_test_manager #(
       start;
       {arvalid, awvalid, wvalid, rready, bready} <= '0;
     end else begin
+      stall_quarters = cubenoc_test_pkg::stall_quarters(number_i, cycle);
       if (rvalid && rready) take_r;
       if (bvalid && bready) take_b;
       if (begun < transactions_i) begin_one;

@@ -12,10 +12,10 @@ package cubenoc_test_pkg;
     mark = stir(stir(stir(a) + b) + c);
   endfunction
 
-  // The lowest `bits` are drawn from `key`.
-  function automatic logic [1023:0] pattern(input logic [31:0] key, input int bits);
-    pattern = '0;
-    for (int w = 0; w * 32 < bits; w++) pattern[w*32+:32] = stir(key + w * 32'h01000193);
+  // Wide data is one drawn word again and again, mixed with this, so that no two of its words are equal.
+  function automatic logic [1023:0] salt(input int words);
+    salt = '0;
+    for (int w = 0; w < words; w++) salt[w*32+:32] = stir(w);
   endfunction
 
   // A request's cache, prot, qos and region, from the top down. Its cache is never a reserved value.

@@ -47,12 +47,22 @@ module cubenoc_test_streams #(
   // The test is a program, not hardware.
   /* verilator lint_off BLKSEQ */
   logic [31:0] random;
-  int cycle, sent, received, target;
+  int cycle, stall_quarters, sent, received, target;
   // By endpoint: the frames so far, and the beats of the present frame.
   int frames_to[ENDPOINTS], beats_to[ENDPOINTS], frames_from[ENDPOINTS], beats_from[ENDPOINTS];
   // The sender whose frame may not be interrupted, or -1.
   int unbroken;
   logic dropped_q;
+
+  localparam logic [1023:0] SALT = cubenoc_test_pkg::salt(32);
+
+  function automatic logic [DATA_BITS-1:0] data_of(input logic [31:0] from);
+    data_of = DATA_BITS'({(DATA_BITS + 31) / 32{cubenoc_test_pkg::stir(from)}}) ^ DATA_BITS'(SALT);
+  endfunction
+
+  function automatic logic [USER_BITS-1:0] user_of(input logic [31:0] from);
+    user_of = USER_BITS'({from, from * 32'h9e3779b1} >> 7);
+  endfunction
 
   function automatic int draw(input int limit);
     random = random + 32'h9e3779b9;
@@ -60,7 +70,7 @@ module cubenoc_test_streams #(
   endfunction
 
   function automatic logic goes();
-    goes = draw(4) >= cubenoc_test_pkg::stall_quarters(number_i, cycle);
+    goes = draw(4) >= stall_quarters;
   endfunction
 
   // Downwards: TID, TLAST, TUSER, TKEEP, TDATA. One frame in 32 may be longer than a packet.
@@ -75,10 +85,10 @@ module cubenoc_test_streams #(
     own = cubenoc_test_pkg::stir(key + beat);
     id = ID_BITS'(key >> 16);
     last = beat == (key >> 5) % (key[4:0] == '0 ? 2 * BURST_BEATS + 1 : 8);
-    user = USER_BITS'({cubenoc_test_pkg::pattern(own + 1, USER_BITS)});
-    keep = (DATA_BITS / 8)'({cubenoc_test_pkg::pattern(own + 2, DATA_BITS / 8)});
+    user = user_of(own + 1);
+    keep = (DATA_BITS / 8)'(data_of(own + 2));
     if (own[1:0] != '0) keep = '1;
-    data = DATA_BITS'({cubenoc_test_pkg::pattern(own, DATA_BITS)});
+    data = data_of(own);
     beat_of = {id, last, user, keep, data};
   endfunction
 
@@ -123,6 +133,7 @@ module cubenoc_test_streams #(
       end
       {s_axis_tvalid, m_axis_tready, dropped_q} <= '0;
     end else begin
+      stall_quarters = cubenoc_test_pkg::stall_quarters(number_i, cycle);
       if (s_axis_decerr !== dropped_q)
         $fatal(1, "FAIL: cycle %0d: s_axis_decerr of endpoint %0d is wrong", cycle, number_i);
       dropped_q <= s_axis_tvalid && s_axis_tready && 32'(s_axis_tdest) >= ENDPOINTS;

@@ -82,7 +82,9 @@ module cubenoc_test_subordinate #(
   /* verilator lint_off BLKSEQ */
   /* verilator lint_off UNUSEDSIGNAL */
   logic [31:0] random;
-  int cycle, reordered;
+  // A simulator would unroll a loop up to a constant, and then take long to compile.
+  int slots, lane_count;
+  int cycle, stall_quarters, reordered;
   logic [DATA_BITS-1:0] memory[PAGES*PAGE_WORDS];
   // By slot: an open transaction. A write's `beat` is above its `len` once it has all its data.
   logic open[SLOTS], write[SLOTS], lock[SLOTS];
@@ -96,20 +98,30 @@ module cubenoc_test_subordinate #(
   int early_first, early_beats;
   logic within_burst, sees_both;
 
+  localparam logic [1023:0] SALT = cubenoc_test_pkg::salt(32);
+
+  function automatic logic [DATA_BITS-1:0] data_of(input logic [31:0] from);
+    data_of = DATA_BITS'({(DATA_BITS + 31) / 32{cubenoc_test_pkg::stir(from)}}) ^ DATA_BITS'(SALT);
+  endfunction
+
+  function automatic logic [USER_BITS-1:0] user_of(input logic [31:0] from);
+    user_of = USER_BITS'({from, from * 32'h9e3779b1} >> 7);
+  endfunction
+
   function automatic int draw(input int limit);
     random = random + 32'h9e3779b9;
     draw = cubenoc_test_pkg::stir(random) % limit;
   endfunction
 
   function automatic logic goes();
-    goes = draw(4) >= cubenoc_test_pkg::stall_quarters(~number_i, cycle);
+    goes = draw(4) >= stall_quarters;
   endfunction
 
   // The oldest read, or write with or without all its data. With `like` at or above 0, only that slot's ID counts.
   function automatic int oldest(input logic is_write, input logic has_data, input int like);
     int found;
     found = -1;
-    for (int s = 0; s < SLOTS; s++) begin
+    for (int s = 0; s < slots; s++) begin
       if (open[s] && write[s] == is_write && (beat[s] > len[s]) == has_data && (like < 0 || id[s] == id[like]) &&
           (found < 0 || age[s] < age[found]))
         found = s;
@@ -158,14 +170,14 @@ module cubenoc_test_subordinate #(
     if (page[s] < 0) $fatal(1, "FAIL: cycle %0d: subordinate %0d: no manager uses address %h", cycle, number_i, address);
     if (kind_i == LITE) key[s] = 32'(attributes);
     if (kind_i == LITE ? len[s] != 0 || lock[s] : attributes !== cubenoc_test_pkg::attributes(15'(key[s])) ||
-        user !== USER_BITS'({cubenoc_test_pkg::pattern(key[s], USER_BITS)}))
+        user !== user_of(key[s]))
       $fatal(1, "FAIL: cycle %0d: subordinate %0d: a request is not as its manager made it", cycle, number_i);
     accepted = accepted + 1;
     used = used + 1;
   endtask
 
   task automatic take_w;
-    if (wuser !== USER_BITS'({cubenoc_test_pkg::pattern(32'(wdata[7:0]), USER_BITS)}))
+    if (wuser !== user_of(32'(wdata[7:0])))
       $fatal(1, "FAIL: cycle %0d: subordinate %0d: WUSER is not as its manager made it", cycle, number_i);
     early[(early_first+early_beats)%EARLY_BEATS] = {wstrb, wdata};
     early_beats = early_beats + 1;
@@ -180,7 +192,7 @@ module cubenoc_test_subordinate #(
     if (s >= 0) begin
       {strobes, data} = early[early_first];
       word = memory[word_of(s)];
-      for (int b = 0; b < LANES; b++) if (strobes[b]) word[8*b+:8] = data[8*b+:8];
+      for (int b = 0; b < lane_count; b++) if (strobes[b]) word[8*b+:8] = data[8*b+:8];
       if (kind_i == LITE || response(s) != cubenoc_pkg::RESP_SLVERR) memory[word_of(s)] = word;
       beat[s] = beat[s] + 1;
       early_first = (early_first + 1) % EARLY_BEATS;
@@ -193,11 +205,11 @@ module cubenoc_test_subordinate #(
     s = choose(is_write);
     if (s >= 0 && is_write) begin
       {bvalid, bid, bresp} <= {1'b1, id[s], response(s)};
-      buser <= USER_BITS'({cubenoc_test_pkg::pattern(~key[s], USER_BITS)});
+      buser <= user_of(~key[s]);
     end else if (s >= 0) begin
       {rvalid, rid, rdata, rlast} <= {1'b1, id[s], memory[word_of(s)], beat[s] == len[s]};
       rresp <= response(s);
-      ruser <= USER_BITS'({cubenoc_test_pkg::pattern(key[s] + beat[s], USER_BITS)});
+      ruser <= user_of(key[s] + beat[s]);
       beat[s] = beat[s] + 1;
     end
     if (s >= 0 && beat[s] > len[s]) begin
@@ -207,15 +219,16 @@ module cubenoc_test_subordinate #(
   endtask
 
   task automatic start;
+    slots = SLOTS;
+    lane_count = LANES;
     random = cubenoc_test_pkg::mark(seed_i, number_i, 2);
     {cycle, reordered, accepted, used, early_first, early_beats, within_burst} = '0;
-    for (int s = 0; s < SLOTS; s++) begin
+    for (int s = 0; s < slots; s++) begin
       open[s] = 1'b0;
       id[s]   = '0;
     end
     for (int w = 0; w < pages_i * PAGE_WORDS; w++) begin
-      memory[w] = DATA_BITS'({cubenoc_test_pkg::pattern(
-          cubenoc_test_pkg::mark(page_list_i[w/PAGE_WORDS*96+:32], w % PAGE_WORDS, 0), DATA_BITS)});
+      memory[w] = data_of(cubenoc_test_pkg::mark(page_list_i[w/PAGE_WORDS*96+:32], w % PAGE_WORDS, 0));
     end
   endtask
 
@@ -224,6 +237,7 @@ module cubenoc_test_subordinate #(
       start;
       {arready, awready, wready, rvalid, bvalid} <= '0;
     end else begin
+      stall_quarters = cubenoc_test_pkg::stall_quarters(~number_i, cycle);
       if (arvalid && arready)
         accept(1'b0, arid, araddr, {arlen, arsize, arburst, arlock}, {arcache, arprot, arqos, arregion}, aruser);
       if (awvalid && awready)
