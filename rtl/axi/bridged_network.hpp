@@ -12,6 +12,7 @@
 namespace cubenoc {
 
 struct BridgeOptions {
+    /// Its map has a region at every endpoint that a workload addresses.
     AxiParameters axi;
     /// By stream: the data of each request of a memory workload, and 0 for any other workload.
     std::vector<std::uint64_t> request_bytes;

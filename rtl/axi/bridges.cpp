@@ -16,7 +16,7 @@ public:
     Words(const AxiParameters& axi, unsigned payload_bits)
         : axi_(axi),
           payload_bits_(payload_bits),
-          beats_(std::max(1U, payload_bits / axi.data_bits)),
+          beats_(std::clamp(payload_bits / axi.data_bits, 1U, kMostBeats)),
           flits_(ceil_div(axi.data_bits, payload_bits)) {}
 
     /// A write has a request before its data.
@@ -26,10 +26,10 @@ public:
 
     unsigned sideband_bits() const {
         constexpr unsigned kAttributeBits = 29;
-        const unsigned strobed = packed_bits(axi_.beat_bytes()) + 1;
-        unsigned body = ceil_div(strobed + axi_.id_bits, flits_);
+        unsigned body = ceil_div(packed_bits(axi_.beat_bytes() + 1) + axi_.id_bits, flits_);
         if (!axi_.stream) {
-            const unsigned data = std::max(strobed, packed_bits(2) + 1 + axi_.id_bits);
+            const unsigned data =
+                std::max(packed_bits(axi_.beat_bytes()) + 1, packed_bits(2) + 1 + axi_.id_bits);
             body =
                 std::max<unsigned>(ceil_div(data, flits_), axi_.id_bits + axi_.address_bits +
                                                                kAttributeBits + axi_.user_bits + 1);
@@ -38,6 +38,8 @@ public:
     }
 
 private:
+    static constexpr unsigned kMostBeats = 16;
+
     /// Each beat has `further` bits beside its data and its user signal.
     unsigned packed_bits(unsigned further) const {
         return beats_ * (axi_.data_bits + axi_.user_bits + further) + ceil_log(2, beats_);

@@ -18,13 +18,7 @@ Manager::Manager(const CoreBench& bench, const BridgeInstance& bridge, BurstsUnd
 }
 
 const AxiRegion& Manager::region_of(CoreId target) const {
-    const auto region = std::ranges::find(axi_.map, target, &AxiRegion::target);
-    if (region == axi_.map.end()) {
-        throw InvalidInput(
-            fmt::format("core {} has a message for endpoint {}, but tlm.map has no region there",
-                        index(core_), index(target)));
-    }
-    return *region;
+    return axi_.map.at(std::ranges::find(axi_.map, target, &AxiRegion::target) - axi_.map.begin());
 }
 
 std::uint64_t Manager::id_of(const AxiBurst& burst) const {

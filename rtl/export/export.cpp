@@ -180,9 +180,8 @@ public:
         SourceTree& tree = sources_.tree;
         const DeliveryOptions& delivery = choice_.delivery;
         const std::string readme = readme_name(folder);
-        tree.texts[readme] = export_readme({design_, sources_.pins.format ? nullptr : &layout_,
-                                            choice_.bridges, exported_.ports, delivery,
-                                            sources_.pins.direct(), !sources_.own.empty()});
+        tree.texts[readme] =
+            export_readme({design_, layout_, choice_.bridges, exported_.ports, delivery, sources_});
         exported_.readme = delivery.renamed(readme);
         tree.texts["cubenoc_network.sdc"] = timing_constraints(exported_.ports, delivery);
         if (delivery.asynchronous_reset) {

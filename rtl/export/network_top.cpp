@@ -90,6 +90,7 @@ private:
             {"HEADER_BITS", layout_.bits()},
             {"PAYLOAD_BITS", 8 * topology_.link().flit_bytes}};
         std::vector<TopPort> all;
+        all.reserve(kQueuePins.size() + 1 + kSinkPins.size());
         for (const Pin& pin : kQueuePins) {
             all.push_back({std::string(pin.name), pin.name.ends_with("_i"), queues_,
                            widths.at(pin.width), "queue"});

@@ -28,8 +28,7 @@ verilator --binary --assert{own} -j 0 -f testbench.f --top-module cubenoc_networ
 iverilog -g2012 -s cubenoc_network_tb -f testbench.f && ./a.out
 ```
 
-Define `SYNTHESIS` to leave out the assertions. The library's buffers keep their data in `cubenoc_memory`.
-To use your SRAM, replace `sv/cubenoc_memory.sv`, whose opening comment gives the timing.
+Define `SYNTHESIS` to leave out the assertions.{memory}
 
 ## Clock and reset
 
@@ -43,6 +42,10 @@ Each port is a vector of equal slices, with slice 0 lowest.
 |---|---|---|---|
 )";
 
+constexpr std::string_view kMemoryText =
+    R"( The library's buffers keep their data in `cubenoc_memory`.
+To use your SRAM, replace `sv/cubenoc_memory.sv`, whose opening comment gives the timing.)";
+
 constexpr std::string_view kNativeText = R"(
 A core offers the next flit of each virtual network at a *queue*, and sets `last` in the header of a message's last flit.
 `offer_taken_o` says that the flit leaves in this cycle. The network sets `head`, `tail` and `offset`.
@@ -50,7 +53,7 @@ Flits arrive at a *sink*, unless the core raises its bit of `stall_i` for their 
 )";
 
 constexpr std::string_view kDirectText = R"(
-Each port of a core has a slice, in both directions. A flit moves in a cycle in which it is valid and the ready bit of its VC is high.
+A *sink* is one port of a core, and has a slice in both directions. A flit moves in a cycle in which it is valid and the ready bit of its VC is high.
 )";
 
 constexpr std::string_view kBurstText = R"(
@@ -76,14 +79,14 @@ constexpr std::string_view kStreamText = R"(
 An endpoint sends on its slice of `s_axis_*`, with the receiver's number in TDEST, and receives on its slice of `m_axis_*`.
 
 - Beats from one endpoint to another keep their order. At the receiver, TID has the sender's number above the sender's ID of {id_bits}.
-- Beats wait at the sender until TLAST, another TDEST or TID, or {burst_beats} beats have come. Frames of different senders interleave only at those places.
+- Beats wait at the sender until TLAST comes, TDEST or TID changes, or the {burst_beats}-beat limit is reached. Frames of different senders interleave only at those places.
 - A beat whose TDEST is no endpoint is dropped, and `s_axis_decerr` is high in the next cycle.
 - Set the top's parameter `CHECKED` to 1 to check the handshakes in simulation.
 )";
 
 std::string usage_section(const ReadmeFacts& facts) {
     if (facts.bridges == nullptr) {
-        return std::string(facts.direct ? kDirectText : kNativeText);
+        return std::string(facts.sources.pins.direct() ? kDirectText : kNativeText);
     }
     const AxiParameters& axi = facts.bridges->axi();
     using fmt::arg;
@@ -106,27 +109,45 @@ std::string usage_section(const ReadmeFacts& facts) {
 
 std::string endpoints_section(const ReadmeFacts& facts) {
     const Topology& topology = *facts.design.topology;
-    const bool native = facts.bridges == nullptr;
     const NetworkPins pins(facts.design);
+    const bool native = facts.bridges == nullptr;
+    const bool has_header = native && !facts.sources.pins.format;
+    const bool has_queues = native && !facts.sources.pins.direct();
     std::string text = "\n## Endpoints\n\n";
-    text +=
-        native
-            ? "A flit for an endpoint has that endpoint's `destination` and `core` in its "
-              "header.\n\n"
-              "| Number | Endpoint | Router | `destination` | `core` | First queue | First sink |\n"
-              "|---|---|---|---|---|---|---|\n"
-            : "| Number | Endpoint | Router |\n|---|---|---|\n";
+    text += has_header ? "A flit for an endpoint has that endpoint's `destination` and `core` in "
+                         "its header.\n\n"
+                       : "";
     for (std::uint32_t number = 0; number < topology.endpoints(); ++number) {
         const CoreId endpoint{number};
         const RouterId router = topology.router_of(endpoint);
-        text += fmt::format("| {} | {} | {} |", number, endpoint_name(topology, endpoint),
-                            topology.name(router));
-        if (native) {
-            text += fmt::format(" {} | {} | {} | {} |", router_address(cube_of(topology), router),
-                                place_of(topology, endpoint), pins.first_queue(endpoint),
-                                pins.first_sink(endpoint));
-        }
-        text += '\n';
+        std::string titles = "| Number |";
+        std::string rule = "|---|";
+        std::string row = fmt::format("| {} |", number);
+        const auto add = [&](bool shown, const char* title, const auto& value) {
+            titles += shown ? fmt::format(" {} |", title) : "";
+            rule += shown ? "---|" : "";
+            row += shown ? fmt::format(" {} |", value) : "";
+        };
+        add(true, "Endpoint", endpoint_name(topology, endpoint));
+        add(true, "Router", topology.name(router));
+        add(has_header, "`destination`", router_address(cube_of(topology), router));
+        add(has_header, "`core`", place_of(topology, endpoint));
+        add(has_queues, "First queue", pins.first_queue(endpoint));
+        add(native, "First sink", pins.first_sink(endpoint));
+        text += number == 0 ? fmt::format("{}\n{}\n{}\n", titles, rule, row) : row + '\n';
+    }
+    return text;
+}
+
+std::string own_flit_section(const FlitFormat& format) {
+    std::string text = fmt::format(
+        "\n## Flit\n\nA flit is one word of {} bits, in the routers' own format. Its other bits "
+        "are "
+        "payload.\n\n| Field | Lowest bit | Bits | In |\n|---|---|---|---|\n",
+        format.bits);
+    for (const FlitField& field : format.fields) {
+        text += fmt::format("| `{}` | {} | {} | {} |\n", field.name, field.place.lsb,
+                            field.place.bits, field.heads_only ? "Heads" : "All flits");
     }
     return text;
 }
@@ -153,9 +174,9 @@ std::string header_section(const ReadmeFacts& facts) {
     std::string text = fmt::format(
         "\n## Header\n\nEach flit has {} bits of payload, and a header of {} bits{}.\n\n"
         "| Field | Lowest bit | Bits | Meaning |\n|---|---|---|---|\n",
-        8 * facts.design.topology->link().flit_bytes, facts.layout->bits(),
+        8 * facts.design.topology->link().flit_bytes, facts.layout.bits(),
         facts.bridges != nullptr ? ", which the bridges write and read" : "");
-    facts.layout->for_each_place([&](const char* name, BitField field) {
+    facts.layout.for_each_place([&](const char* name, BitField field) {
         if (field.bits > 0) {
             text += fmt::format("| `{}` | {} | {} | {} |\n", name, field.lsb, field.bits,
                                 kMeanings.at(name));
@@ -174,7 +195,8 @@ std::string export_readme(const ReadmeFacts& facts) {
         fmt::runtime(kOpeningText), arg("description", topology.graph().description),
         arg("endpoints", counted(topology.endpoints(), "endpoint")),
         arg("period", facts.delivery.period_ns),
-        arg("own", facts.has_own_files ? " -Wno-fatal" : ""),
+        arg("own", facts.sources.own.empty() ? "" : " -Wno-fatal"),
+        arg("memory", facts.sources.tree.texts.contains("sv/cubenoc_memory.sv") ? kMemoryText : ""),
         arg("reset", facts.delivery.asynchronous_reset
                          ? "asynchronous. It acts at once, and must rise in step with the clock."
                          : "synchronous. One rising edge resets the library's modules."));
@@ -183,7 +205,8 @@ std::string export_readme(const ReadmeFacts& facts) {
                             port.input ? "Input" : "Output", port.bits, port.slices, port.slice_of);
     }
     text += usage_section(facts) + endpoints_section(facts);
-    return facts.layout == nullptr ? text : text + header_section(facts);
+    const std::optional<FlitFormat>& format = facts.sources.pins.format;
+    return text + (format ? own_flit_section(*format) : header_section(facts));
 }
 
 }  // namespace cubenoc

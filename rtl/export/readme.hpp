@@ -11,15 +11,12 @@ inline constexpr std::string_view kReadmeMark = "<!-- `cubenoc export` wrote thi
 
 struct ReadmeFacts {
     const Design& design;
-    /// Null for a flit format of the user's.
-    const HeaderLayout* layout;
+    const HeaderLayout& layout;
     /// Null without AXI ports.
     const Bridges* bridges;
     std::span<const TopPort> ports;
     const DeliveryOptions& delivery;
-    /// The routers have valid/ready ports, and the network no interfaces.
-    bool direct = false;
-    bool has_own_files = false;
+    const NetworkSources& sources;
 };
 
 std::string export_readme(const ReadmeFacts& facts);

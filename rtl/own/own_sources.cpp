@@ -133,8 +133,8 @@ NetworkSources own_network_sources(const Design& design, const HeaderLayout& lay
             findings.add(recipe, found);
             library = found.library_files;
             if (shelled) {
-                recipe = shell_recipe(fmt::format("{}_shell_{}", choice.top, builds.size() - 1),
-                                      recipe, found, design, shape, choice.pins, ports);
+                recipe = shell_recipe(fmt::format("cubenoc_shell_{}", builds.size() - 1), recipe,
+                                      found, design, shape, choice.pins, ports);
                 found = {.pins = recipe.pins};
             }
             generated.insert(recipe.generated.begin(), recipe.generated.end());

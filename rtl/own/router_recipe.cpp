@@ -42,7 +42,7 @@ Parameters feature_parameters(const RouterChoice& choice) {
     }
     Parameters features{{"MEMORIES", "a memory beside cores that share a port or have several"},
                         {"PRIORITIES", "vnet.N.priority"},
-                        {"ORDERED", "vnet.N.ordered"},
+                        {"ORDERED", "vnet.N.ordered and for the AXI ports of node.interface"},
                         {"DIE_PORTS", "adaptive routing beside links between dies"},
                         {"TREES", "router.trees"},
                         {"ROUTE_CYCLES", "router.route_cycles or more than 3 router.stages"},

@@ -202,25 +202,29 @@ module cubenoc_axi_checker #(
   end
   /* verilator lint_on BLKSEQ */
 
-  cubenoc_channel_checker #(.DATA_BITS(REQUEST_BITS), .PATIENCE(PATIENCE)) u_aw (
+  cubenoc_channel_checker #(.DATA_BITS(REQUEST_BITS), .FREE_BITS(USER_BITS), .PATIENCE(PATIENCE)) u_aw (
       .clk_i, .rst_ni, .valid_i(awvalid), .ready_i(awready), .owed_i(aw_owed_q),
       .data_i({awid, awaddr, awlen, awsize, awburst, awlock, awcache, awprot, awqos, awregion, awuser})
   );
-  cubenoc_channel_checker #(.DATA_BITS(DATA_BITS + LANES + 1 + USER_BITS), .PATIENCE(PATIENCE)) u_w (
+  cubenoc_channel_checker #(
+      .DATA_BITS(1 + LANES + USER_BITS + DATA_BITS), .FREE_BITS(USER_BITS + DATA_BITS), .PATIENCE(PATIENCE)
+  ) u_w (
       .clk_i, .rst_ni, .valid_i(wvalid), .ready_i(wready), .owed_i(w_owed_q),
-      .data_i({wdata, wstrb, wlast, wuser})
+      .data_i({wlast, wstrb, wuser, wdata})
   );
-  cubenoc_channel_checker #(.DATA_BITS(ID_BITS + 2 + USER_BITS), .PATIENCE(PATIENCE)) u_b (
+  cubenoc_channel_checker #(.DATA_BITS(ID_BITS + 2 + USER_BITS), .FREE_BITS(USER_BITS), .PATIENCE(PATIENCE)) u_b (
       .clk_i, .rst_ni, .valid_i(bvalid), .ready_i(bready), .owed_i(b_owed_q),
       .data_i({bid, bresp, buser})
   );
-  cubenoc_channel_checker #(.DATA_BITS(REQUEST_BITS), .PATIENCE(PATIENCE)) u_ar (
+  cubenoc_channel_checker #(.DATA_BITS(REQUEST_BITS), .FREE_BITS(USER_BITS), .PATIENCE(PATIENCE)) u_ar (
       .clk_i, .rst_ni, .valid_i(arvalid), .ready_i(arready), .owed_i(1'b0),
       .data_i({arid, araddr, arlen, arsize, arburst, arlock, arcache, arprot, arqos, arregion, aruser})
   );
-  cubenoc_channel_checker #(.DATA_BITS(ID_BITS + DATA_BITS + 3 + USER_BITS), .PATIENCE(PATIENCE)) u_r (
+  cubenoc_channel_checker #(
+      .DATA_BITS(ID_BITS + 3 + USER_BITS + DATA_BITS), .FREE_BITS(USER_BITS + DATA_BITS), .PATIENCE(PATIENCE)
+  ) u_r (
       .clk_i, .rst_ni, .valid_i(rvalid), .ready_i(rready), .owed_i(r_owed_q),
-      .data_i({rid, rdata, rresp, rlast, ruser})
+      .data_i({rid, rresp, rlast, ruser, rdata})
   );
 `endif
 

@@ -5,6 +5,8 @@
 // both have been low for PATIENCE cycles. With a PATIENCE of 0 it never does.
 module cubenoc_channel_checker #(
     parameter int DATA_BITS = 8,
+    // So many of the lowest bits may be unknown: the data itself, and the user signal.
+    parameter int FREE_BITS = 0,
     parameter int PATIENCE  = 100000
 ) (
     input logic                 clk_i,
@@ -27,6 +29,8 @@ module cubenoc_channel_checker #(
     end else begin
       if ((valid_i ^ valid_i) !== 1'b0 || (ready_i ^ ready_i) !== 1'b0)
         $fatal(1, "FAIL: %m: VALID or READY is unknown");
+      else if (valid_i && ((data_i ^ data_i) >> FREE_BITS) !== '0)
+        $fatal(1, "FAIL: %m: a control signal is unknown while VALID is high");
       else if (fresh_q && valid_i) $fatal(1, "FAIL: %m: VALID is high at the end of the reset");
       else if (refused_q && !valid_i) $fatal(1, "FAIL: %m: VALID falls before READY");
       else if (refused_q && data_i !== refused_data_q)

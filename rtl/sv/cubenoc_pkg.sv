@@ -125,9 +125,9 @@ package cubenoc_pkg;
   endfunction
 
   // The AXI bridges send *words*. A word is one beat or, if beats are narrower than a flit, as many
-  // as fit into one flit.
+  // as fit into one flit. More than 16 would only widen the sideband.
   function automatic int word_beats(input int data_bits, input int payload_bits);
-    word_beats = data_bits < payload_bits ? payload_bits / data_bits : 1;
+    word_beats = 16 * data_bits < payload_bits ? 16 : larger(1, payload_bits / data_bits);
   endfunction
 
   function automatic int word_flits(input int data_bits, input int payload_bits);

@@ -24,41 +24,54 @@ void require_carried(const Config& config, const Workload& workload, const Desig
     }
     if ((workload.vnets(design) & ~(memory ? 3U : 1U)) != 0) {
         refuse_workload(
-            "sends on other virtual networks than 0, and a core's AXI port reaches no "
-            "other. Leave out its key vnet");
+            "sends on another virtual network than 0, and a core's AXI port reaches no other. "
+            "Only a memory workload can have replies");
     }
-    if (const Plan* const plan = workload.plan();
-        plan != nullptr && plan->design().router.route_hops > 0) {
+    const Plan* const plan = workload.plan();
+    if (plan == nullptr) {
+        return;
+    }
+    const auto from_memory = [&](const Transfer& transfer) {
+        return is_message(transfer) &&
+               is_memory(*design.topology, plan->mapping()[index(transfer.src)]);
+    };
+    if (!stream && std::ranges::any_of(plan->schedule().transfers, from_memory)) {
+        refuse_workload("has a message from a memory, which has no manager's port");
+    }
+    if (plan->design().router.route_hops > 0) {
         refuse_workload(
             "has source routes, which AXI cannot carry. Set its key source_routes=false, "
             "or choose another algorithm");
     }
-    if (const Plan* const plan = workload.plan();
-        plan != nullptr && !plan->schedule().trees.empty()) {
+    if (!plan->schedule().trees.empty()) {
         refuse_workload("uses the routers' trees, which AXI cannot reach. Leave out router.trees");
     }
 }
 
-/// A memory workload addresses its controllers. Any other may address every core.
+/// Synthetic traffic may address every core.
+Mapping targets_of(const Workload& workload, const Topology& topology) {
+    if (workload.plan() != nullptr) {
+        return workload.plan()->mapping();
+    }
+    const auto* const accesses = std::get_if<MemoryWorkload>(&workload.traffic);
+    Mapping targets(accesses == nullptr ? topology.cores() : accesses->memory.routers.size());
+    std::uint32_t number = accesses == nullptr ? 0 : topology.cores() + accesses->memory.first;
+    std::ranges::generate(targets, [&] { return CoreId{number++}; });
+    return targets;
+}
+
 void require_mapped(const Config& config, const Workload& workload, const Topology& topology,
                     const AxiParameters& axi) {
-    const auto* const accesses = std::get_if<MemoryWorkload>(&workload.traffic);
-    const std::uint32_t first = accesses == nullptr ? 0 : topology.cores() + accesses->memory.first;
-    const std::size_t count =
-        accesses == nullptr ? topology.cores() : accesses->memory.routers.size();
-    for (std::uint32_t number = first; number < first + count; ++number) {
-        if (std::ranges::count(axi.map, CoreId{number}, &AxiRegion::target) == 0) {
-            config.refuse(
-                "tlm.map",
-                fmt::format("the workload {} addresses {}, so the map needs a region with core={}",
-                            workload.name, endpoint_name(topology, CoreId{number}), number));
+    for (const CoreId target : targets_of(workload, topology)) {
+        const std::string use = fmt::format("the workload {} can address {}", workload.name,
+                                            endpoint_name(topology, target));
+        if (std::ranges::count(axi.map, target, &AxiRegion::target) == 0) {
+            config.refuse("tlm.map", fmt::format("{}, so the map needs a region with core={}", use,
+                                                 index(target)));
         }
-        if (axi.lite_subordinates.contains(CoreId{number})) {
-            config.refuse(
-                "axi.lite_subordinates",
-                fmt::format(
-                    "the workload {} addresses {}, and a run has no model of an AXI4-Lite part",
-                    workload.name, endpoint_name(topology, CoreId{number})));
+        if (axi.lite_subordinates.contains(target)) {
+            config.refuse("axi.lite_subordinates",
+                          use + ", and a run has no model of an AXI4-Lite part");
         }
     }
 }

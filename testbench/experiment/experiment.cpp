@@ -91,6 +91,11 @@ Experiment read_experiment(const Config& config, const RunOptions& options) {
                 ? std::nullopt
                 : bridge_options_from(config, experiment.workloads, experiment.settings);
         experiment.bridged = bridges.has_value();
+        if (bridges && options.record && std::ranges::max(bridges->request_bytes) > 0) {
+            refuse(
+                "--record writes a trace, which cannot hold AXI reads and writes of a memory. "
+                "Leave out node.interface to record them");
+        }
         experiment.extensions = run_extensions(config, experiment.workloads.design, options,
                                                bridges ? &*bridges : nullptr);
     }

@@ -59,6 +59,11 @@ Html run_tiles(const Json& result) {
     if (const std::optional<double> busiest = number_at(result, "links.busiest.utilisation")) {
         all += tile("Busiest link", percent(*busiest), text_at(result, "links.busiest.name"));
     }
+    if (number_at(result, "axi.beats")) {
+        all += tile("AXI beats", text_at(result, "axi.beats"),
+                    fmt::format("of {} bits, at {} ports", text_at(result, "axi.data_bits"),
+                                text_at(result, "axi.interface")));
+    }
     return tiles(all);
 }
 

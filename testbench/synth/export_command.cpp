@@ -1,7 +1,9 @@
 // `cubenoc export`: the configured network as SystemVerilog.
 #include <fmt/format.h>
 
+#include "hw/base/require.hpp"
 #include "hw/topology/faults.hpp"
+#include "io/files.hpp"
 #include "rtl/export/export.hpp"
 #include "rtl/export/parameters.hpp"
 #include "testbench/cli/command.hpp"
@@ -80,6 +82,21 @@ std::string contents_words(const Design& design, const CosimOptions& own, const 
     return text;
 }
 
+/// Users are meant to replace the memory and to adjust the constraints.
+void protect_edits(const Invocation& invocation, std::span<const std::string> files) {
+    for (const std::string& name : files) {
+        const std::filesystem::path old = invocation.out / name;
+        if ((name.ends_with("_memory.sv") || name.ends_with(".sdc")) &&
+            !invocation.flag("--overwrite") && std::filesystem::exists(old) &&
+            read_file(old) != read_file(invocation.draft / name)) {
+            refuse(
+                "{} has been changed, and the export would replace it. Choose another --out, or "
+                "add --overwrite",
+                old.string());
+        }
+    }
+}
+
 Report run_export(Invocation& invocation) {
     const Config& config = invocation.config;
     const DeliveryOptions delivery = delivery_from(config);
@@ -103,6 +120,7 @@ Report run_export(Invocation& invocation) {
                         {config.integer("seed"), timed, pins.reset_cycles},
                         workload ? &stimulus : nullptr},
                        std::move(sources), invocation.draft, invocation.out);
+    protect_edits(invocation, exported.files);
     const NetworkTestbench& testbench = exported.testbench;
 
     Report report{envelope("export")};

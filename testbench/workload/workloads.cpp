@@ -164,10 +164,11 @@ private:
     TrafficSetting setting_for(TrafficKind kind, std::size_t stream) {
         constexpr std::uint64_t kSeedStride = std::uint64_t{1} << 40U;
         const std::optional<std::uint8_t> vnet = vnet_from(config_);
-        return {.seed = config_.integer("seed") + kSeedStride * of_kind_[kind]++,
-                .vnet = tables_.size() > 1 ? vnet.value_or(0) : vnet,
-                .stream = static_cast<std::uint16_t>(stream),
-                .alone = tables_.size() == 1};
+        return {
+            .seed = config_.integer("seed") + kSeedStride * of_kind_[kind]++,
+            .vnet = tables_.size() > 1 || interface_vnets(config_) > 0 ? vnet.value_or(0) : vnet,
+            .stream = static_cast<std::uint16_t>(stream),
+            .alone = tables_.size() == 1};
     }
 
     decltype(Workload::traffic) traffic_from(TrafficKind kind, const Design& design,

@@ -12,12 +12,6 @@ package cubenoc_test_pkg;
     mark = stir(stir(stir(a) + b) + c);
   endfunction
 
-  // Wide data is one drawn word again and again, mixed with this, so that no two of its words are equal.
-  function automatic logic [1023:0] salt(input int words);
-    salt = '0;
-    for (int w = 0; w < words; w++) salt[w*32+:32] = stir(w);
-  endfunction
-
   // A request's cache, prot, qos and region, from the top down. Its cache is never a reserved value.
   function automatic logic [14:0] attributes(input logic [14:0] key);
     attributes = key[12] ? key : {2'b00, key[12:0]};

@@ -98,10 +98,13 @@ module cubenoc_test_subordinate #(
   int early_first, early_beats;
   logic within_burst, sees_both;
 
-  localparam logic [1023:0] SALT = cubenoc_test_pkg::salt(32);
-
   function automatic logic [DATA_BITS-1:0] data_of(input logic [31:0] from);
-    data_of = DATA_BITS'({(DATA_BITS + 31) / 32{cubenoc_test_pkg::stir(from)}}) ^ DATA_BITS'(SALT);
+    logic [31:0] word;
+    logic [DATA_BITS-1:0] data;
+    word = cubenoc_test_pkg::stir(from);
+    data = '0;
+    for (int w = 0; w * 32 < DATA_BITS; w++) data = DATA_BITS'({data, word + 32'(w) * 32'h9e3779b9});
+    data_of = data;
   endfunction
 
   function automatic logic [USER_BITS-1:0] user_of(input logic [31:0] from);

@@ -25,6 +25,33 @@ TEST_F(AxiExport, AgreesWithAReferenceMemoryOnEveryBurstTypeSizeAndAlignment) {
                                             "manager 0 held up R for [1-9][0-9]{3,} cycles"));
 }
 
+TEST_F(AxiExport, ReleasesANarrowStreamWithoutTlast) {
+    export_to("network",
+              kRowOfThree + "node.interface=axi_stream axi.data_bits=32 axi.burst_beats=3");
+    folder.write("network/stream.f", folder.read("network/network.f") + "stream.sv\n");
+    // Endpoint 0 sends one beat to endpoint 1, and then four to endpoint 2.
+    folder.write("network/stream.sv", R"(module stream;
+  logic clk = 0, rst_n = 0;
+  int sent = 0, at_1 = 0, at_2 = 0;
+  wire [2:0] ready, valid;
+  always #1 clk = !clk;
+  cubenoc_network u_network (.clk_i(clk), .rst_ni(rst_n), .s_axis_tvalid({2'b0, sent < 5}), .s_axis_tready(ready),
+      .s_axis_tdest(sent == 0 ? 6'd1 : 6'd2), .s_axis_tdata(96'd0), .s_axis_tkeep(12'hf), .s_axis_tlast(3'b0),
+      .s_axis_tid(12'd0), .s_axis_tuser(3'b0), .m_axis_tvalid(valid), .m_axis_tready(3'b111));
+  always @(posedge clk) begin
+    rst_n <= 1;
+    if (rst_n) {sent, at_1, at_2} <= {sent + ready[0], at_1 + valid[1], at_2 + valid[2]};
+  end
+  initial #200 begin
+    $display("%0d and %0d", at_1, at_2);
+    $finish;
+  end
+endmodule
+)");
+    EXPECT_THAT(icarus_output(folder.path() / "network", "stream", "stream.f"),
+                StartsWith("1 and 3\n"));
+}
+
 class AxiShape : public ExportedTest, public testing::WithParamInterface<std::string> {};
 
 TEST_P(AxiShape, PassesTheLintersAndItsTestbench) {
@@ -116,6 +143,8 @@ INSTANTIATE_TEST_SUITE_P(
         {"StrayStrobe", kTestManager, "strobes = beat_lanes(s) &", "strobes =", "WSTRB is high"},
         {"BurstLeavesItsPage", kTestManager, "len[s] >= (4096 - low[s]) >> size[s]", "1'b0",
          "crosses a boundary"},
+        {"UnknownId", kTestManager, "id[s], ADDRESS_BITS'", "{ID_BITS{1'bz}}, ADDRESS_BITS'",
+         "u_a[rw]: a control signal is unknown"},
         {"OddWrap", kTestManager, "(2 << draw(4)) - 1", "2", "does not have 2, 4, 8 or 16"},
         {"EarlyResponse", kTestSubordinate, "(beat[s] > len[s]) == has_data",
          "(beat[s] > len[s]) <= has_data", "BVALID is high, but"},
@@ -123,8 +152,8 @@ INSTANTIATE_TEST_SUITE_P(
          "no manager uses address"},
         {"FramesInterleave", "sv/cubenoc_ejector.sv", "barred[v] = barred_q", "barred[v] = 1'b0",
          "is interrupted", "axi_stream"},
-        {"WrongTlast", "sv/cubenoc_stream_bridge.sv", ".last_i (arrived[PACKED_BITS])",
-         ".last_i (1'b1)", "not the next from", "axi_stream"}}),
+        {"WrongTlast", "sv/cubenoc_stream_bridge.sv", "s_axis_tid, s_axis_tlast,",
+         "s_axis_tid, 1'b1,", "not the next from", "axi_stream"}}),
     [](const auto& fault) { return fault.param.name; });
 
 }  // namespace

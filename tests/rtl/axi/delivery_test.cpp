@@ -62,6 +62,24 @@ TEST_F(Delivery, KeepsAReadmeOfTheUsers) {
     EXPECT_EQ(folder.read("other/chip_network.sv"), "Ours\n");
 }
 
+TEST_F(Delivery, KeepsAMemoryThatTheUserHasReplaced) {
+    const std::string again = "export" + kPair + "--out network";
+    result(again);
+    result(again);
+    folder.write("network/sv/cubenoc_memory.sv", "Ours\n");
+    EXPECT_THAT(result(again, 2)["error"]["message"], HasSubstr("has been changed"));
+    EXPECT_EQ(folder.read("network/sv/cubenoc_memory.sv"), "Ours\n");
+}
+
+TEST_F(Delivery, GivesAUsersRouterThePrefixAndDescribesItsFlit) {
+    const Json exported =
+        export_to("network", "examples/ready_router/router.toml topology.k=2x1 rtl.prefix=noc");
+    EXPECT_THAT(folder.read("network/noc_network.sv"), HasSubstr("noc_shell_0 u_router_0"));
+    EXPECT_THAT(folder.read("network/README.md"), HasSubstr("one word of 34 bits"));
+    EXPECT_THAT(icarus_output(folder.path() / "network", exported["testbench"]["top"]),
+                HasSubstr("PASS"));
+}
+
 TEST_F(Delivery, AnAsynchronousResetReachesOnlyResetPins) {
     // Between them, these have every module that has a register.
     for (const std::string settings :
@@ -77,6 +95,21 @@ TEST_F(Delivery, AnAsynchronousResetReachesOnlyResetPins) {
         expect_of_yosys(readers + "none" + others);
         export_to("network", kPair + settings);
         expect_of_yosys(readers + "any" + others);
+    }
+}
+
+TEST_F(Delivery, AnAsynchronousResetEmptiesABusyNetworkBetweenTwoEdges) {
+    for (const std::string reset : {"async", "sync"}) {
+        export_to("network", kPair + "node.interface=axi4 rtl.reset=" + reset);
+        plant("cubenoc_network_tb.sv", "forever #1",
+              "repeat (400) #1 clk = !clk;\n#0.25 rst_n = 0;\n#0.25 rst_n = 1;\nforever #1");
+        // The test starts again in both cases, and a network that has missed the reset fails it.
+        for (const std::string part : {"manager", "subordinate"}) {
+            plant("cubenoc_test_" + part + ".sv", "always @(posedge clk_i",
+                  reset == "sync" ? "always @(negedge rst_ni or posedge clk_i"
+                                  : "always @(posedge clk_i");
+        }
+        EXPECT_THAT(icarus(), HasSubstr(reset == "async" ? "PASS" : "FAIL"));
     }
 }
 

@@ -1,6 +1,7 @@
 // Workloads through the AXI pins in co-simulation.
 #include <fmt/core.h>
 
+#include "io/files.hpp"
 #include "tests/e2e/program.hpp"
 
 namespace cubenoc::test {
@@ -72,6 +73,25 @@ TEST_F(AxiRun, HasOneDigestOnTheModelAndOnTheRtlUnderRandomStalls) {
     EXPECT_GT(model["cycles"], result(run + "run.sink_stall=0")["cycles"]);
 }
 
+TEST_F(AxiRun, WritesSyntheticTrafficAndReplaysItsRecord) {
+    const Json run = result(
+        kNeighbours + kAxi +
+        "traffic.load=0.3 run.warmup_cycles=0 run.measure_cycles=2000 --record --out record");
+    EXPECT_EQ(run["axi"]["beats"], run["flits"]["delivered"]);
+    EXPECT_NEAR(run["throughput"]["accepted"].get<double>(), 0.3, 0.06);
+    EXPECT_EQ(result("run record/replay.toml")["axi"], run["axi"]);
+}
+
+TEST_F(AxiRun, RunsARouterOfTheUsers) {
+    const std::string run =
+        kLoneCore + kAxi + "router.vcs=1 traffic.requests=20 traffic.read_share=0.5 ";
+    folder.write("own.sv", read_file(CUBENOC_SOURCE_DIR "/rtl/sv/cubenoc_router.sv"));
+    EXPECT_EQ(result(run + "cosim.sources=own.sv")["digest"], result(run)["digest"]);
+    EXPECT_THAT(result("run examples/ready_router/router.toml" + kAxi + "router.vcs=1",
+                       2)["error"]["message"],
+                HasSubstr("node.interface"));
+}
+
 TEST_F(AxiRun, WaitsForASlowMemory) {
     EXPECT_EQ(traffic(kLoneCore + kAxi +
                       "traffic.requests=3 traffic.bytes=4KiB "
@@ -98,7 +118,8 @@ TEST_F(AxiRun, RefusesWhatItsPortsCannotCarry) {
     for (const auto& [settings, cause] : std::vector<std::pair<std::string, std::string>>{
              {"router.vnets=1", "needs 2"},
              {"vnet.1.ordered=false", "in order"},
-             {"traffic.vnet=2", "other virtual networks"},
+             {"traffic.vnet=2", "another virtual network"},
+             {"--record --out record", "cannot hold AXI reads"},
              {"node.interface=axi_stream", "needs axi4"},
              {"run.structural=true", "no AXI bridges"},
              {"axi.data_bits=96", "power of two"},
