@@ -7,6 +7,7 @@
 #include "hw/design/transit.hpp"
 #include "rtl/axi/axi_top.hpp"
 #include "rtl/axi/test_pages.hpp"
+#include "rtl/export/network_sources.hpp"
 #include "rtl/export/network_testbench.hpp"
 #include "rtl/tools/shipped.hpp"
 
@@ -241,6 +242,9 @@ std::vector<std::pair<std::string, std::string>> axi_testbench(const Bridges& br
          stream ? std::vector{"pkg", "streams"} : std::vector{"pkg", "manager", "subordinate"}) {
         const std::string name = fmt::format("cubenoc_test_{}.sv", part);
         files.emplace_back(name, shipped_text("axi/bench/" + name));
+        // So that no simulator needs a path for included files.
+        replace_all(files.back().second, "  `include \"cubenoc_test_draws.svh\"\n",
+                    shipped_text("axi/bench/cubenoc_test_draws.svh"));
     }
     using fmt::arg;
     files.emplace_back(

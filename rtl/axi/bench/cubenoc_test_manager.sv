@@ -84,10 +84,9 @@ module cubenoc_test_manager #(
   // The test is a program, not hardware, and its slots' numbers are integers.
   /* verilator lint_off BLKSEQ */
   /* verilator lint_off UNUSEDSIGNAL */
-  logic [31:0] random;
   // A simulator would unroll a loop up to a constant, and then take long to compile.
   int slots, lane_count;
-  int cycle, stall_quarters, begun, completed;
+  int cycle, begun, completed;
   logic [6*SIZES*LANES-1:0] covered;
   logic [DATA_BITS-1:0] reference[PAGES*PAGE_WORDS];
   // By slot: an open transaction. It touches the bytes from `low` up to `high` of its page.
@@ -100,27 +99,7 @@ module cubenoc_test_manager #(
   // The slots whose AR and AW are due, or -1; and a ring of those whose W is.
   int ar_slot, aw_slot, w_slots[SLOTS], w_first, w_count;
 
-  function automatic logic [DATA_BITS-1:0] data_of(input logic [31:0] from);
-    logic [31:0] word;
-    logic [DATA_BITS-1:0] data;
-    word = cubenoc_test_pkg::stir(from);
-    data = '0;
-    for (int w = 0; w * 32 < DATA_BITS; w++) data = DATA_BITS'({data, word + 32'(w) * 32'h9e3779b9});
-    data_of = data;
-  endfunction
-
-  function automatic logic [USER_BITS-1:0] user_of(input logic [31:0] from);
-    user_of = USER_BITS'({from, from * 32'h9e3779b1} >> 7);
-  endfunction
-
-  function automatic int draw(input int limit);
-    random = random + 32'h9e3779b9;
-    draw = cubenoc_test_pkg::stir(random) % limit;
-  endfunction
-
-  function automatic logic goes();
-    goes = draw(4) >= stall_quarters;
-  endfunction
+  `include "cubenoc_test_draws.svh"
 
   function automatic logic checks_user(input int s);
     checks_user = refusal[s] == cubenoc_pkg::RESP_OKAY && !lite[s];

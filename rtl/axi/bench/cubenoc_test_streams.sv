@@ -46,35 +46,14 @@ module cubenoc_test_streams #(
 
   // The test is a program, not hardware.
   /* verilator lint_off BLKSEQ */
-  logic [31:0] random;
-  int cycle, stall_quarters, sent, received, target;
+  int cycle, sent, received, target;
   // By endpoint: the frames so far, and the beats of the present frame.
   int frames_to[ENDPOINTS], beats_to[ENDPOINTS], frames_from[ENDPOINTS], beats_from[ENDPOINTS];
   // The sender whose frame may not be interrupted, or -1.
   int unbroken;
   logic dropped_q;
 
-  function automatic logic [DATA_BITS-1:0] data_of(input logic [31:0] from);
-    logic [31:0] word;
-    logic [DATA_BITS-1:0] data;
-    word = cubenoc_test_pkg::stir(from);
-    data = '0;
-    for (int w = 0; w * 32 < DATA_BITS; w++) data = DATA_BITS'({data, word + 32'(w) * 32'h9e3779b9});
-    data_of = data;
-  endfunction
-
-  function automatic logic [USER_BITS-1:0] user_of(input logic [31:0] from);
-    user_of = USER_BITS'({from, from * 32'h9e3779b1} >> 7);
-  endfunction
-
-  function automatic int draw(input int limit);
-    random = random + 32'h9e3779b9;
-    draw = cubenoc_test_pkg::stir(random) % limit;
-  endfunction
-
-  function automatic logic goes();
-    goes = draw(4) >= stall_quarters;
-  endfunction
+  `include "cubenoc_test_draws.svh"
 
   // Downwards: TID, TLAST, TUSER, TKEEP, TDATA. One frame in 32 may be longer than a packet.
   function automatic logic [BEAT_BITS-1:0] beat_of(input int from, input int to, input int frame, input int beat);

@@ -81,10 +81,9 @@ module cubenoc_test_subordinate #(
   // The test is a program, not hardware, and its slots' numbers are integers.
   /* verilator lint_off BLKSEQ */
   /* verilator lint_off UNUSEDSIGNAL */
-  logic [31:0] random;
   // A simulator would unroll a loop up to a constant, and then take long to compile.
   int slots, lane_count;
-  int cycle, stall_quarters, reordered;
+  int cycle, reordered;
   logic [DATA_BITS-1:0] memory[PAGES*PAGE_WORDS];
   // By slot: an open transaction. A write's `beat` is above its `len` once it has all its data.
   logic open[SLOTS], write[SLOTS], lock[SLOTS];
@@ -98,27 +97,7 @@ module cubenoc_test_subordinate #(
   int early_first, early_beats;
   logic within_burst, sees_both;
 
-  function automatic logic [DATA_BITS-1:0] data_of(input logic [31:0] from);
-    logic [31:0] word;
-    logic [DATA_BITS-1:0] data;
-    word = cubenoc_test_pkg::stir(from);
-    data = '0;
-    for (int w = 0; w * 32 < DATA_BITS; w++) data = DATA_BITS'({data, word + 32'(w) * 32'h9e3779b9});
-    data_of = data;
-  endfunction
-
-  function automatic logic [USER_BITS-1:0] user_of(input logic [31:0] from);
-    user_of = USER_BITS'({from, from * 32'h9e3779b1} >> 7);
-  endfunction
-
-  function automatic int draw(input int limit);
-    random = random + 32'h9e3779b9;
-    draw = cubenoc_test_pkg::stir(random) % limit;
-  endfunction
-
-  function automatic logic goes();
-    goes = draw(4) >= stall_quarters;
-  endfunction
+  `include "cubenoc_test_draws.svh"
 
   // The oldest read, or write with or without all its data. With `like` at or above 0, only that slot's ID counts.
   function automatic int oldest(input logic is_write, input logic has_data, input int like);
