@@ -29,9 +29,8 @@ module cubenoc_network #(
   localparam logic [ENDPOINTS*96-1:0] PLACES = {{
     {places}
   }};
-  // The queues and the stall pins that bridges drive.
+  // The queues that bridges drive.
   localparam logic [QUEUES-1:0] USED_QUEUES = {used_queues};
-  localparam logic [ENDPOINTS*VNETS-1:0] USED_STALLS = {used_stalls};
 
   wire [QUEUES-1:0] offer_valid, offer_taken;
   wire [QUEUES*HEADER_BITS-1:0] offer_header;
@@ -51,21 +50,7 @@ module cubenoc_network #(
       .arrival_valid_o(arrival_valid), .arrival_vc_o(unused_vcs),
       .arrival_header_o(arrival_header), .arrival_payload_o(arrival_payload)
   );
-
-  for (genvar q = 0; q < QUEUES; q++) begin : g_queue
-    if (!USED_QUEUES[q]) begin : g_idle
-      assign offer_valid[q] = 1'b0;
-      assign offer_header[q*HEADER_BITS+:HEADER_BITS] = '0;
-      assign offer_payload[q*PAYLOAD_BITS+:PAYLOAD_BITS] = '0;
-    end
-  end
-
-  for (genvar s = 0; s < ENDPOINTS * VNETS; s++) begin : g_stall
-    if (!USED_STALLS[s]) begin : g_idle
-      assign stall[s] = 1'b0;
-    end
-  end
-{bridges}
+{idle}{bridges}
 endmodule
 )";
 
@@ -141,8 +126,7 @@ public:
             arg("payload_bits", 8 * topology_.link().flit_bytes),
             arg("endpoints", topology_.endpoints()), arg("vnets", vnets_), arg("queues", queues_),
             arg("sinks", network_.sites().size()), arg("places", places()),
-            arg("used_queues", sv_literal(queues_, used_queues_)),
-            arg("used_stalls", sv_literal(topology_.endpoints() * vnets_, used_stalls_)),
+            arg("used_queues", sv_literal(queues_, used_queues_)), arg("idle", idle_pins()),
             arg("vc_bits", vc_bits(design_.router)), arg("native", kNativeNetwork),
             arg("bridges", instances));
         return std::move(top_);
@@ -170,6 +154,26 @@ private:
                                       place_of(topology_, endpoint)));
         }
         return fmt::format("{}", fmt::join(all, ",\n    "));
+    }
+
+    /// A generate loop over all queues could pass a simulator's limit.
+    std::string idle_pins() const {
+        std::string text;
+        for (std::uint32_t queue = 0; queue < queues_; ++queue) {
+            if (read_field(used_queues_, {queue, 1}) == 0) {
+                text += fmt::format(
+                    "  assign offer_valid[{0}] = 1'b0;\n"
+                    "  assign offer_header[{0}*HEADER_BITS+:HEADER_BITS] = '0;\n"
+                    "  assign offer_payload[{0}*PAYLOAD_BITS+:PAYLOAD_BITS] = '0;\n",
+                    queue);
+            }
+        }
+        for (std::uint32_t stall = 0; stall < topology_.endpoints() * vnets_; ++stall) {
+            if (read_field(used_stalls_, {stall, 1}) == 0) {
+                text += fmt::format("  assign stall[{}] = 1'b0;\n", stall);
+            }
+        }
+        return text.empty() ? "" : "\n  // No bridge drives these.\n" + text;
     }
 
     void add_ports(BridgeKind kind) {
