@@ -8,7 +8,7 @@ target_link_libraries(cubenoc_rtl
 # What Verilator, Yosys and the compiler read at run time is part of the library, so that an
 # installed cubenoc needs no checkout and can never meet the RTL of another version.
 file(GLOB_RECURSE shipped CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     *.sv *.svh *.vlt *.ys *.tcl shim/*)
+     *.sv *.svh *.vlt *.ys *.tcl *.toml shim/*)
 add_custom_command(OUTPUT shipped_files.cpp
     COMMAND ${CMAKE_COMMAND} "-DFILES=${shipped}"
             -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/shipped_files.cpp -P tools/Ship.cmake

@@ -34,6 +34,9 @@ inline PortMask shared_cores(std::span<const TreeStrap> straps, unsigned slot) {
     return slot < straps.size() ? straps[slot].shared_cores : 0;
 }
 
+/// The depth of the one VC of each virtual network in a bypass.
+inline constexpr unsigned kBypassBufferFlits = 8;
+
 /// From injecting a flit until it is on the pins.
 inline constexpr unsigned kInjectionCycles = 1;
 /// From a flit on the pins until it is in the ejection buffer.

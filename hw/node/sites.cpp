@@ -14,8 +14,6 @@
 namespace cubenoc {
 namespace {
 
-constexpr unsigned kBypassBufferFlits = 8;
-
 void check_route(const Design& design, const Message& message) {
     const Topology& topology = *design.topology;
     require_range("the length of a message's route", message.route.size(), 0,

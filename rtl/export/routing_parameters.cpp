@@ -192,6 +192,12 @@ void add_vnet_functions(SvModule& module, const std::vector<SvRouting>& function
 
 }  // namespace
 
+bool routes_by_table(const Design& design) {
+    return std::ranges::any_of(by_routing(design), [](const RoutedVnets& served) {
+        return !properties_of(*served.design.routing).rtl_logic;
+    });
+}
+
 void add_routing(SvModule& module, const Design& design, const HeaderLayout& layout,
                  RouterId router) {
     const std::vector<SvRouting> functions = sv_routings(design);

@@ -16,6 +16,9 @@ void add_routing(SvModule& module, const Design& design, const HeaderLayout& lay
 /// Those of the features that this design uses.
 void add_routing_features(SvModule& module, const Design& design, RouterId router);
 
+/// Whether the RTL has a table for any of its routing functions.
+bool routes_by_table(const Design& design);
+
 /// One function serves all virtual networks, in both directions and in the rising order.
 bool routes_as_in_version_1(const Design& design);
 

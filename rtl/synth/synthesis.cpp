@@ -181,4 +181,17 @@ CellNetlist map_to_cells(const SvModule& module, const SourceTree& sources, std:
     return read_cell_reports(entry);
 }
 
+fs::path netlist_as_json(const CellNetlist& cells) {
+    const CacheKey key{"netlist", {tool_version(kYosys), content_hash(read_file(cells.file))}};
+    return cached(key, "Reading a netlist",
+                  [&](const fs::path& draft) {
+                      fs::create_symlink(cells.file, draft / "netlist.v");
+                      require_tool(kYosys,
+                                   {"-q", "-p", "read_verilog netlist.v; write_json netlist.json"},
+                                   draft);
+                      fs::remove(draft / "netlist.v");
+                  }) /
+           "netlist.json";
+}
+
 }  // namespace cubenoc

@@ -48,4 +48,7 @@ struct CellNetlist {
 CellNetlist map_to_cells(const SvModule& module, const SourceTree& sources, std::string_view text,
                          const std::string& name, Memories memories = Memories::flip_flops);
 
+/// The same netlist as Yosys writes it in JSON, in a file of the cache.
+std::filesystem::path netlist_as_json(const CellNetlist& cells);
+
 }  // namespace cubenoc

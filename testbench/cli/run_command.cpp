@@ -58,7 +58,7 @@ const Registration<Command> kRunCommand{
                 true,
                 {"pins.vcd", "router_*.vcd", "network.vcd", "*_bridge_*.vcd"}}},
      .files = {"steps.csv", "transfers.csv", "links.csv", "ports.csv", "routers.csv", "latency.csv",
-               "coverage_*.dat", "rtl.log", "report.html"},
+               "power.csv", "coverage_*.dat", "rtl.log", "report.html"},
      .junit = true,
      .run = run_workload,
      .after_storing = write_report}};

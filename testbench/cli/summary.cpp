@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "io/typed.hpp"
+#include "io/words.hpp"
 #include "testbench/cli/workload_lines.hpp"
 #include "testbench/design/network_fields.hpp"
 #include "testbench/workload/workload.hpp"
@@ -146,6 +147,25 @@ private:
         }
     }
 
+    void energy() {
+        const auto share = [&](const char* path) {
+            return 100 * number(path) / number("energy.total_pj");
+        };
+        line("Energy",
+             fmt::format(
+                 "{} in {}: {:.0f}% events, {:.0f}% clock, {:.0f}% leakage{}",
+                 energy_words(number("energy.total_pj")), typed::shown(shown("energy.technology")),
+                 share("energy.dynamic_pj"), share("energy.clock_pj"), share("energy.static_pj"),
+                 has("energy.pj_per_byte_hop") ? fmt::format("; events take {:.3g} pJ a byte a hop",
+                                                             number("energy.pj_per_byte_hop"))
+                                               : ""));
+        line("Power", fmt::format("{} at a clock period of {} ns", power_words(number("power.mw")),
+                                  shown("time_ns.period")));
+        line("Area",
+             fmt::format("{:.4g} mm^2, of which the routers take {:.4g}",
+                         number("area.network_um2") / 1e6, number("area.routers_um2") / 1e6));
+    }
+
     void axi() {
         line("AXI",
              fmt::format("{} in {} beats of {} bits, through RTL bridges under a protocol checker",
@@ -186,6 +206,9 @@ private:
         }
         if (number("cosim.routers") > 0) {
             rtl();
+        }
+        if (has("energy")) {
+            energy();
         }
         if (has("axi")) {
             axi();

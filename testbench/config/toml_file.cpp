@@ -9,6 +9,7 @@
 #include "hw/base/require.hpp"
 #include "io/typed.hpp"
 #include "testbench/config/state.hpp"
+#include "testbench/config/toml_syntax.hpp"
 
 namespace cubenoc {
 namespace {
@@ -120,10 +121,11 @@ private:
     std::set<const Key*> seen_;
 };
 
+}  // namespace
+
 toml::table parse_toml(std::string_view text, const std::filesystem::path& name) {
     if (std::ranges::count(text, '.') > kMaxTomlDots) {
-        refuse("{}: it is nested too deeply; the limit for a configuration is {} dots",
-               name.string(), kMaxTomlDots);
+        refuse("{}: it is nested too deeply; the limit is {} dots", name.string(), kMaxTomlDots);
     }
     try {
         return toml::parse(text);
@@ -141,8 +143,6 @@ toml::table parse_toml(std::string_view text, const std::filesystem::path& name)
                bare ? R"(; in a file, text needs quotes, as in "mesh", "8x4" and "64KiB")" : "");
     }
 }
-
-}  // namespace
 
 bool is_toml(std::string_view text) {
     try {

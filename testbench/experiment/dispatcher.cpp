@@ -131,7 +131,7 @@ Json Dispatcher::fields_of(const Driver& driver) const {
         fields["vnets"].push_back(vnet);
     }
     driver.latency().add_fields(fields);
-    for (const char* const name : {"throughput", "collective", "training", "throttle"}) {
+    for (const char* const name : {"throughput", "collective", "training", "throttle", "energy"}) {
         fields[name] = nullptr;
     }
     driver.add_fields(fields);

@@ -13,6 +13,7 @@
 #include "testbench/design/design.hpp"
 #include "testbench/design/files.hpp"
 #include "testbench/design/nanoseconds.hpp"
+#include "testbench/energy/energy_meter.hpp"
 #include "testbench/experiment/dispatcher.hpp"
 #include "testbench/experiment/logs.hpp"
 #include "testbench/experiment/starvation_watch.hpp"
@@ -72,6 +73,7 @@ struct Experiment {
     RunExtensions extensions;
     /// The models on the AXI pins then draw the random stalls, for every channel.
     bool bridged = false;
+    std::optional<EnergyOptions> energy;
 };
 
 Experiment read_experiment(const Config& config, const RunOptions& options) {
@@ -96,6 +98,8 @@ Experiment read_experiment(const Config& config, const RunOptions& options) {
                 "--record writes a trace, which cannot hold AXI reads and writes of a memory. "
                 "Leave out node.interface to record them");
         }
+        experiment.energy =
+            energy_options_from(config, experiment.workloads.design, bridges ? &*bridges : nullptr);
         experiment.extensions = run_extensions(config, experiment.workloads.design, options,
                                                bridges ? &*bridges : nullptr);
     }
@@ -142,7 +146,7 @@ std::optional<Failure> failure_of(const std::function<void()>& work) {
 
 Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabric& fabric,
                    const std::function<void()>& simulate) {
-    const auto& [workloads, settings, extensions, bridged] = experiment;
+    const auto& [workloads, settings, extensions, bridged, energy] = experiment;
     const Topology& topology = *workloads.design.topology;
     std::optional<Failure> failure = failure_of([&] {
         for (const auto& extension : experiment.extensions) {
@@ -160,6 +164,7 @@ Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabr
     const Bench bench{fabric, monitor, memories, options, workloads, settings};
     StarvationWatch starvation(bench, patience);
     Logs logs(bench);
+    const auto meter = energy ? std::make_unique<EnergyMeter>(bench, *energy) : nullptr;
     Dispatcher dispatcher(bench);
     if (options.prepare) {
         options.prepare(fabric);
@@ -171,12 +176,18 @@ Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabr
     for (const auto& extension : extensions) {
         extension->after(fabric, result);
     }
+    if (meter) {
+        meter->add_fields(result);
+    }
     if (options.out && status_of(result) != Status::kInterrupted) {
         const bool complete = workloads.any_finite() && status_of(result) == Status::kOk;
         logs.commit(dispatcher.drivers(),
                     complete ? std::optional(result["cycles"].get<Cycle>()) : std::nullopt);
         dispatcher.write_files(*options.out);
         write_monitor_tables(*options.out, topology, monitor);
+        if (meter) {
+            meter->write_table(*options.out);
+        }
     }
     return result;
 }

@@ -34,7 +34,7 @@ struct RunOptions {
     bool wave = false;
     bool verifying = false;
     bool tests_reset = false;
-    /// Leaves out all extensions, and the AXI bridges.
+    /// Leaves out all extensions, the AXI bridges and the energy.
     bool model_only = false;
     /// Leaves this process's SystemC kernel alone, so that the process can make many runs. The fast
     /// kernel then runs as a plain Fabric, and a structural network in a forked process.

@@ -145,6 +145,9 @@ const TableFormat kLinksTable{
     with_use_columns({"from", "to", "port", "lane", "name", "latency_cycles"}),
     {"cycles_per_flit", "between_dies", "length_tiles"}};
 const TableFormat kRoutersTable{"routers.csv", {"router", "name", "cores"}, {"disabled"}};
+const TableFormat kPowerTable{
+    "power.csv",
+    {"router", "name", "total_pj", "dynamic_pj", "clock_pj", "static_pj", "power_mw", "area_um2"}};
 const TableFormat kLatencyTable{
     "latency.csv", {"from_cycles", "to_cycles", "packet", "queueing", "network", "flit"}};
 

@@ -24,6 +24,7 @@ extern const TableFormat kStepsTable;
 extern const TableFormat kLinksTable;
 extern const TableFormat kRoutersTable;
 extern const TableFormat kLatencyTable;
+extern const TableFormat kPowerTable;
 
 /// A table that replaces its file only on `commit`.
 class CsvFile {

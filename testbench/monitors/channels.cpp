@@ -81,9 +81,13 @@ PortCounters ChannelMonitor::measured(PortId port) const {
     return counts;
 }
 
-ChannelUse ChannelMonitor::use(PortId output) const {
+Cycle ChannelMonitor::measured_cycles() const {
     const Cycle end = end_ != kNever ? end_ : std::min(run_cycles_, fabric_.now());
-    const auto cycles = static_cast<double>(std::max(end, begin_ + 1) - begin_);
+    return std::max(end, begin_ + 1) - begin_;
+}
+
+ChannelUse ChannelMonitor::use(PortId output) const {
+    const auto cycles = static_cast<double>(measured_cycles());
     ChannelUse use;
     use.flits = fabric_.counters(output).flits_out;
     // The count includes the flits that still wait in the queues of a link between dies.

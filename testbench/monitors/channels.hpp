@@ -28,13 +28,15 @@ public:
     /// The cycles of a measurement that has not been ended, when the last credits do not count.
     void set_run_cycles(Cycle cycles) { run_cycles_ = cycles; }
 
+    /// At least 1.
+    Cycle measured_cycles() const;
+    PortCounters measured(PortId port) const;
     ChannelUse use(PortId output) const;
     /// `flits.hops`, `links`, `buffers` and `stalls`.
     void add_fields(Json& result) const;
 
 private:
     std::vector<PortCounters> snapshot() const;
-    PortCounters measured(PortId port) const;
 
     const Fabric& fabric_;
     std::vector<PortCounters> at_begin_;

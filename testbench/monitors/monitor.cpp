@@ -106,6 +106,9 @@ Json Monitor::result(Cycle cycles) const {
     }
     result["cosim"] = nullptr;
     result["axi"] = nullptr;
+    for (const char* const name : {"energy", "power", "area"}) {
+        result[name] = nullptr;
+    }
     result["digest"] = fmt::format("{:016x}", digest_);
     return result;
 }

@@ -15,6 +15,8 @@ namespace {
 constexpr std::array<std::array<double, 3>, 5> kLoadRamp{
     {{226, 231, 238}, {250, 208, 110}, {240, 140, 50}, {205, 55, 45}, {110, 12, 45}}};
 
+}  // namespace
+
 std::string ramp_colour(double share) {
     const double position = std::clamp(share, 0.0, 1.0) * (kLoadRamp.size() - 1);
     const auto below = std::min(static_cast<std::size_t>(position), kLoadRamp.size() - 2);
@@ -27,18 +29,16 @@ std::string ramp_colour(double share) {
     return colour;
 }
 
-Html load_legend(double busiest) {
+Html ramp_legend(std::string_view least, std::string_view most) {
     std::string stops;
     for (std::size_t stop = 0; stop < kLoadRamp.size(); ++stop) {
         stops += ',';
         stops += ramp_colour(static_cast<double>(stop) / (kLoadRamp.size() - 1));
     }
-    return {fmt::format(R"(<div class="legend">idle<i class="ramp" )"
-                        R"x(style="background:linear-gradient(to right{})"></i>{} busy</div>)x",
-                        stops, percent(busiest))};
+    return {fmt::format(R"(<div class="legend">{}<i class="ramp" )"
+                        R"x(style="background:linear-gradient(to right{})"></i>{}</div>)x",
+                        least, stops, most)};
 }
-
-}  // namespace
 
 std::string load_colour(const StoredNetwork& network, const StoredLink& link) {
     const double busiest = network.links.front().utilisation;
@@ -101,7 +101,7 @@ Drawing draw_network(const StoredNetwork& network) {
     if (std::ranges::any_of(network.links, &StoredLink::cycles_per_flit)) {
         drawing.note += " An outlined arrow is a link between dies.";
     }
-    drawing.html += load_legend(network.links.front().utilisation);
+    drawing.html += ramp_legend("idle", percent(network.links.front().utilisation) + " busy");
     return drawing;
 }
 

@@ -16,6 +16,11 @@ inline std::string bound_words(const Json& result, const std::string& prefix) {
 Html workload_tiles(const Json& result);
 Html workload_card(const Json& result);
 
+/// Nothing for a run without a technology file.
+Html power_tiles(const Json& result);
+Html power_cards(const std::filesystem::path& folder, const Json& result,
+                 const StoredNetwork& network);
+
 Html run_body(const std::filesystem::path& folder, const Json& result);
 Html sweep_body(const Json& result);
 Html tune_body(const Json& result);

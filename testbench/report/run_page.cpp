@@ -64,7 +64,7 @@ Html run_tiles(const Json& result) {
                     fmt::format("of {} bits, at {} ports", text_at(result, "axi.data_bits"),
                                 text_at(result, "axi.interface")));
     }
-    return tiles(all);
+    return tiles(all + power_tiles(result));
 }
 
 /// `fields` are those of the steps' workload, and `colour` is its own.
@@ -248,7 +248,7 @@ Html run_body(const std::filesystem::path& folder, const Json& result) {
              latency_histogram(latencies, result, "flit", &StoredLatencies::flits)) +
         card("Stall causes", "Cycles lost by flits at the front of their queues, over all VCs.",
              stall_causes(result)) +
-        card("Busiest links", "", busiest_links(network));
+        card("Busiest links", "", busiest_links(network)) + power_cards(folder, result, network);
     return run_tiles(result) + (has_workloads(result) ? workload_card(result) : Html{}) +
            (drawing.wide ? picture + columns(cards) : columns(picture + cards));
 }

@@ -156,6 +156,17 @@ std::map<std::string, std::vector<StoredStep>> read_steps(const std::filesystem:
     return steps;
 }
 
+std::vector<double> read_power(const std::filesystem::path& folder, std::size_t routers) {
+    std::vector<double> power_mw;
+    if (routers > 0) {
+        read_table(folder, kPowerTable, [&](const CsvRow& row) {
+            power_mw.resize(routers);
+            power_mw[row.number("router", routers - 1)] = real_cell(row, "power_mw");
+        });
+    }
+    return power_mw;
+}
+
 std::vector<StoredLatencies> read_latencies(const std::filesystem::path& folder) {
     std::vector<StoredLatencies> rows;
     read_table(folder, kLatencyTable, [&](const CsvRow& row) {

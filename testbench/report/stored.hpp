@@ -67,6 +67,8 @@ StoredNetwork read_network(const std::filesystem::path& folder, const Json& resu
 /// Those that were completed, by workload; of a repeated one, the first time. The steps of release
 /// 0.1.0 have no workload.
 std::map<std::string, std::vector<StoredStep>> read_steps(const std::filesystem::path& folder);
+/// By router, in mW; empty if the folder has no such table.
+std::vector<double> read_power(const std::filesystem::path& folder, std::size_t routers);
 std::vector<StoredLatencies> read_latencies(const std::filesystem::path& folder);
 
 }  // namespace cubenoc::report

@@ -223,18 +223,22 @@ Report SweepOutcome::finish(const HeldFolder* out) {
     warn(points);
     const Objective first = ranking(points);
     std::vector<std::string> recorded =
-        fields(points, {"saturation_load", "zero_load_latency", "cycles", "collective.bound_cycles",
-                        "collective.algorithm", "collective.steps", "latency.packet.mean",
-                        "latency.packet.p50", "latency.packet.p99", "latency.packet.max",
-                        "latency.network.mean", "throughput.offered", "throughput.accepted",
-                        "throughput.bound", "links.busiest.name", "links.busiest.utilisation",
-                        "area.gate_equivalents", kSweepAreaField});
+        fields(points, {"saturation_load",           "zero_load_latency",     "cycles",
+                        "collective.bound_cycles",   "collective.algorithm",  "collective.steps",
+                        "latency.packet.mean",       "latency.packet.p50",    "latency.packet.p99",
+                        "latency.packet.max",        "latency.network.mean",  "throughput.offered",
+                        "throughput.accepted",       "throughput.bound",      "links.busiest.name",
+                        "links.busiest.utilisation", "area.gate_equivalents", kSweepAreaField,
+                        "energy.total_pj",           "energy.dynamic_pj",     "power.mw",
+                        "area.network_um2"});
     Json config = common_config(points);
     std::vector<std::string> printed =
         invocation_.flag("--saturation")
-            ? fields(points, {"zero_load_latency", "throughput.bound", "links.busiest.name"})
-            : fields(points, {"collective.bound_cycles", "throughput.accepted",
-                              "links.busiest.name", "links.busiest.utilisation"});
+            ? fields(points, {"zero_load_latency", "power.mw", "area.network_um2",
+                              "throughput.bound", "links.busiest.name"})
+            : fields(points,
+                     {"energy.total_pj", "power.mw", "area.network_um2", "collective.bound_cycles",
+                      "throughput.accepted", "links.busiest.name", "links.busiest.utilisation"});
     for (std::vector<std::string>* list : {&recorded, &printed}) {
         // The figures of the workloads are printed next to the one that ranks the points.
         const std::vector<std::string> own = workload_fields(points, list == &recorded);

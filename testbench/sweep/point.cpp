@@ -39,7 +39,7 @@ void add_area(Json& result, Config config, const Design& design) {
         config.set("rtl.route_classes", std::to_string(design.router.route_classes));
     }
     const Json router = synthesis_fields(config);
-    result["area"] = router["area"];
+    result["area"].update(router["area"]);
     result["area"]["network_gate_equivalents"] = network_area(config, design);
     result["timing"] = router["timing"];
     result["config"].update(config_json(config), true);

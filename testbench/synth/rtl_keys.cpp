@@ -23,14 +23,16 @@ const Keys kRtlKeys{
          .unit = "bits",
          .help = "The header's message number, which tells apart a source's "
                  "messages in flight.",
-         .applies = "to `synth`, `export` and `sweep --area`, with the native pins"},
+         .applies =
+             "to `synth`, `export`, `sweep --area` and runs with tech.file, at the native pins"},
         {.name = "rtl.offset_bits",
          .fallback = "16",
          .low = 1,
          .high = 32,
          .unit = "bits",
          .help = "The header's flit number, which bounds a message's length.",
-         .applies = "to `synth`, `export` and `sweep --area`, with the native pins"},
+         .applies =
+             "to `synth`, `export`, `sweep --area` and runs with tech.file, at the native pins"},
         {.name = "rtl.route_hops",
          .fallback = "0",
          .high = kMaxRouteHops,
@@ -109,13 +111,15 @@ std::string timescale_from(const Config& config) {
 
 }  // namespace
 
+HeaderLayout native_layout_from(const Config& config, const Design& design) {
+    return HeaderLayout(design, {.message = config.integer<unsigned>("rtl.message_bits"),
+                                 .offset = config.integer<unsigned>("rtl.offset_bits")});
+}
+
 RtlDesign::RtlDesign(const Config& config)
     : design(with_source_routes(config)),
       bridges(bridges_from(config, design)),
-      layout(bridges
-                 ? bridges->layout()
-                 : HeaderLayout(design, {.message = config.integer<unsigned>("rtl.message_bits"),
-                                         .offset = config.integer<unsigned>("rtl.offset_bits")})) {
+      layout(bridges ? bridges->layout() : native_layout_from(config, design)) {
     if (bridges) {
         design = bridges->design();
     }

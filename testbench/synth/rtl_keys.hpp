@@ -19,6 +19,7 @@ struct RtlDesign {
     HeaderLayout layout;
 };
 
+HeaderLayout native_layout_from(const Config& config, const Design& design);
 bool asynchronous_reset_from(const Config& config);
 DeliveryOptions delivery_from(const Config& config);
 

@@ -30,7 +30,8 @@ const Keys kSynthKeys{
          .applies = "to `synth`, with node.interface=axi4 or axi_stream"},
         {.name = "synth.liberty",
          .type = KeyType::kPath,
-         .help = "A Liberty cell library, for the area in square microns and the clock period."},
+         .help = "A Liberty cell library, for the area in square microns and the clock period.",
+         .applies = "to `synth`, `sweep --area` and `characterise`"},
     }};
 
 RouterId router_to_synthesise(const Config& config, const Topology& topology,
