@@ -6,6 +6,7 @@
 
 #include "hw/base/require.hpp"
 #include "io/typed.hpp"
+#include "io/words.hpp"
 
 namespace cubenoc {
 namespace {
@@ -178,8 +179,8 @@ private:
             stride *= points.size();
         }
         if (values.size() != stride) {
-            fail(group, fmt::format("there are {} values, but the indices need {}", values.size(),
-                                    stride));
+            fail(group, fmt::format("the table has {}, but its indices need {}",
+                                    counted(values.size(), "value"), stride));
         }
         table.values.clear();
         for (std::size_t slew = 0; slew < table.slews_ns.size(); ++slew) {

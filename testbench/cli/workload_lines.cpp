@@ -45,6 +45,9 @@ public:
             line(fmt::format("compute {} cycles, and {} of communication that it did not hide",
                              shown("training.compute_cycles"), shown("training.exposed_cycles")));
         }
+        if (!alone && has("energy")) {
+            line(energy_words(number("energy.dynamic_pj")) + " for its events");
+        }
         if (has("collective.notes")) {
             for (const Json& note : fields_["collective"]["notes"]) {
                 line(note.get<std::string>());

@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "hw/analysis/paths.hpp"
 #include "hw/design/tree_table.hpp"
@@ -22,9 +23,10 @@
 namespace cubenoc {
 namespace {
 
-/// So many of a workload's messages all have their routes traced. After those, one in so many has.
-constexpr std::uint64_t kTracedFirst = 1024;
-constexpr std::uint64_t kTracedOneIn = 64;
+/// So many of a workload's messages all have their routes traced. Of as many more every second one
+/// has, then every third, and so on up to kTracedOneIn. Long messages are traced more often.
+constexpr std::uint64_t kTracedFirst = 2048;
+constexpr std::uint64_t kTracedOneIn = 256;
 
 }  // namespace
 
@@ -87,11 +89,13 @@ void EnergyMeter::on_delivered(const Message& message, MessageSlot /*slot*/, Cyc
     if (shares_.size() > 1) {
         Share& share = shares_[bench_.monitor.latency().workload_of(message)];
         // The order of one cycle's deliveries must not show in the sample.
-        share.last_traced = ++share.messages <= kTracedFirst ? now : share.last_traced;
-        const bool traced = now == share.last_traced || flits >= kTracedOneIn;
-        if (traced ||
-            mix(std::uint64_t{index(message.source)} << 32U | message.id) % kTracedOneIn == 0) {
-            const auto weight = static_cast<double>(traced ? flits : flits * kTracedOneIn);
+        if (std::exchange(share.last_cycle, now) != now) {
+            share.one_in = std::min(share.messages / kTracedFirst + 1, kTracedOneIn);
+        }
+        ++share.messages;
+        const std::uint64_t one_in = (share.one_in - 1) / std::max<std::uint64_t>(flits / 8, 1) + 1;
+        if (mix(std::uint64_t{index(message.source)} << 32U | message.id) % one_in == 0) {
+            const auto weight = static_cast<double>(flits * one_in);
             share.sampled_flits += weight;
             share.sampled_pj += weight * idle_flit_pj(message);
         }

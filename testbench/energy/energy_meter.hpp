@@ -52,7 +52,8 @@ private:
     /// A workload's flits, and what a sample of them would take on an idle network.
     struct Share {
         std::uint64_t messages = 0;
-        Cycle last_traced = 0;
+        Cycle last_cycle = 0;
+        std::uint64_t one_in = 1;
         double flits = 0;
         double sampled_flits = 0;
         double sampled_pj = 0;

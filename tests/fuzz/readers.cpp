@@ -6,8 +6,10 @@
 #include <sstream>
 
 #include "hw/analysis/deadlock.hpp"
+#include "rtl/power/cell_library.hpp"
 #include "testbench/design/anynet_file.hpp"
 #include "testbench/design/files.hpp"
+#include "testbench/energy/technology_file.hpp"
 #include "testbench/experiment/stall_times.hpp"
 #include "testbench/workload/flows.hpp"
 #include "testbench/workload/layers_file.hpp"
@@ -139,6 +141,7 @@ const std::map<std::string, Reader>& readers() {
         {"graph", route_graph},
         {"groups", [](std::string_view text) { chakra::read_process_groups(text, "a.json"); }},
         {"layers", [](std::string_view text) { read_layers(text, "layers.csv"); }},
+        {"liberty", [](std::string_view text) { CellLibrary(text, "a.lib"); }},
         {"msccl", schedule_reader("a.xml")},
         {"noc_trace", play_noc_trace},
         {"overrides", read_overrides},
@@ -146,6 +149,8 @@ const std::map<std::string, Reader>& readers() {
         {"sizes", [](std::string_view text) { read_sizes(text, "sizes.csv", 12); }},
         {"stalls", [](std::string_view text) { read_stall_times(text, "a.csv", small_torus()); }},
         {"table", check_table},
+        {"technology",
+         [](std::string_view text) { technology_toml(read_technology(text, "a.toml")); }},
         {"toml", config_reader("a.toml")},
         {"trace", schedule_reader("a.csv")}};
     return all;

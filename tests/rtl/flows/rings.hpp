@@ -11,6 +11,8 @@ inline const std::string kRing =
 inline const std::string kOverload =
     " traffic.load=1 run.sink_stall=0.3 run.warmup_cycles=0 run.measure_cycles=1000 ";
 
+inline constexpr const char* kLiberty = "/usr/share/qflow/tech/osu018/osu018_stdcells.lib";
+
 inline std::string outcome(const Json& result) {
     return result["cycles"].dump() + " cycles, " + result["digest"].dump();
 }

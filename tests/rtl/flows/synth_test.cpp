@@ -5,8 +5,6 @@
 namespace cubenoc::test {
 namespace {
 
-constexpr const char* kLiberty = "/usr/share/qflow/tech/osu018/osu018_stdcells.lib";
-
 /// Its header is as wide as in co-simulation.
 const std::string kSmallRouter = kRing + "router.buffer_flits=1 ";
 const std::string kSynth = "synth" + kSmallRouter + "rtl.message_bits=32 rtl.offset_bits=32 ";
