@@ -88,7 +88,8 @@ private:
     double number(const toml::node& node, std::string_view name) const {
         const double value = node.is_number() ? node.value_or(-1.0) : -1;
         if (!(value >= 0 && value < 1e30)) {
-            fail(node, fmt::format("{} must be a number from 0 up", typed::shown(name)));
+            fail(node,
+                 fmt::format("{} must be a number from 0 up, without quotes", typed::shown(name)));
         }
         return value;
     }
@@ -102,7 +103,7 @@ private:
 
     void add(const std::string& key, const toml::node& node) {
         if (key == "format") {
-            if (node.value_or(std::int64_t{0}) != kTechnologyFormat) {
+            if (number(node, key) != kTechnologyFormat) {
                 fail(node, fmt::format("this cubenoc reads only format {}", kTechnologyFormat));
             }
         } else if (key == "name" || key == "description") {
@@ -217,6 +218,11 @@ std::optional<Technology> technology_from(const Config& config) {
     }
     const bool shipped = config.is("tech.file", "osu018");
     const std::string file = shipped ? "osu018" : config.path("tech.file").string();
+    if (typed::lower(file).ends_with(".lib")) {
+        config.refuse(
+            "tech.file",
+            "that is a cell library; make a technology file from it with `cubenoc characterise`");
+    }
     Technology technology = read_technology(
         shipped ? std::string(shipped_text("power/osu018.toml")) : config.read_input(file), file);
     if (technology.name.empty()) {

@@ -214,7 +214,7 @@ TEST_F(Energy, NamesWhatIsWrongWithATechnologyFile) {
         EXPECT_EQ(ending.status, 2) << with;
         EXPECT_THAT(ending.err, HasSubstr(message));
     }
-    EXPECT_THAT(cubenoc("run tech.file=osu18").err, HasSubstr("osu18"));
+    EXPECT_THAT(cubenoc("run tech.file=cells.lib").err, HasSubstr("cubenoc characterise"));
 }
 
 }  // namespace
