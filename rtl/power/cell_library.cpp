@@ -253,7 +253,7 @@ bool has_internal_power(const Cell& cell) {
 }  // namespace
 
 double CellTable::at(double slew_ns, double load_pf) const {
-    const AxisPlace slew = place_on(slews_ns, slew_ns);
+    const AxisPlace slew = place_on(slews_ns, std::min(slew_ns, slews_ns.back()));
     const AxisPlace load = place_on(loads_pf, load_pf);
     const auto row = [&](std::size_t number) {
         return std::lerp(values[number * loads_pf.size() + load.low],

@@ -17,7 +17,8 @@ struct CellTable {
     /// By slew, and within that by load.
     std::vector<double> values{0};
 
-    /// Linear between the points and beyond them.
+    /// Linear between the points and beyond them, but a transition counts as no slower than the
+    /// last. Synthesis leaves some flip-flops with hundreds of loads, which a layout would buffer.
     double at(double slew_ns, double load_pf) const;
 };
 

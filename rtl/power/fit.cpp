@@ -5,6 +5,13 @@
 #include <numeric>
 
 namespace cubenoc {
+namespace {
+
+double relative(double value, const CostSample& sample) {
+    return sample.whole > 0 ? value / sample.whole : 0;
+}
+
+}  // namespace
 
 // The problem is convex and has a handful of unknowns, so improving one coefficient at a time finds
 // its optimum.
@@ -15,12 +22,14 @@ CostFormula fit_formula(std::span<const std::string_view> terms,
     for (const std::string_view text : terms) {
         std::vector<double>& column = columns.emplace_back();
         for (const CostSample& sample : samples) {
-            column.push_back(sample.value > 0 ? ShapeTerm(text).at(sample.shape) / sample.value
-                                              : 0);
+            column.push_back(relative(ShapeTerm(text).at(sample.shape), sample));
         }
     }
     std::vector<double> coefficients(terms.size());
-    std::vector<double> shortfalls(samples.size(), 1);
+    std::vector<double> shortfalls;
+    for (const CostSample& sample : samples) {
+        shortfalls.push_back(relative(sample.value, sample));
+    }
     for (unsigned round = 0; round < kRounds; ++round) {
         for (std::size_t term = 0; term < terms.size(); ++term) {
             const std::vector<double>& column = columns[term];
@@ -37,7 +46,7 @@ CostFormula fit_formula(std::span<const std::string_view> terms,
     }
     CostFormula formula;
     for (std::size_t term = 0; term < terms.size(); ++term) {
-        if (coefficients[term] * std::ranges::max(columns[term]) > 1e-6) {
+        if (coefficients[term] * std::ranges::max(columns[term]) > 1e-4) {
             formula.terms.emplace_back(ShapeTerm(terms[term]), coefficients[term]);
         }
     }
@@ -47,9 +56,8 @@ CostFormula fit_formula(std::span<const std::string_view> terms,
 double worst_error(const CostFormula& formula, std::span<const CostSample> samples) {
     double worst = 0;
     for (const CostSample& sample : samples) {
-        worst = sample.value > 0
-                    ? std::max(worst, std::abs(formula.at(sample.shape) / sample.value - 1))
-                    : worst;
+        worst =
+            std::max(worst, std::abs(relative(formula.at(sample.shape) - sample.value, sample)));
     }
     return worst;
 }

@@ -10,6 +10,8 @@ namespace cubenoc {
 struct CostSample {
     PartShape shape;
     double value = 0;
+    /// Errors are relative to this: the value of the whole module, of which this may be one block.
+    double whole = value;
 };
 
 /// The coefficients with the least sum of squared relative errors, among those that are not

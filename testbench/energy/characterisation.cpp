@@ -57,8 +57,8 @@ using Terms = std::vector<std::string_view>;
 
 /// Each term stands for a structure of the RTL. A part's area, leakage and clock share their terms.
 const Terms& terms_of(const std::string& formula) {
-    static const Terms kAccess{"vcs*vnets*depth*payload_bits", "vcs*vnets*depth", "payload_bits",
-                               "constant"};
+    static const Terms kAccess{"vcs*vnets*depth*payload_bits", "vcs*vnets*depth", "vcs*vnets",
+                               "payload_bits", "constant"};
     // clang-format off
     static const std::map<std::string, Terms> kTerms{
         {"buffers", {"ports*vcs*vnets*depth*flit_bits", "ports*vcs*vnets*depth", "ports*flit_bits"}},
@@ -93,41 +93,50 @@ Config config_of(const SampleShape& shape) {
     return config;
 }
 
-/// `values` has a list of measurements for each formula.
+/// `values` has a list of measurements for each formula, each with that of the whole module.
+void add_value(Json& values, const std::string& formula, double value, double whole) {
+    values[formula].push_back(std::pair(value, whole));
+}
+
 void add_standing(Json& values, const std::string& part, const StandingCosts& costs,
-                  double share = 1) {
-    values[part + ".area_um2"].push_back(share * costs.area_um2);
-    values[part + ".leakage_mw"].push_back(share * costs.leakage_mw);
-    values[part + ".clock_pj"].push_back(share * costs.clock_pj);
+                  const StandingCosts& whole) {
+    add_value(values, part + ".area_um2", costs.area_um2, whole.area_um2);
+    add_value(values, part + ".leakage_mw", costs.leakage_mw, whole.leakage_mw);
+    add_value(values, part + ".clock_pj", costs.clock_pj, whole.clock_pj);
 }
 
 void add_router_blocks(Json& values, SampleNetwork& network) {
     const GateLevel& router = network.router();
+    const StandingCosts whole = router.standing();
     add_standing(values, "buffers",
-                 router.standing({RouterBlock::buffer_write, RouterBlock::buffer_read}));
-    add_standing(values, "crossbar", router.standing({RouterBlock::crossbar}));
-    add_standing(values, "allocation", router.standing({RouterBlock::allocation}));
+                 router.standing({RouterBlock::buffer_write, RouterBlock::buffer_read}), whole);
+    add_standing(values, "crossbar", router.standing({RouterBlock::crossbar}), whole);
+    add_standing(values, "allocation", router.standing({RouterBlock::allocation}), whole);
     for (const double load : kSampleLoads) {
         network.record(load);
         const GateActivity activity = router.run_routers(network.copies());
+        const auto flits = static_cast<double>(activity.events);
         // The first formulas are in the order of the blocks.
         for (std::size_t block = 0; block < kRouterBlocks; ++block) {
-            values[std::string(kEventFormulas.at(block))].push_back(
-                activity.energy_pj.at(block) / static_cast<double>(activity.events));
+            add_value(values, std::string(kEventFormulas.at(block)),
+                      activity.energy_pj.at(block) / flits, activity.total_pj() / flits);
         }
     }
 }
 
 void add_other_parts(Json& values, const SampleNetwork& network, const LibertyFile& liberty) {
     const auto add_event = [&](const char* formula, const GateActivity& activity) {
-        values[formula].push_back(activity.total_pj() / static_cast<double>(activity.events));
+        const double each_pj = activity.total_pj() / static_cast<double>(activity.events);
+        add_value(values, formula, each_pj, each_pj);
     };
     const GateLevel interface = network.interface();
-    add_standing(values, "interface", interface.standing());
+    add_standing(values, "interface", interface.standing(), interface.standing());
     add_event("interface.flit_pj", interface.run_interfaces(network.copies()));
     // A link's formulas are for one register in one direction.
     const GateLevel link = network.link();
-    add_standing(values, "link", link.standing(), 0.5);
+    const StandingCosts both = link.standing();
+    const StandingCosts one{both.area_um2 / 2, both.leakage_mw / 2, both.clock_pj / 2};
+    add_standing(values, "link", one, one);
     add_event("link.flit_pj", link.run_links(network.copies()));
     const auto [adder, sources] =
         adder_sources(static_cast<unsigned>(network.shape().at("payload_bits")));
@@ -142,7 +151,7 @@ Json measure(const SampleShape& shape, const LibertyFile& liberty) {
         sample["shape"][std::string(variable)] = value;
     }
     Json& values = sample["values"];
-    add_standing(values, "router", network.router().standing());
+    add_standing(values, "router", network.router().standing(), network.router().standing());
     if (network.shape().at("trees") == 0) {
         add_router_blocks(values, network);
     }
@@ -179,8 +188,8 @@ Samples measure_all(const LibertyFile& liberty, std::size_t count) {
             shape[variable] = result["shape"][std::string(variable)];
         }
         for (const auto& [formula, values] : result["values"].items()) {
-            for (const double value : values) {
-                samples[formula].push_back({shape, value});
+            for (const Json& value : values) {
+                samples[formula].push_back({shape, value[0], value[1]});
             }
         }
     }
@@ -206,9 +215,10 @@ Characterisation characterise(const LibertyFile& liberty, bool quick) {
                     technology.name, liberty.cells.volts());
     const auto fit = [&](const std::string& name, std::span<const CostSample> points) {
         CostFormula& formula = technology.formulas[name] = fit_formula(terms_of(name), points);
-        formula.source = fmt::format("cubenoc characterise: {} in {}, fitted within {:.0f}%",
-                                     counted(points.size(), "gate-level measurement"),
-                                     technology.name, 100 * worst_error(formula, points));
+        formula.source =
+            fmt::format("cubenoc characterise: {} in {}, fitted within {:.0f}% of the whole module",
+                        counted(points.size(), "gate-level measurement"), technology.name,
+                        100 * worst_error(formula, points));
     };
     for (const auto& [name, points] : samples) {
         if (!name.starts_with("router.")) {
@@ -218,17 +228,17 @@ Characterisation characterise(const LibertyFile& liberty, bool quick) {
     // The slots share gates with the switch, so they cost what a router has beyond the other parts.
     for (const std::string figure : {"area_um2", "leakage_mw", "clock_pj"}) {
         std::vector<CostSample> beyond;
-        for (const auto& [shape, value] : samples["router." + figure]) {
+        for (const auto& [shape, value, whole] : samples["router." + figure]) {
             if (shape.at("trees") > 0) {
-                beyond.push_back({shape, value - plain_router(technology, figure, shape)});
+                beyond.push_back({shape, value - plain_router(technology, figure, shape), whole});
             }
         }
         fit("trees." + figure, beyond);
     }
-    for (const auto& [shape, area] : samples["router.area_um2"]) {
+    for (const auto& [shape, area, whole] : samples["router.area_um2"]) {
         const double model =
             plain_router(technology, "area_um2", shape) + technology.cost("trees.area_um2", shape);
-        made.worst_area_error = std::max(made.worst_area_error, std::abs(model / area - 1));
+        made.worst_area_error = std::max(made.worst_area_error, std::abs(model - area) / whole);
         for (const auto& [variable, value] : shape) {
             auto& range =
                 technology.fitted.try_emplace(std::string(variable), std::array{value, value})

@@ -36,6 +36,15 @@ TEST(Fit, HasNoNegativeCoefficientAndReportsWhatThatCosts) {
     EXPECT_NEAR(worst_error(formula, falling), 1 - best / 7, 1e-6);
 }
 
+TEST(Fit, LearnsFromTheRoutersThatLackABlock) {
+    constexpr std::array<std::string_view, 2> kEither{"ports", "ports * trees"};
+    const std::vector<CostSample> samples{{{{"ports", 5}, {"trees", 0}}, 0, 100},
+                                          {{{"ports", 5}, {"trees", 1}}, 10, 110}};
+    const CostFormula formula = fit_formula(kEither, samples);
+    EXPECT_EQ(formula.at({{"ports", 5}, {"trees", 0}}), 0);
+    EXPECT_NEAR(formula.at({{"ports", 3}, {"trees", 2}}), 12, 1e-6);
+}
+
 TEST(ShapeTerms, AreProductsOfPowersHoweverTheyAreTyped) {
     EXPECT_DOUBLE_EQ(ShapeTerm(" Ports ^ 2*DEPTH^0.5").at({{"ports", 3}, {"depth", 16}}), 36);
     for (const char* const text : {"", "width", "ports*", "ports^-1", "ports+vcs", "2*ports"}) {

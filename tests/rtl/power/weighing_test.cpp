@@ -84,6 +84,12 @@ TEST(Weighing, AgreesWithAHandCalculation) {
     EXPECT_NEAR(1000 * total.internal_pj, nand_fj + inverter_fj + flip_flop_fj, 1e-6);
 }
 
+TEST(Weighing, TakesNoTransitionForSlowerThanItsTable) {
+    const CellTable table{{0.1, 0.2}, {0, 1}, {1, 2, 3, 4}};
+    EXPECT_DOUBLE_EQ(table.at(9, 0), 3);
+    EXPECT_DOUBLE_EQ(table.at(0.15, 3), 5);
+}
+
 TEST(Weighing, FollowsTheLibrarysUnits) {
     const double plain = total_of(three_cells()).total_pj();
     EXPECT_NEAR(total_of(three_cells_with("(1, ff)", "(1, pF)")).total_pj(), 1000 * plain, 1e-6);
