@@ -45,8 +45,8 @@ TEST_P(EachShape, AnAllReducePassesInBothSimulatorsAndFailsWithABug) {
     const std::string pass = exported(GetParam() + kSmall + kAllReduce + "traffic.algorithm=ring");
     EXPECT_THAT(in_icarus(), StartsWith(pass));
     EXPECT_THAT(in_verilator(), StartsWith(pass));
-    edit("network/sv/cubenoc_fifo.sv", "<= push_data_i;",
-         "<= push_data_i ^ DATA_BITS'(write_slot_q[push_queue_i] == 1 && &push_data_i[3:1]);");
+    edit("network/sv/cubenoc_fifo.sv", "(push_data_i),",
+         "(push_data_i ^ DATA_BITS'(write_slot_q[push_queue_i] == 1 && &push_data_i[3:1])),");
     EXPECT_THAT(in_icarus(), HasSubstr("FAIL: cycle"));
 }
 
