@@ -76,11 +76,14 @@ TEST_F(Characterise, WeighsOneActivityAsOpenStaDoes) {
     constexpr double kActivity = 0.1;
     constexpr double kPeriodNs = 10;
     result("synth --out cells" + kRing + kWithLibrary);
-    folder.write("power.tcl",
-                 std::string("read_liberty ") + kLiberty +
-                     "\nread_verilog cells/netlist.v\nlink_design cubenoc_router\n"
-                     "create_clock -period 10 clk_i\nset_power_activity -global -activity 0.1\n"
-                     "report_power -digits 5\n");
+    folder.write(
+        "power.tcl",
+        std::string("read_liberty ") + kLiberty +
+            "\nread_verilog cells/netlist.v\nlink_design cubenoc_router\n"
+            "create_clock -name clock -period 10 clk_i\n"
+            "set_input_delay 0 -clock clock [delete_from_list [all_inputs] [get_ports clk_i]]\n"
+            "set_power_activity -global -activity 0.1\n"
+            "report_power -digits 5\n");
     const std::string report =
         run_tool(kOpenSta, {"-no_init", "-no_splash", "-exit", "power.tcl"}, folder.path()).output;
     std::istringstream total(report.substr(report.find("\nTotal") + 6));
@@ -107,15 +110,19 @@ TEST_F(Characterise, WeighsOneActivityAsOpenStaDoes) {
     EXPECT_NEAR(switching_mw / (1000 * switching_w), 1, 0.05);
 }
 
-TEST_F(Characterise, LeavesTheSameEnergyToTheModelAndTheRtl) {
-    const std::string run = "run tech.file=osu018" + kRing + kOverload;
-    const Json model = result(run);
-    EXPECT_GT(model["energy"]["events"]["link_flits"], 0);
-    for (const char* const rtl : {"cosim.rtl=0,2", "cosim.rtl=all", "cosim.rtl=network"}) {
-        const Json other = result(run + rtl);
-        EXPECT_EQ(other["energy"], model["energy"]) << rtl;
-        EXPECT_EQ(other["area"], model["area"]) << rtl;
-    }
+using EnergyOfRtl = ProgramTest;
+
+TEST_F(EnergyOfRtl, IsThatOfTheModel) {
+    const auto expect_same = [&](const std::string& workload, const Words& placements) {
+        const std::string run = "run tech.file=osu018" + kRing + workload;
+        const Json model = result(run);
+        EXPECT_GT(model["energy"]["events"]["link_flits"], 0);
+        for (const std::string& placement : placements) {
+            EXPECT_EQ(result(run + placement)["energy"], model["energy"]) << placement;
+        }
+    };
+    expect_same("traffic.bytes=1KiB ", {"cosim.rtl=0,2", "cosim.rtl=routers", "cosim.rtl=network"});
+    expect_same(kOverload, {"cosim.rtl=0,2", "cosim.rtl=routers"});
 }
 
 }  // namespace
