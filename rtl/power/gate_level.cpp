@@ -199,6 +199,8 @@ GateActivity GateLevel::run_interfaces(const RecordedCopies& copies) const {
         return PortId{copies.routers[lane],
                       copies.design.topology->link_ports(copies.routers[lane])};
     };
+    const unsigned vnets = copies.design.router.vnets;
+    const unsigned queues = netlist_.inputs.at("offer_valid_i").size();
     Replay replay(*this, copies.routers.size());
     replay.reset();
     return replay.run(
@@ -206,8 +208,10 @@ GateActivity GateLevel::run_interfaces(const RecordedCopies& copies) const {
         [&](unsigned lane, Cycle now) {
             replay.set_port(lane, 0, copies.record.out(now, port(lane)), copies);
             const FlitPins& offer = copies.record.in(now + 1, port(lane)).flit;
-            for (unsigned vnet = 0; vnet < copies.design.router.vnets; ++vnet) {
-                replay.set_flit("offer", lane, vnet, offer.header.vnet == vnet ? offer : FlitPins(),
+            const unsigned offering =
+                index(offer.header.source) % (queues / vnets) * vnets + offer.header.vnet;
+            for (unsigned queue = 0; queue < queues; ++queue) {
+                replay.set_flit("offer", lane, queue, queue == offering ? offer : FlitPins(),
                                 copies.layout);
             }
         },

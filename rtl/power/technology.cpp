@@ -23,7 +23,7 @@ PartShape part_shape(const Design& design, const HeaderLayout& layout, RouterId 
             {"depth", parameters.buffer_flits},
             {"payload_bits", payload_bits},
             {"flit_bits", payload_bits + layout.bits()},
-            {"cores", 1},
+            {"cores", topology.node().shared ? std::max(topology.cores(router), 1U) : 1},
             {"trees", parameters.trees},
             {"output_stages", output_cycles(parameters)},
             {"table_bits",
@@ -31,7 +31,9 @@ PartShape part_shape(const Design& design, const HeaderLayout& layout, RouterId 
             {"adaptive", joint_needs(design).adaptive},
             {"matrix", parameters.arbiter == ArbiterKind::matrix},
             {"wavefront", parameters.vc_allocator == AllocatorKind::wavefront},
-            {"batches", batch_wait_cycles(parameters) > 0}};
+            {"batches", batch_wait_cycles(parameters) > 0},
+            {"reduce_cycles", parameters.trees > 0 ? parameters.reduce_cycles : 0},
+            {"credit_cycles", parameters.credit_cycles}};
 }
 
 ShapeTerm::ShapeTerm(std::string_view text) : text_(text) {

@@ -17,7 +17,7 @@ std::string program_help() {
         "Usage: cubenoc COMMAND [CONFIG.toml ...] [key=value ...] [--json] [--out "
         "DIR]\n\nCommands:\n";
     for (const std::string& name : Registry<Command>::names()) {
-        text += fmt::format("  {:<10}{}\n", name, Registry<Command>::get(name).help);
+        text += fmt::format("  {:<14}{}\n", name, Registry<Command>::get(name).help);
     }
     return text +
            "\n`cubenoc COMMAND --help` lists a command's flags; `cubenoc --version` prints the "

@@ -12,6 +12,7 @@
 #include "testbench/design/design.hpp"
 #include "testbench/design/files.hpp"
 #include "testbench/design/network_fields.hpp"
+#include "testbench/energy/energy_meter.hpp"
 #include "testbench/experiment/experiment.hpp"
 #include "testbench/workload/workloads.hpp"
 #include "traffic/schedule/plan_checks.hpp"
@@ -122,7 +123,8 @@ Report run_check(Invocation& call) {
     const Design& design = workloads.design;
     Report report{.json = envelope("check")};
     describe_network(*design.topology, report);
-    bridge_options_from(config, workloads, run_settings(config, workloads));
+    const auto bridges = bridge_options_from(config, workloads, run_settings(config, workloads));
+    energy_options_from(config, design, bridges ? &*bridges : nullptr);
     for (const Workload& workload : workloads.list) {
         describe_workload(config, workload, !workloads.simple, report);
     }

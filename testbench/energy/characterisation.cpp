@@ -26,7 +26,7 @@ struct SampleShape {
 
 constexpr std::size_t kQuickShapes = 3;
 // clang-format off
-constexpr std::array<SampleShape, 22> kSampleShapes{{
+constexpr std::array<SampleShape, 23> kSampleShapes{{
     {1, 2, 2, 4, true},
     {1, 2, 3, 8, true},
     {1, 2, 2, 4, false, "router.trees=1"},
@@ -34,6 +34,7 @@ constexpr std::array<SampleShape, 22> kSampleShapes{{
     {1, 2, 16, 4, true},
     {1, 2, 2, 32, true},
     {1, 12, 2, 4, true},
+    {1, 2, 2, 8, true, "node.cores=4 node.shared=true router.credit_cycles=3"},
     {2, 2, 4, 16, true},
     {2, 4, 4, 4, false},
     {2, 2, 2, 8, true, "router.vnets=2"},

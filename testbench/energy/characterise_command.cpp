@@ -90,7 +90,8 @@ Report run_characterise(Invocation& invocation) {
                         {"worst_area_error", made.worst_area_error}});
     report.text = fmt::format(
         "Wrote {0}, fitted to {1} routers, whose areas it gives within {2:.1f}%.\n"
-        "Enter your figures for wires and links between dies at its end, and then run with "
+        "Enter your figures for wires and links between dies at its end, and your tile_mm at its "
+        "top.\nThen run with "
         "tech.file={0}.\n",
         (invocation.out / kTechnologyFile).string(), made.routers, 100 * made.worst_area_error);
     return report;

@@ -46,9 +46,12 @@ std::optional<EnergyOptions> energy_options_from(const Config& config, const Des
             "tech.file gives the energy and the area of the stock router under your router's "
             "traffic");
     }
+    Design built = design;
+    built.router.route_hops =
+        std::max(design.router.route_hops, config.integer<unsigned>("rtl.route_hops"));
     return EnergyOptions{std::move(*technology),
                          bridges != nullptr ? Bridges(design, bridges->axi).layout()
-                                            : native_layout_from(config, design),
+                                            : native_layout_from(config, built),
                          clock_period_ns(config), bridges != nullptr};
 }
 
@@ -59,19 +62,20 @@ EnergyMeter::EnergyMeter(const Bench& bench, const EnergyOptions& options)
       period_ns_(options.period_ns),
       has_bypasses_(topology_.node().shared && !options.bridged),
       bypassed_flits_(topology_.routers()),
-      reduced_flits_(trees_of(bench.workloads.design).size()),
-      tree_pj_(reduced_flits_.size()),
+      trees_(trees_of(bench.workloads.design).size()),
       shares_(bench.workloads.list.size()) {
-    for (std::uint32_t router = 0; !tree_pj_.empty() && router < topology_.routers(); ++router) {
+    for (std::uint32_t router = 0; !trees_.empty() && router < topology_.routers(); ++router) {
         for (const TreeStrap& strap : trees_of(bench.workloads.design).straps(RouterId{router})) {
-            for (const unsigned port : Bits{strap.ports}) {
+            for (const unsigned number : Bits{strap.ports}) {
+                const PortId port{RouterId{router}, number};
+                const double flit_pj = costs_.port(port).flit_pj.sum();
                 // A flit passes each link of its tree in one of the two directions.
-                tree_pj_[strap.tree] += costs_.port({RouterId{router}, port}).flit_pj.sum() /
-                                        (topology_.peer({RouterId{router}, port}) ? 2 : 1);
+                trees_[strap.tree].links_pj += topology_.peer(port) ? flit_pj / 2 : 0;
+                trees_[strap.tree].exits += topology_.peer(port) ? 0 : 1;
             }
         }
     }
-    if (has_bypasses_ || !tree_pj_.empty() || shares_.size() > 1) {
+    if (has_bypasses_ || !trees_.empty() || shares_.size() > 1) {
         bench.fabric.attach(*this);
     }
 }
@@ -82,7 +86,9 @@ void EnergyMeter::on_delivered(const Message& message, MessageSlot /*slot*/, Cyc
     }
     const std::uint64_t flits = flits_for(message.bytes, topology_.link().flit_bytes);
     if (message.tree != kNoTree) {
-        reduced_flits_[message.tree] += is_reduction(message.operation) ? flits : 0;
+        TreeUse& tree = trees_[message.tree];
+        (is_reduction(message.operation) ? tree.reduced_flits : tree.multicast_flits) += flits;
+        tree.rooted_flits += is_reduction(message.operation) && message.to_root ? flits : 0;
     } else if (has_bypasses_ && share_port(topology_, message.source, message.destination)) {
         bypassed_flits_[index(topology_.router_of(message.source))] += flits;
     }
@@ -103,15 +109,28 @@ void EnergyMeter::on_delivered(const Message& message, MessageSlot /*slot*/, Cyc
     }
 }
 
+/// Each member of a reduction, and each destination of a multicast, has a message of its own.
+double EnergyMeter::tree_flit_pj(const Message& message) {
+    const TreeUse& tree = trees_[message.tree];
+    const RouterId at = topology_.router_of(message.source);
+    const auto members =
+        static_cast<double>(trees_of(bench_.workloads.design)[message.tree].members.size());
+    const double exit_pj = costs_.port(topology_.core_port(message.source, 0)).flit_pj.sum();
+    const double buffer_pj = costs_.buffer_pj(at);
+    if (!is_reduction(message.operation)) {
+        return (tree.links_pj + exit_pj + std::max(tree.exits - 2, 0.0) * (exit_pj - buffer_pj)) /
+               (members - 1);
+    }
+    const double ways_pj = message.to_root ? tree.links_pj + exit_pj + (tree.exits - 1) * buffer_pj
+                                           : 2 * tree.links_pj + tree.exits * exit_pj;
+    return (ways_pj + (members - 1) * costs_.addition_pj(at)) / members;
+}
+
 double EnergyMeter::idle_flit_pj(const Message& message) {
     const Design& design = bench_.workloads.design;
     RouterId at = topology_.router_of(message.source);
     if (message.tree != kNoTree) {
-        const auto members = static_cast<double>(trees_of(design)[message.tree].members.size());
-        return is_reduction(message.operation)
-                   ? tree_pj_[message.tree] * (message.to_root ? 1 : 2) / members +
-                         costs_.addition_pj(at)
-                   : tree_pj_[message.tree] / (members - 1);
+        return tree_flit_pj(message);
     }
     if (has_bypasses_ && share_port(topology_, message.source, message.destination)) {
         return costs_.bypass_pj(at);
@@ -131,20 +150,24 @@ double EnergyMeter::idle_flit_pj(const Message& message) {
     return energy;
 }
 
-/// A join of n flits is n - 1 additions.
-double EnergyMeter::additions_at(RouterId router) const {
-    const TreeTable& trees = trees_of(bench_.workloads.design);
-    double additions = 0;
-    for (const TreeStrap& strap : trees.straps(router)) {
+/// A join of n flits is n - 1 additions, and a fork copies a flit that was buffered once.
+EnergyMeter::TreeEvents EnergyMeter::tree_events(RouterId router) const {
+    const TreeTable& table = trees_of(bench_.workloads.design);
+    TreeEvents events;
+    for (const TreeStrap& strap : table.straps(router)) {
         if (strap.ports != 0) {
-            const int operands = std::popcount(strap.ports) -
-                                 (strap.up < topology_.link_ports(router) ? 1 : 0) +
-                                 std::max(std::popcount(strap.shared_cores) - 1, 0);
-            additions += static_cast<double>(reduced_flits_[strap.tree]) /
-                         static_cast<double>(trees[strap.tree].members.size()) * (operands - 1);
+            const TreeUse& tree = trees_[strap.tree];
+            const auto members = static_cast<double>(table[strap.tree].members.size());
+            const int ports = std::popcount(strap.ports);
+            const int joined = ports - (strap.up < topology_.link_ports(router) ? 2 : 1);
+            events.additions += static_cast<double>(tree.reduced_flits) / members *
+                                (joined + std::max(std::popcount(strap.shared_cores) - 1, 0));
+            events.surplus_flits += static_cast<double>(tree.rooted_flits) / members * joined -
+                                    static_cast<double>(tree.multicast_flits) /
+                                        std::max(members - 1, 1.0) * std::max(ports - 2, 0);
         }
     }
-    return additions;
+    return events;
 }
 
 EnergyMeter::Account EnergyMeter::account_of(RouterId router, Events& events) {
@@ -163,7 +186,8 @@ EnergyMeter::Account EnergyMeter::account_of(RouterId router, Events& events) {
         has_die_links_ = has_die_links_ || costs.between_dies;
     }
     const std::uint64_t bypassed = bypassed_flits_[index(router)];
-    const double additions = additions_at(router);
+    const auto [additions, surplus_flits] = tree_events(router);
+    account.dynamic_pj[CostPart::buffers] += surplus_flits * costs_.buffer_pj(router);
     account.dynamic_pj[CostPart::interfaces] +=
         static_cast<double>(bypassed) * costs_.bypass_pj(router);
     account.dynamic_pj[CostPart::trees] += additions * costs_.addition_pj(router);
@@ -193,6 +217,7 @@ void EnergyMeter::add_fields(Json& result) {
         routers_[index(router)] = {dynamic_pj.sum(), standing.clock_pj.sum() * cycles_,
                                    standing.leakage_mw.sum() * cycles_ * period_ns_,
                                    standing.area_um2.sum()};
+        largest_cells_um2_ = std::max(largest_cells_um2_, standing.area_um2.sum(kCellParts));
     }
     const auto& [area_um2, leakage_mw, clock_pj] = all.standing;
     const auto power_mw = [&](const Json& energy) {
@@ -260,14 +285,21 @@ std::vector<std::string> EnergyMeter::notes() const {
             "The technology file has no [die_link.bit_pj], so the links between dies cost what "
             "wires do.");
     }
-    const double largest_mm2 =
-        std::ranges::max(routers_, {}, [](const auto& one) { return one.back(); }).back() / 1e6;
+    if (const Graph& graph = topology_.graph();
+        graph.cube ? graph.cube->radix.size() > 2 : graph.columns == 0) {
+        all.emplace_back(graph.cube
+                             ? "The wires of each dimension are taken to be as short as in a line "
+                               "of tiles, which a flat chip allows for two dimensions only."
+                             : "Every wire is taken to be one tile long. Set topology.columns to "
+                               "lay the routers out in rows.");
+    }
+    const double largest_mm2 = largest_cells_um2_ / 1e6;
     if (largest_mm2 > technology.tile_mm * technology.tile_mm) {
-        all.push_back(
-            fmt::format("A router with its interfaces and links takes {:.3g} mm^2, which does not "
-                        "fit a tile of {} mm. "
-                        "Raise tech.tile_mm, or the wires are too short.",
-                        largest_mm2, technology.tile_mm));
+        all.push_back(fmt::format(
+            "The cells of a router, its interfaces and its links take {:.3g} mm^2, which do not "
+            "fit a tile of {} mm. "
+            "Raise tech.tile_mm, or the wires are too short.",
+            largest_mm2, technology.tile_mm));
     }
     return all;
 }

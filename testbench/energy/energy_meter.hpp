@@ -49,6 +49,21 @@ private:
         double flit_mm = 0;
         double additions = 0;
     };
+    struct TreeUse {
+        /// What one flit takes over all links of the tree, and the cores' ports by which it can
+        /// leave.
+        double links_pj = 0;
+        double exits = 0;
+        /// Over all members. Rooted flits are those of reductions whose result only the root gets.
+        std::uint64_t reduced_flits = 0;
+        std::uint64_t rooted_flits = 0;
+        std::uint64_t multicast_flits = 0;
+    };
+    struct TreeEvents {
+        double additions = 0;
+        /// The flits that a router buffered, less those that left it.
+        double surplus_flits = 0;
+    };
     /// A workload's flits, and what a sample of them would take on an idle network.
     struct Share {
         std::uint64_t messages = 0;
@@ -61,7 +76,8 @@ private:
 
     void on_delivered(const Message& message, MessageSlot slot, Cycle now) override;
     double idle_flit_pj(const Message& message);
-    double additions_at(RouterId router) const;
+    double tree_flit_pj(const Message& message);
+    TreeEvents tree_events(RouterId router) const;
     Account account_of(RouterId router, Events& events);
     Json energy_fields(double dynamic_pj, double clock_pj, double leakage_mw) const;
     void add_workload_fields(Json& result, double dynamic_pj) const;
@@ -74,11 +90,11 @@ private:
     bool has_bypasses_;
     /// By router, by tree and by workload.
     std::vector<std::uint64_t> bypassed_flits_;
-    std::vector<std::uint64_t> reduced_flits_;
-    std::vector<double> tree_pj_;
+    std::vector<TreeUse> trees_;
     std::vector<Share> shares_;
 
     double cycles_ = 0;
+    double largest_cells_um2_ = 0;
     bool has_die_links_ = false;
     /// By router: its events', clock's and leakage's energy, and its area.
     std::vector<std::array<double, 4>> routers_;

@@ -18,8 +18,9 @@ enum class CostPart : std::uint8_t {
 };
 inline constexpr std::array<std::string_view, 8> kCostParts{
     "buffers", "crossbar", "allocation", "trees", "interfaces", "links", "wires", "die_links"};
-/// The first so many make up a router.
+/// The first so many make up a router, and the first so many consist of cells.
 inline constexpr std::size_t kRouterParts = 4;
+inline constexpr std::size_t kCellParts = 6;
 
 /// One figure for each part.
 struct ByPart {
@@ -57,7 +58,9 @@ public:
     /// Of the router alone.
     const StandingByPart& router(RouterId router) { return shape_of(router).router; }
     const PortCosts& port(PortId port);
-    /// For a flit that goes beside the router, and for the sum of two flits.
+    /// For a flit that passes a buffer, for one that goes beside the router, and for the sum of two
+    /// flits.
+    double buffer_pj(RouterId router) { return shape_of(router).flit_pj[CostPart::buffers]; }
     double bypass_pj(RouterId router) { return shape_of(router).interface_pj; }
     double addition_pj(RouterId router) { return shape_of(router).addition_pj; }
 

@@ -25,7 +25,7 @@ const Keys kTechKeys{
      .words = {"osu018"},
      .help = "A technology file, with which a run gives energy, power and area. osu018 is a 180 nm "
              "process.",
-     .applies = "to runs, and to `characterise --check`"},
+     .applies = "to runs, `check` and `characterise --check`"},
     {.name = "tech.tile_mm",
      .type = KeyType::kReal,
      .fallback = "auto",
@@ -61,6 +61,9 @@ public:
     Technology read(const toml::table& root) {
         for (const auto& [key, node] : root) {
             add(typed::lower(key.str()), node);
+        }
+        if (!has_format_) {
+            refuse("{}: a technology file begins with `format = {}`", file_, kTechnologyFormat);
         }
         std::vector<std::string> missing = formula_names();
         std::erase_if(missing, [&](const std::string& name) {
@@ -103,6 +106,7 @@ private:
 
     void add(const std::string& key, const toml::node& node) {
         if (key == "format") {
+            has_format_ = true;
             if (number(node, key) != kTechnologyFormat) {
                 fail(node, fmt::format("this cubenoc reads only format {}", kTechnologyFormat));
             }
@@ -117,6 +121,10 @@ private:
             for (const auto& [variable, range] : table(node, key)) {
                 add_range(typed::lower(variable.str()), range);
             }
+        } else if (!node.is_table()) {
+            fail(node,
+                 fmt::format("there is no key {}{}", typed::shown(key),
+                             typed::suggestion(key, {"format", "name", "description", "tile_mm"})));
         } else {
             for (const auto& [figure, formula] : table(node, key)) {
                 add_formula(key + '.' + typed::lower(figure.str()), formula);
@@ -130,7 +138,8 @@ private:
             std::ranges::count(kShapeVariables, variable) == 0) {
             fail(node, "each line of [fitted] is a variable and its range, as in ports = [3, 10]");
         }
-        technology_.fitted[variable] = {number((*ends)[0], variable), number((*ends)[1], variable)};
+        const std::array both{number((*ends)[0], variable), number((*ends)[1], variable)};
+        technology_.fitted[variable] = {std::ranges::min(both), std::ranges::max(both)};
     }
 
     void add_formula(const std::string& name, const toml::node& node) {
@@ -165,6 +174,7 @@ private:
 
     const std::string& file_;
     Technology technology_;
+    bool has_format_ = false;
 };
 
 std::string toml_text(const std::string& text) {
@@ -222,6 +232,11 @@ std::optional<Technology> technology_from(const Config& config) {
         config.refuse(
             "tech.file",
             "that is a cell library; make a technology file from it with `cubenoc characterise`");
+    }
+    if (!shipped && !std::filesystem::exists(file)) {
+        config.refuse(
+            "tech.file",
+            "there is no such file, and the only technology that comes with cubenoc is osu018");
     }
     Technology technology = read_technology(
         shipped ? std::string(shipped_text("power/osu018.toml")) : config.read_input(file), file);

@@ -21,6 +21,7 @@ Json object_at(const Json& result, std::string_view path) {
 Html power_map(const StoredNetwork& network, const std::vector<double>& power_mw) {
     constexpr std::size_t kCellsAcross = 64;
     constexpr double kWidth = 480;
+    constexpr double kLabelledPitch = 30;
     const std::size_t columns =
         network.radix.empty() ? static_cast<std::size_t>(std::ceil(std::sqrt(power_mw.size())))
                               : network.radix.front();
@@ -51,11 +52,16 @@ Html power_map(const StoredNetwork& network, const std::vector<double>& power_mw
         markup += mark(
             "rect",
             fmt::format(
-                R"(class="mark" x="{0:.1f}" y="{1:.1f}" width="{2:.1f}" height="{2:.1f}" fill="{3}")",
+                R"(class="mark" x="{0:.1f}" y="{1:.1f}" width="{2:.1f}" height="{3:.1f}" fill="{4}")",
                 static_cast<double>(place.second) * pitch, static_cast<double>(place.first) * pitch,
-                pitch * 0.92,
+                pitch * 0.92, pitch >= kLabelledPitch ? pitch - 15 : pitch * 0.92,
                 ramp_colour(most > least ? (power_mw[router] - least) / (most - least) : 0)),
             fmt::format("{}: {}", network.routers[router].name, power_words(power_mw[router])));
+        if (pitch >= kLabelledPitch) {
+            markup += svg_text({(static_cast<double>(place.second) + 0.5) * pitch,
+                                (static_cast<double>(place.first) + 1) * pitch - 3},
+                               "middle", std::to_string(router));
+        }
     }
     return Html{svg(wide * pitch, high * pitch, markup)} +
            ramp_legend(power_words(least), power_words(most));
@@ -111,7 +117,7 @@ Html power_cards(const std::filesystem::path& folder, const Json& result,
     const std::vector<double> power_mw = read_power(folder, network.routers.size());
     return card("Power map",
                 "Each cell is a router with its interfaces and the links that leave it, or the one "
-                "with most power among several.",
+                "with most power among several. They stand in the order of their numbers.",
                 power_mw.empty() ? Html{} : power_map(network, power_mw)) +
            card("Energy and area by part", "", part_table(result)) +
            card("Event energy by workload", "The clock and the leakage belong to no workload.",

@@ -55,6 +55,21 @@ bool any_point_is_open(const Json& points) {
     return any_point_has(points, "config.run.measure_cycles");
 }
 
+void warn_of_energy(const Json& points, const std::string& ranked) {
+    if ((ranked.starts_with("energy.") || ranked.starts_with("power.")) &&
+        !any_point_has(points, "config.tech.file")) {
+        print_warning(ranked + " needs a technology file, such as tech.file=osu018");
+    }
+    for (const Json& point : points) {
+        if (const Json* const beyond = find_field(point, "area.extrapolations");
+            beyond != nullptr && !beyond->empty()) {
+            print_warning("energy and area are an extrapolation at some points; at the first, " +
+                          beyond->front().get<std::string>());
+            return;
+        }
+    }
+}
+
 /// For each named workload, the one figure that says most of it or, with `all`, some more.
 std::vector<std::string> workload_fields(const Json& points, bool all) {
     std::set<std::string> fields;
@@ -207,6 +222,7 @@ void SweepOutcome::warn(const Json& points) const {
             unused.insert(key.get<std::string>());
         }
     }
+    warn_of_energy(points, ranking(points).field);
     for (const std::string& key : unused) {
         if (key == "traffic.load" && invocation_.flag("--saturation")) {
             print_warning(

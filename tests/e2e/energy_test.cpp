@@ -116,6 +116,47 @@ TEST_F(Energy, CountsOneAdditionLessThanTheRanksForEachFlit) {
     }
 }
 
+TEST_F(Energy, BuffersATreesFlitWhereItEnters) {
+    // The 16 routers have a tree of 15 links, and each message has 64 flits.
+    const std::string tree =
+        "topology.k=4x4 router.trees=1 workload.a.algorithm=in_network workload.a.bytes=1KiB "
+        "workload.a.collective=";
+    for (const auto& [collective, buffered] :
+         {std::pair{"reduce", 16 + 15}, {"broadcast", 1 + 15}, {"allreduce", 16 + 2 * 15}}) {
+        const Json alone = run(tree + collective);
+        EXPECT_DOUBLE_EQ(number_field(alone, "energy.parts.buffers.dynamic_pj"),
+                         64 * buffered * (1 + 2))
+            << collective;
+        const Json both =
+            run(tree + collective + " workload.b.bytes=1KiB workload.b.algorithm=ring");
+        EXPECT_NEAR(number_field(both, "workloads.a.energy.dynamic_pj") /
+                        number_field(alone, "energy.dynamic_pj"),
+                    1, 0.01)
+            << collective;
+    }
+}
+
+TEST_F(Energy, PaysForTheHeaderOfSourceRoutes) {
+    EXPECT_GT(run("traffic.bytes=256 rtl.route_hops=8")["area"]["parts"]["wires"],
+              run("traffic.bytes=256")["area"]["parts"]["wires"]);
+}
+
+TEST_F(Energy, SaysWhatItAssumes) {
+    const auto notes = [&](const std::string& settings) {
+        return run("traffic.packets=1 " + settings)["notes"].dump();
+    };
+    const std::string tree = "topology.kind=ntree topology.k=3 ";
+    EXPECT_THAT(notes(tree), HasSubstr("topology.columns"));
+    EXPECT_THAT(notes(tree + "topology.columns=2"), testing::Not(HasSubstr("topology.columns")));
+    // The cells of a tile have 1,790 square microns, and its wires do not count.
+    EXPECT_THAT(notes("tech.tile_mm=0.04"), HasSubstr("fit a tile"));
+    EXPECT_THAT(notes("tech.tile_mm=0.0424"), testing::Not(HasSubstr("fit a tile")));
+    EXPECT_THAT(cubenoc("sweep tech.file=round.toml traffic.packets=1 --vary router.vcs=4,6").err,
+                HasSubstr("vcs is 6"));
+    EXPECT_THAT(cubenoc("sweep traffic.packets=1 --vary router.vcs=4,6 --rank power.mw").err,
+                HasSubstr("tech.file"));
+}
+
 TEST_F(Energy, AddsUpByPartByRouterAndByWorkload) {
     const std::string chip = "topology.kind=mesh topology.k=4x4 topology.dies=2x1 node.cores=2 ";
     const Json all =
@@ -197,6 +238,8 @@ TEST_F(Energy, ReadsATechnologyFileHoweverItWasSaved) {
 TEST_F(Energy, NamesWhatIsWrongWithATechnologyFile) {
     const std::vector<std::array<const char*, 3>> faults{
         {"format = 1", "format = 2", "edited.toml:2: this cubenoc reads only format 1"},
+        {"format = 1", "", "begins with `format = 1`"},
+        {"tile_mm", "tile_m", "did you mean tile_mm"},
         {"tile_mm = 2", "tile_mm = 0", "edited.toml:4: tile_mm"},
         {"vcs = [1, 4]", "vcs = 4", "edited.toml:7: each line of [fitted]"},
         {"[crossbar]", "[crossbar", "edited.toml:16"},
@@ -214,6 +257,8 @@ TEST_F(Energy, NamesWhatIsWrongWithATechnologyFile) {
         EXPECT_EQ(ending.status, 2) << with;
         EXPECT_THAT(ending.err, HasSubstr(message));
     }
+    EXPECT_EQ(cubenoc("check tech.file=edited.toml").status, 2);
+    EXPECT_THAT(cubenoc("run tech.file=osu18").err, HasSubstr("osu018"));
     EXPECT_THAT(cubenoc("run tech.file=cells.lib").err, HasSubstr("cubenoc characterise"));
 }
 
