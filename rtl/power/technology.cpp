@@ -33,7 +33,8 @@ PartShape part_shape(const Design& design, const HeaderLayout& layout, RouterId 
             {"wavefront", parameters.vc_allocator == AllocatorKind::wavefront},
             {"batches", batch_wait_cycles(parameters) > 0},
             {"reduce_cycles", parameters.trees > 0 ? parameters.reduce_cycles : 0},
-            {"credit_cycles", parameters.credit_cycles}};
+            {"credit_cycles", parameters.credit_cycles},
+            {"merged_stages", kSwitchingStages - switching_stages(parameters)}};
 }
 
 ShapeTerm::ShapeTerm(std::string_view text) : text_(text) {

@@ -18,10 +18,10 @@ using PartShape = std::map<std::string_view, double>;
 /// That of a router with so many ports, which also serves for its interfaces and links.
 PartShape part_shape(const Design& design, const HeaderLayout& layout, RouterId router);
 /// All that a shape has.
-inline constexpr std::array<std::string_view, 16> kShapeVariables{
-    "ports",     "vcs",     "vnets",         "depth",        "payload_bits", "flit_bits",
-    "cores",     "trees",   "output_stages", "table_bits",   "adaptive",     "matrix",
-    "wavefront", "batches", "reduce_cycles", "credit_cycles"};
+inline constexpr std::array<std::string_view, 17> kShapeVariables{
+    "ports",     "vcs",     "vnets",         "depth",         "payload_bits", "flit_bits",
+    "cores",     "trees",   "output_stages", "table_bits",    "adaptive",     "matrix",
+    "wavefront", "batches", "reduce_cycles", "credit_cycles", "merged_stages"};
 
 /// A product of powers of variables.
 class ShapeTerm {

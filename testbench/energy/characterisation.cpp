@@ -26,7 +26,7 @@ struct SampleShape {
 
 constexpr std::size_t kQuickShapes = 3;
 // clang-format off
-constexpr std::array<SampleShape, 23> kSampleShapes{{
+constexpr std::array<SampleShape, 25> kSampleShapes{{
     {1, 2, 2, 4, true},
     {1, 2, 3, 8, true},
     {1, 2, 2, 4, false, "router.trees=1"},
@@ -48,6 +48,8 @@ constexpr std::array<SampleShape, 23> kSampleShapes{{
     {2, 3, 2, 4, false, "router.arbiter=matrix"},
     {2, 3, 2, 4, false, "router.vc_allocator=wavefront"},
     {2, 2, 2, 8, false, "router.stages=6"},
+    {2, 4, 2, 4, false, "router.stages=2"},
+    {2, 2, 2, 16, false, "router.stages=1"},
     {2, 2, 2, 8, false, "router.trees=1"},
     {1, 2, 6, 4, false, "router.trees=2"},
 }};
@@ -62,14 +64,16 @@ const Terms& terms_of(const std::string& formula) {
                                "payload_bits", "constant"};
     // clang-format off
     static const std::map<std::string, Terms> kTerms{
-        {"buffers", {"ports*vcs*vnets*depth*flit_bits", "ports*vcs*vnets*depth", "ports*flit_bits"}},
+        {"buffers", {"ports*vcs*vnets*depth*flit_bits", "ports*vcs*vnets*depth", "ports*flit_bits",
+                     "merged_stages*ports*vcs*vnets*depth*flit_bits"}},
         {"buffers.write_pj", kAccess},
         {"buffers.read_pj", kAccess},
         {"crossbar", {"ports^2*flit_bits", "ports*flit_bits", "ports*flit_bits*output_stages"}},
         {"crossbar.flit_pj", {"ports*payload_bits", "payload_bits", "ports", "payload_bits*output_stages"}},
         {"allocation", {"ports", "ports*vcs*vnets", "ports*vcs*vnets*depth", "ports^2*vcs*vnets*depth",
                         "ports^2*vcs*vnets", "ports^2*vcs^2*vnets", "matrix*ports^3*vcs^3*vnets",
-                        "wavefront*ports^2*vcs^2*vnets", "adaptive*ports^2*vcs*vnets", "ports*table_bits"}},
+                        "wavefront*ports^2*vcs^2*vnets", "adaptive*ports^2*vcs*vnets", "ports*table_bits",
+                        "merged_stages*ports^2*vcs^2*vnets"}},
         {"allocation.flit_pj", {"constant", "ports", "ports*vcs", "vcs*vnets*depth", "matrix*ports^2*vcs^2",
                                 "wavefront*ports*vcs", "adaptive*ports*vcs", "table_bits"}},
         {"trees", {"trees*ports*depth*flit_bits", "trees*ports*payload_bits", "trees*ports^2*flit_bits"}},
