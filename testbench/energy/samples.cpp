@@ -17,7 +17,7 @@ constexpr Cycle kSampleWarmupCycles = 200;
 constexpr Cycle kSampleCycles = 1000;
 
 std::vector<RouterId> equal_routers(const RtlDesign& rtl) {
-    const std::vector<RouterId> routers = working_routers(rtl.design.topology->graph());
+    std::vector<RouterId> routers = working_routers(rtl.design.topology->graph());
     const auto module = [&](RouterId router) {
         return router_module(rtl.design, rtl.layout, router);
     };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hw/base/bits.hpp"
 #include "io/words.hpp"
 #include "testbench/report/drawing.hpp"
 #include "testbench/report/pages.hpp"
@@ -25,9 +26,9 @@ Html power_map(const StoredNetwork& network, const std::vector<double>& power_mw
     const std::size_t columns =
         network.radix.empty() ? static_cast<std::size_t>(std::ceil(std::sqrt(power_mw.size())))
                               : network.radix.front();
-    const std::size_t rows = (power_mw.size() + columns - 1) / columns;
-    const std::size_t across = (columns + kCellsAcross - 1) / kCellsAcross;
-    const std::size_t down = (rows + kCellsAcross - 1) / kCellsAcross;
+    const std::size_t rows = ceil_div(power_mw.size(), columns);
+    const std::size_t across = ceil_div(columns, kCellsAcross);
+    const std::size_t down = ceil_div(rows, kCellsAcross);
     // By row and column of the map: the router with the most power there.
     std::map<std::pair<std::size_t, std::size_t>, std::size_t> cells;
     for (std::size_t router = 0; router < power_mw.size(); ++router) {
@@ -44,8 +45,8 @@ Html power_map(const StoredNetwork& network, const std::vector<double>& power_mw
     const auto power_of = [&](const auto& cell) { return power_mw[cell.second]; };
     const double least = power_of(*std::ranges::min_element(cells, {}, power_of));
     const double most = power_of(*std::ranges::max_element(cells, {}, power_of));
-    const auto wide = static_cast<double>((columns + across - 1) / across);
-    const auto high = static_cast<double>((rows + down - 1) / down);
+    const auto wide = static_cast<double>(ceil_div(columns, across));
+    const auto high = static_cast<double>(ceil_div(rows, down));
     const double pitch = std::min(kWidth / std::max(wide, high), 80.0);
     std::string markup;
     for (const auto& [place, router] : cells) {

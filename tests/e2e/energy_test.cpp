@@ -65,7 +65,7 @@ TEST_F(Energy, OfAnIdleNetworkIsItsClockAndLeakageInEverySkippedCycle) {
     // A router of five ports takes 5 + 2 pJ a cycle, its interface 3, and its four links 0.5 each.
     EXPECT_DOUBLE_EQ(number_field(idle, "energy.clock_pj"), 16 * 12 * cycles);
     EXPECT_DOUBLE_EQ(number_field(idle, "energy.static_pj"), 16 * 4 * cycles);
-    EXPECT_DOUBLE_EQ(number_field(idle, "power.mw"), 16 * (12 / 4 + 1));
+    EXPECT_DOUBLE_EQ(number_field(idle, "power.mw"), 16 * (12 / 4.0 + 1));
     EXPECT_EQ(idle["area"]["routers_um2"], 16 * (10 * 5 * 4 * 8 + 4 * 25 + 50));
 }
 
