@@ -23,9 +23,9 @@
 namespace cubenoc {
 namespace {
 
-/// So many of a workload's messages all have their routes traced. Of as many more every second one
-/// has, then every third, and so on up to kTracedOneIn. Long messages are traced more often.
-constexpr std::uint64_t kTracedFirst = 2048;
+/// So many of a workload's messages all have their routes traced. The more follow, the fewer of
+/// them do, down to one in kTracedOneIn. Long messages are traced more often.
+constexpr std::uint64_t kTracedFirst = 1024;
 constexpr std::uint64_t kTracedOneIn = 256;
 
 }  // namespace
@@ -96,11 +96,12 @@ void EnergyMeter::on_delivered(const Message& message, MessageSlot /*slot*/, Cyc
         Share& share = shares_[bench_.monitor.latency().workload_of(message)];
         // The order of one cycle's deliveries must not show in the sample.
         if (std::exchange(share.last_cycle, now) != now) {
-            share.one_in = std::min(share.messages / kTracedFirst + 1, kTracedOneIn);
+            share.one_in = std::min(std::bit_ceil(share.messages / kTracedFirst + 1), kTracedOneIn);
         }
         ++share.messages;
-        const std::uint64_t one_in = (share.one_in - 1) / std::max<std::uint64_t>(flits / 8, 1) + 1;
-        if (mix(std::uint64_t{index(message.source)} << 32U | message.id) % one_in == 0) {
+        const std::uint64_t one_in =
+            std::max<std::uint64_t>(share.one_in >> std::bit_width(flits / 16), 1);
+        if ((mix(std::uint64_t{index(message.source)} << 32U | message.id) & (one_in - 1)) == 0) {
             const auto weight = static_cast<double>(flits * one_in);
             share.sampled_flits += weight;
             share.sampled_pj += weight * idle_flit_pj(message);
