@@ -7,6 +7,7 @@
 #include "hw/base/require.hpp"
 #include "hw/design/port_vcs.hpp"
 #include "io/files.hpp"
+#include "io/typed.hpp"
 #include "rtl/synth/reports.hpp"
 #include "rtl/tools/cache.hpp"
 #include "rtl/tools/process.hpp"
@@ -46,8 +47,7 @@ void remove_abc_folders(const fs::path& folder) {
 
 /// The tools' readers take neither a byte-order mark nor a carriage return after a backslash.
 std::string clean_liberty(std::string_view text) {
-    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-    std::string clean(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+    std::string clean(typed::without_byte_order_mark(text));
     std::erase(clean, '\r');
     return clean;
 }

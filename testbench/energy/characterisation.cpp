@@ -110,6 +110,10 @@ void add_standing(Json& values, const std::string& part, const StandingCosts& co
     add_value(values, part + ".clock_pj", costs.clock_pj, whole.clock_pj);
 }
 
+void add_standing(Json& values, const std::string& module, const StandingCosts& costs) {
+    add_standing(values, module, costs, costs);
+}
+
 void add_router_blocks(Json& values, SampleNetwork& network) {
     const GateLevel& router = network.router();
     const StandingCosts whole = router.standing();
@@ -135,13 +139,12 @@ void add_other_parts(Json& values, const SampleNetwork& network, const LibertyFi
         add_value(values, formula, each_pj, each_pj);
     };
     const GateLevel interface = network.interface();
-    add_standing(values, "interface", interface.standing(), interface.standing());
+    add_standing(values, "interface", interface.standing());
     add_event("interface.flit_pj", interface.run_interfaces(network.copies()));
     // A link's formulas are for one register in one direction.
     const GateLevel link = network.link();
     const StandingCosts both = link.standing();
-    const StandingCosts one{both.area_um2 / 2, both.leakage_mw / 2, both.clock_pj / 2};
-    add_standing(values, "link", one, one);
+    add_standing(values, "link", {both.area_um2 / 2, both.leakage_mw / 2, both.clock_pj / 2});
     add_event("link.flit_pj", link.run_links(network.copies()));
     const auto [adder, sources] =
         adder_sources(static_cast<unsigned>(network.shape().at("payload_bits")));
@@ -156,7 +159,7 @@ Json measure(const SampleShape& shape, const LibertyFile& liberty) {
         sample["shape"][std::string(variable)] = value;
     }
     Json& values = sample["values"];
-    add_standing(values, "router", network.router().standing(), network.router().standing());
+    add_standing(values, "router", network.router().standing());
     if (network.shape().at("trees") == 0) {
         add_router_blocks(values, network);
     }

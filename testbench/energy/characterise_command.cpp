@@ -5,6 +5,7 @@
 #include "testbench/cli/command.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/energy/characterisation.hpp"
+#include "testbench/energy/network_costs.hpp"
 #include "testbench/energy/samples.hpp"
 #include "testbench/energy/technology_file.hpp"
 
@@ -50,8 +51,8 @@ Report check_technology(const Config& config) {
         const double events_mw =
             activity.total_pj() / static_cast<double>(activity.cycles) / period_ns;
         double model_pj = 0;
-        for (const char* const part : {"buffers", "crossbar", "allocation", "trees"}) {
-            model_pj += run["energy"]["parts"][part]["dynamic_pj"].get<double>();
+        for (const std::string_view part : std::span(kCostParts).first(kRouterParts)) {
+            model_pj += run["energy"]["parts"][std::string(part)]["dynamic_pj"].get<double>();
         }
         const Json point = {
             {"load", load},

@@ -19,6 +19,10 @@ PartShape bypass_shape(PartShape shape, unsigned cores) {
     return shape;
 }
 
+double buffering_pj(const Technology& technology, const PartShape& shape) {
+    return technology.cost("buffers.write_pj", shape) + technology.cost("buffers.read_pj", shape);
+}
+
 }  // namespace
 
 void ByPart::add(const ByPart& more, double times) {
@@ -60,8 +64,7 @@ NetworkCosts::Shaped& NetworkCosts::shape_of(RouterId router) {
              part < (design_.router.trees > 0 ? kRouterParts : kRouterParts - 1); ++part) {
             shaped.router.add(standing(kCostParts.at(part), static_cast<CostPart>(part), shape));
         }
-        shaped.flit_pj[CostPart::buffers] = technology_.cost("buffers.write_pj", shape) +
-                                            technology_.cost("buffers.read_pj", shape);
+        shaped.flit_pj[CostPart::buffers] = buffering_pj(technology_, shape);
         shaped.flit_pj[CostPart::crossbar] = technology_.cost("crossbar.flit_pj", shape);
         shaped.flit_pj[CostPart::allocation] = technology_.cost("allocation.flit_pj", shape);
         shaped.interface_pj = technology_.cost("interface.flit_pj", bypass_shape(shape, 1));
@@ -115,8 +118,7 @@ void NetworkCosts::add_queues(PortCosts& costs, PartShape shape, unsigned depth,
     shape["depth"] = depth;
     costs.standing.add(standing("buffers", CostPart::links, shape));
     if (passed) {
-        costs.flit_pj[CostPart::links] += technology_.cost("buffers.write_pj", shape) +
-                                          technology_.cost("buffers.read_pj", shape);
+        costs.flit_pj[CostPart::links] += buffering_pj(technology_, shape);
     }
 }
 
