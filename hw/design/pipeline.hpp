@@ -8,6 +8,9 @@
 
 namespace cubenoc {
 
+/// A flit on a router's input pins acts in the next cycle, and so does a credit on other pins.
+inline constexpr unsigned kInputCycles = 1;
+
 /// VC allocation, switch allocation and switch traversal, where each has a cycle of its own.
 inline constexpr unsigned kSwitchingStages = 3;
 

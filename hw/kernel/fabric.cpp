@@ -7,15 +7,29 @@
 #include "hw/design/transit.hpp"
 #include "hw/kernel/link_settling.hpp"
 #include "hw/kernel/model_datapath.hpp"
+#include "hw/vector/vector_datapath.hpp"
 
 namespace cubenoc {
 
 struct Fabric::State {
-    explicit State(Design of)
+    State(Design of, unsigned thread_count)
         : design(std::move(of)),
+          threads(thread_count),
           terminals(design),
-          datapath(std::make_unique<ModelDatapath>(design, terminals)),
-          transit_cycles(design.trees ? longest_transit(design) : 0) {}
+          transit_cycles(design.trees ? longest_transit(design) : 0) {
+        if (VectorDatapath::covers(design, terminals.sites())) {
+            datapath = std::make_unique<VectorDatapath>(
+                design, terminals, threads, [this]() -> Datapath& { return use_plain_kernel(); });
+        } else {
+            use_plain_kernel();
+        }
+    }
+
+    Datapath& use_plain_kernel() {
+        retired =
+            std::exchange(datapath, std::make_unique<ModelDatapath>(design, terminals, threads));
+        return *datapath;
+    }
 
     /// Waking brings `now` up to date.
     void prepare_to_send() {
@@ -41,8 +55,11 @@ struct Fabric::State {
     }
 
     Design design;
+    unsigned threads;
     Terminals terminals;
     std::unique_ptr<Datapath> datapath;
+    /// The vector kernel, once it has made way for the plain one. Its callers may still hold it.
+    std::unique_ptr<Datapath> retired;
     LinkSettling settling{design};
     Cycle transit_cycles;
     /// While messages are on trees: the flits' moves so far, and the cycle of the last.
@@ -54,14 +71,16 @@ struct Fabric::State {
     bool stopping = false;
 };
 
-Fabric::Fabric(Design design) {
+Fabric::Fabric(Design design, unsigned threads) {
     validate(design);
-    state_ = std::make_unique<State>(std::move(design));
+    require_range("the number of threads", threads, 1, kMaxThreads);
+    state_ = std::make_unique<State>(std::move(design), threads);
 }
 
 Fabric::~Fabric() = default;
 
 const Design& Fabric::design() const { return state_->design; }
+unsigned Fabric::threads() const { return state_->threads; }
 void Fabric::attach(Observer& observer) { state_->terminals.attach_monitor(observer); }
 void Fabric::attach_owner(Observer& owner) { state_->terminals.attach_owner(owner); }
 void Fabric::detach(Observer& observer) { state_->terminals.detach(observer); }

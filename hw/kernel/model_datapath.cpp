@@ -2,8 +2,11 @@
 
 namespace cubenoc {
 
-ModelDatapath::ModelDatapath(const Design& design, Terminals& terminals, unsigned partitions)
-    : Datapath(terminals), design_(design), wiring_(design, terminals, partitions) {
+ModelDatapath::ModelDatapath(const Design& design, Terminals& terminals, unsigned threads)
+    : Datapath(terminals),
+      design_(design),
+      wiring_(design, terminals, std::min(threads, design.topology->routers())),
+      team_(wiring_.partitions.size(), wiring_.partitions.size()) {
     for (const PartitionParts& parts : wiring_.partitions) {
         partitions_.push_back(std::make_unique<Partition>(design, terminals, wiring_, parts));
     }
@@ -12,18 +15,20 @@ ModelDatapath::ModelDatapath(const Design& design, Terminals& terminals, unsigne
 void ModelDatapath::reset() { std::ranges::for_each(partitions_, &Partition::reset); }
 
 [[gnu::flatten]] void ModelDatapath::arrive(Cycle now) {
+    for (std::size_t number = 0; fault_ && number < partitions_.size(); ++number) {
+        partitions_[number]->apply_fault(fault_, now);
+    }
+    team_.run([this, now](std::uint32_t number) { partitions_[number]->arrive(now); });
     for (const auto& partition : partitions_) {
-        if (fault_) {
-            partition->apply_fault(fault_, now);
-        }
-        partition->arrive(now);
+        partition->eject(now);
     }
 }
 
 [[gnu::flatten]] void ModelDatapath::advance(Cycle now) {
     for (const auto& partition : partitions_) {
-        partition->advance(now);
+        partition->inject(now);
     }
+    team_.run([this, now](std::uint32_t number) { partitions_[number]->advance(now); });
     hand_over(now);
     if (!wiring_.half_duplex.empty() || !wiring_.queues.empty()) {
         for (const auto& partition : partitions_) {

@@ -1,14 +1,15 @@
-// The fast kernel: the model's network as partitions, which take each step of a cycle in turn. No
-// result depends on how many there are.
+// The plain kernel: the model's network, of any design, as one partition for each thread. What
+// touches the terminals is left to the caller's thread. No result depends on their number.
 #pragma once
 
+#include "hw/base/team.hpp"
 #include "hw/kernel/partition.hpp"
 
 namespace cubenoc {
 
 class ModelDatapath final : public Datapath {
 public:
-    ModelDatapath(const Design& design, Terminals& terminals, unsigned partitions = 1);
+    ModelDatapath(const Design& design, Terminals& terminals, unsigned threads = 1);
 
     void reset() override;
     void arrive(Cycle now) override;
@@ -34,6 +35,7 @@ private:
     Wiring wiring_;
     std::vector<std::unique_ptr<Partition>> partitions_;
     Tamper fault_;
+    Team team_;
 };
 
 }  // namespace cubenoc

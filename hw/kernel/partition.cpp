@@ -77,7 +77,7 @@ void Partition::apply_fault(const Tamper& fault, Cycle now) {
     }
 }
 
-void Partition::arrive(Cycle now) {
+[[gnu::flatten]] void Partition::arrive(Cycle now) {
     credit_on_pins_ =
         bypasses_credits(design_.router) && wheel_.has_due(Receiver::router_credit, now);
     if (design_.trees) {
@@ -85,12 +85,10 @@ void Partition::arrive(Cycle now) {
     }
     deliver_signals(now);
     clock_devices(now, true);
-    eject(now);
 }
 
-void Partition::advance(Cycle now) {
+[[gnu::flatten]] void Partition::advance(Cycle now) {
     activity_ = {};
-    inject(now);
     if (traversals_.empty()) {
         step_routers<false>(now);
     } else {

@@ -15,7 +15,7 @@
 
 namespace cubenoc {
 
-class Partition {
+class alignas(64) Partition {
 public:
     /// The first three outlive it.
     Partition(const Design& design, Terminals& terminals, const Wiring& wiring,
@@ -24,9 +24,12 @@ public:
     bool holds(RouterId router) const { return parts_.routers.holds(index(router)); }
     void reset();
 
-    /// The steps of a cycle, in their order. The observers' turn comes before `advance`.
+    /// The steps of a cycle, in their order. The observers' turn comes before `inject`. Only
+    /// `arrive` and `advance` can run beside those of other partitions.
     void apply_fault(const Tamper& fault, Cycle now);
     void arrive(Cycle now);
+    void eject(Cycle now);
+    void inject(Cycle now);
     void advance(Cycle now);
     void step_links(Cycle now);
     /// Passes on what has left for other partitions in this cycle.
@@ -46,8 +49,6 @@ public:
 private:
     void deliver_signals(Cycle now);
     void deliver_tree_signals(Cycle now);
-    void eject(Cycle now);
-    void inject(Cycle now);
     /// For a flit that has won the switch in this cycle. `wires` are its router's.
     template <bool kInBatches>
     Wire flit_wire(std::uint32_t router, const PortWires* wires, unsigned port, Cycle now);

@@ -8,8 +8,6 @@
 namespace cubenoc {
 namespace {
 
-/// A flit on a router's input pins acts in the next cycle, and so does a credit on other pins.
-constexpr unsigned kInputCycles = 1;
 /// From a flit's leaving the near end of a link between dies until its credit is on the pins.
 constexpr unsigned kQueueCreditCycles = 1;
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "hw/flit/sideband.hpp"
+
 namespace cubenoc {
 
 Terminals::Terminals(const Design& design)
@@ -13,6 +15,7 @@ Terminals::Terminals(const Design& design)
       next_port_(topology_.endpoints()),
       vcs_(unicast_vcs(design.router)),
       vnets_(design.router.vnets),
+      flit_bytes_(carried_bytes(design)),
       head_injected_(sites().size() * vcs_) {
     for (const InterfaceSite& site : sites()) {
         ++first_site_[index(topology_.router_of(site.first_core)) + 1];
@@ -159,21 +162,15 @@ void Terminals::report_injected(Cycle now) {
     Slot& slot = *slots_[record.slot];
     Cycle& head_injected = head_injected_[std::size_t{site} * vcs_ + vc];
     head_injected = record.header.head ? record.injected : head_injected;
-    const Arrival arrival{.message = slot.outgoing.message,
-                          .slot = record.slot,
-                          .header = record.header,
-                          .payload = pool.payload(flit),
-                          .core = sites()[site].sink(record.header),
-                          .cycle = now,
-                          .injected = record.injected,
-                          .head_injected = head_injected};
-    ++delivered_flits_;
-    tell(slot, [&](Observer& observer) { observer.on_flit(arrival); });
+    announce(slot, {.message = slot.outgoing.message,
+                    .slot = record.slot,
+                    .header = record.header,
+                    .payload = pool.payload(flit),
+                    .core = sites()[site].sink(record.header),
+                    .cycle = now,
+                    .injected = record.injected,
+                    .head_injected = head_injected});
     pool.release(flit);
-    if (slot.expected_flits == 1) {
-        complete(slot, now);
-    }
-    --slot.expected_flits;
 }
 
 // The message stays in flight, and keeps its slot and its id, while the observers hear of it.

@@ -5,6 +5,8 @@
 #include <cubenoc/fabric.hpp>
 
 #include "hw/flit/flit_pool.hpp"
+#include "hw/flit/packet_pool.hpp"
+#include "hw/flit/payload.hpp"
 #include "hw/interface/packetiser.hpp"
 #include "hw/node/core_queues.hpp"
 #include "hw/node/message_ids.hpp"
@@ -48,6 +50,11 @@ public:
 
     /// Moves the flit that an interface injects from its core's queue into `pool`.
     FlitRef take(std::uint32_t site, const Injection& injection, FlitPool& pool, Cycle now);
+    /// The same for an interface of one core that takes a packet whole when it injects the head.
+    /// It says when it has injected the tail, and how many flits it has injected in all.
+    void take_head(std::uint32_t site, unsigned vnet, Packet& packet);
+    void take_tail(std::uint32_t site, unsigned vnet);
+    void count_injected(unsigned flits) { injected_flits_ += flits; }
     /// The next flit of that queue has been offered, and so stays its next flit.
     void hold_front(std::uint32_t site, unsigned vnet) { queues_.hold_front(site, 0, vnet); }
     /// For a core that makes a message of one packet flit by flit, and sent it as the longest
@@ -68,6 +75,8 @@ public:
     /// The flit arrives from that VC of an interface, and leaves the pool. A tree's flit needs
     /// only its header and its payload.
     void deliver(std::uint32_t site, unsigned vc, FlitPool& pool, FlitRef flit, Cycle now);
+    /// The same for the flit at `position` in a packet that was taken whole.
+    void deliver(CoreId core, Packet& packet, unsigned position, Cycle now);
 
     /// For a datapath in which packets interleave on one VC: the next flit there is of a packet
     /// whose head was injected in that cycle.
@@ -95,6 +104,7 @@ private:
     void identify(Outgoing& outgoing, const Observer& owner);
     /// Names the message's port, and returns the interface that has that port.
     std::uint32_t site_for(Outgoing& outgoing, Cycle now);
+    void announce(Slot& slot, const Arrival& arrival);
     void complete(Slot& slot, Cycle now);
     /// The owner comes last, since it may free the message's data when it hears of the delivery.
     template <class Event>
@@ -126,6 +136,8 @@ private:
     /// The number of a port's VCs, and of the virtual networks, without those of the slots.
     unsigned vcs_;
     unsigned vnets_;
+    /// With the sideband.
+    unsigned flit_bytes_;
     /// By interface and VC: when the head of the packet that is arriving was injected.
     std::vector<Cycle> head_injected_;
     /// Slots keep their addresses, since an observer may send while it looks at a message.
@@ -144,5 +156,57 @@ private:
     std::uint64_t injected_flits_ = 0;
     std::uint64_t delivered_flits_ = 0;
 };
+
+inline void Terminals::take_head(std::uint32_t site, unsigned vnet, Packet& packet) {
+    Outgoing& outgoing = queues_.front(site, 0, vnet);
+    const std::uint32_t first = outgoing.header.offset;
+    const unsigned flits = outgoing.packet_end - first;
+    packet.header = outgoing.header;
+    packet.header.head = true;
+    packet.flits = static_cast<std::uint8_t>(flits);
+    packet.ends_in_last = outgoing.cuts_short || outgoing.packet_end == outgoing.flits;
+    packet.header.tail = flits == 1;
+    packet.header.last = flits == 1 && packet.ends_in_last;
+    packet.slot = outgoing.slot;
+    write_payloads(outgoing.message, first, flit_bytes_, {packet.payloads(), flits * flit_bytes_});
+    outgoing.header.offset = outgoing.packet_end - 1;
+}
+
+inline void Terminals::take_tail(std::uint32_t site, unsigned vnet) {
+    const MessageSlot slot = queues_.front(site, 0, vnet).slot;
+    if (queues_.advance(site, 0, vnet)) {
+        injected_.push_back(slot);
+    }
+}
+
+inline void Terminals::announce(Slot& slot, const Arrival& arrival) {
+    ++delivered_flits_;
+    tell(slot, [&](Observer& observer) { observer.on_flit(arrival); });
+    if (slot.expected_flits == 1) {
+        complete(slot, arrival.cycle);
+    }
+    --slot.expected_flits;
+}
+
+// Routers rewrite only a head, so the flits behind it have the header that the source gave them.
+inline void Terminals::deliver(CoreId core, Packet& packet, unsigned position, Cycle now) {
+    Slot& slot = *slots_[packet.slot];
+    Header& header = packet.header;
+    announce(slot, {.message = slot.outgoing.message,
+                    .slot = packet.slot,
+                    .header = header,
+                    .payload = {packet.payloads() + position * flit_bytes_, flit_bytes_},
+                    .core = core,
+                    .cycle = now,
+                    .injected = packet.injected()[position],
+                    .head_injected = packet.injected()[0]});
+    const bool tail = position + 2 == packet.flits;
+    ++header.offset;
+    header.vc_class = header.phase = 0;
+    header.head = false;
+    header.tail = tail;
+    header.last = tail & packet.ends_in_last;
+    header.route = slot.outgoing.message.route;
+}
 
 }  // namespace cubenoc

@@ -20,17 +20,17 @@ struct PortVc {
     std::uint16_t vc = 0;
 };
 
+/// The output VC that a head asks for, among the `open` ones of `port`, if its input VC `held` that
+/// one last. Packets that follow each other to one port take its VCs in turn.
+inline PortVc pick_output(PortVc held, unsigned port, VcMask open) {
+    RoundRobinArbiter turn;
+    turn.grant(port == held.port ? held.vc : kMaxVcs);
+    return {port, turn.pick(open)};
+}
+
 struct InputVc {
     /// `vcs` is the number of VCs of a port.
     explicit InputVc(unsigned vcs) : output(0, vcs - 1) {}
-
-    /// The output VC that a head asks for, among the `open` ones of `port`. Packets that follow
-    /// each other to one port take its VCs in turn.
-    PortVc pick_output(unsigned port, VcMask open) const {
-        RoundRobinArbiter turn;
-        turn.grant(port == output.port ? output.vc : kMaxVcs);
-        return {port, turn.pick(open)};
-    }
 
     FifoCursor queue;
     /// The output VC that it holds or, while it holds none, that it held last.

@@ -145,7 +145,7 @@ private:
         TreeSlot* const slot = core_->tree_slot(port, vc);
         require_pins(slot != nullptr ? !slot->credits().has_all(port)
                                      : vc < unicast_vcs(design_.router) &&
-                                           !core_->output(port).credits().has_all(vc),
+                                           !core_->output(port).has_all_credits(vc),
                      "a router", "a credit for no flit", vc);
         if (slot != nullptr) {
             return slot->accept_credit(port);

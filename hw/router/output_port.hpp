@@ -28,7 +28,8 @@ public:
         }
         return found;
     }
-    CreditCounter credits() const { return credits_; }
+    unsigned credits(unsigned vc) const { return credits_.credits(vc); }
+    bool has_all_credits(unsigned vc) const { return credits_.has_all(vc); }
     /// The input VC that holds `vc`, if that is not free.
     PortVc holder(unsigned vc) const { return holders_[vc]; }
     std::uint64_t flits_out() const { return state_.flits_out; }

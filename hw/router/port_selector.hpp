@@ -1,11 +1,13 @@
 // Port selection: of the output ports that a head's route allows, the one that looks least busy.
 #pragma once
 
-#include "hw/router/output_port.hpp"
+#include "hw/base/bits.hpp"
 #include "hw/router/route_computer.hpp"
 
 namespace cubenoc {
 
+/// `outputs[port]` answers `free`, `empty` and `credits` as an OutputPort does.
+template <class Outputs>
 class PortSelector {
 public:
     struct Selection {
@@ -14,7 +16,7 @@ public:
         VcMask open_vcs = 0;
     };
 
-    explicit PortSelector(const OutputPorts& outputs, VcReuse reuse = VcReuse::tail_sent)
+    explicit PortSelector(const Outputs& outputs, VcReuse reuse = VcReuse::tail_sent)
         : outputs_(outputs), reuse_(reuse) {}
 
     /// `last_output` is the port to which the head's input port last sent a flit.
@@ -30,10 +32,9 @@ private:
         Selection best;
         unsigned best_credits = 0;
         for (const unsigned port : Bits{ports}) {
-            const CreditCounter counter = outputs_[port].credits();
             unsigned credits = 0;
             for (const unsigned vc : Bits{vcs}) {
-                credits += counter.credits(vc);
+                credits += outputs_[port].credits(vc);
             }
             const VcMask available = outputs_[port].empty(vcs);
             if (available != 0 && credits > best_credits) {
@@ -63,7 +64,7 @@ private:
         return best;
     }
 
-    const OutputPorts& outputs_;
+    const Outputs& outputs_;
     VcReuse reuse_;
 };
 

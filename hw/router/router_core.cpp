@@ -1,5 +1,7 @@
 #include "hw/router/router_core.hpp"
 
+#include "hw/router/waiting_vc.hpp"
+
 namespace cubenoc {
 namespace {
 
@@ -38,7 +40,8 @@ bool RouterCore::request_vc(PortVc input, VcReuse reuse, Cycle now, VcRequest& r
         in.count_busy_vcs();
         return false;
     }
-    request = {input, in.vcs()[input.vc].pick_output(port, open_vcs), route.update, open_vcs};
+    request = {input, pick_output(in.vcs()[input.vc].output, port, open_vcs), route.update,
+               open_vcs};
     return true;
 }
 
@@ -47,7 +50,7 @@ void RouterCore::grant_vc(const VcRequest& request) {
     InputPort in = inputs_[input.port];
     OutputPort out = outputs_[output.port];
     out.grant(output.vc, input);
-    in.hold(input.vc, output, out.credits().credits(output.vc) != 0);
+    in.hold(input.vc, output, out.credits(output.vc) != 0);
     ports_awaiting_vc_ &= ~(PortMask{in.awaiting_vc() == 0} << input.port);
     update.apply(context_->pool[in.front(input.vc)].header);
 }
@@ -77,25 +80,14 @@ void RouterCore::list_waiting(std::vector<WaitingVc>& waiting) const {
         const InputPort in = inputs_[port];
         for (const unsigned vc : Bits{in.awaiting_vc() | in.awaiting_credit()}) {
             const Header& header = front_header(port, vc);
-            const PortVc output = in.vcs()[vc].output;
-            WaitingVc entry{.input = {route_computer_.router(), port},
-                            .vc = vc,
-                            .outputs = bit<PortMask>(output.port),
-                            .output_vcs = bit<VcMask>(output.vc),
-                            .needs_vc = (in.awaiting_vc() & bit<VcMask>(vc)) != 0,
-                            .source = header.source,
-                            .destination = header.destination};
-            if (entry.needs_vc) {
-                const Candidates route = route_computer_.compute(port, header, 0);
-                if (PortSelector(outputs_, context_->design.router.vc_reuse)
-                        .select(route, in.last_output())
-                        .open_vcs != 0) {
-                    continue;
-                }
-                entry.outputs = route.ports | route.adaptive_ports;
-                entry.output_vcs = route.vcs | route.adaptive_vcs;
+            if ((in.awaiting_vc() & bit<VcMask>(vc)) != 0) {
+                list_if_without_vc(route_computer_,
+                                   PortSelector(outputs_, context_->design.router.vc_reuse),
+                                   {port, vc}, header, in.last_output(), waiting);
+            } else {
+                waiting.push_back(waiting_for_credit(route_computer_.router(), {port, vc},
+                                                     in.vcs()[vc].output, header));
             }
-            waiting.push_back(entry);
         }
     }
 }

@@ -7,7 +7,7 @@
 #include "hw/design/port_vcs.hpp"
 #include "hw/router/arbiter_policy.hpp"
 #include "hw/router/input_port.hpp"
-#include "hw/router/port_selector.hpp"
+#include "hw/router/output_port.hpp"
 #include "hw/router/tree_switch.hpp"
 #include "hw/router/vc_allocator.hpp"
 #include "hw/router/wavefront.hpp"

@@ -8,9 +8,10 @@
 
 namespace cubenoc {
 
-Network::Network(const sc_core::sc_module_name& name, Design design, const sc_core::sc_time& period)
+Network::Network(const sc_core::sc_module_name& name, Design design, const sc_core::sc_time& period,
+                 unsigned threads)
     : sc_module(name),
-      fabric_(std::move(design)),
+      fabric_(std::move(design), threads),
       channels_(std::make_unique<CoreChannels>(fabric_, [this] { wake(); })),
       period_(period) {
     if (period == sc_core::SC_ZERO_TIME) {

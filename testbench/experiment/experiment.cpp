@@ -1,6 +1,5 @@
 #include "testbench/experiment/experiment.hpp"
 
-#include <cubenoc/network.hpp>
 #include <cubenoc/registry.hpp>
 
 #include <nlohmann/json.hpp>
@@ -45,6 +44,11 @@ const Keys kRunKeys{
      .fallback = "false",
      .help = "Simulate a network of SystemC modules joined by signals, in place of the fast "
              "kernel. The result is the same."},
+    {.name = "run.threads",
+     .fallback = "1",
+     .low = 1,
+     .high = kMaxThreads,
+     .help = "The threads of one simulation. The result does not depend on them."},
     {.name = "run.data",
      .type = KeyType::kBoolean,
      .fallback = "true",
@@ -193,13 +197,8 @@ Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabr
 }
 
 Json run_fast(const Experiment& experiment, const RunOptions& options) {
-    if (options.plain) {
-        Fabric fabric(experiment.workloads.design);
-        return run_monitored(experiment, options, fabric, [&] { fabric.run(); });
-    }
-    // Results are in cycles, so any period will do.
-    Network network("network", experiment.workloads.design, sc_core::sc_time(1, sc_core::SC_NS));
-    return run_monitored(experiment, options, network.fabric(), [&] { network.run(); });
+    Fabric fabric(experiment.workloads.design, experiment.settings.threads);
+    return run_monitored(experiment, options, fabric, [&] { fabric.run(); });
 }
 
 Json run_structural(const Experiment& experiment, const RunOptions& options) {
@@ -246,6 +245,7 @@ Json run_experiment(const Config& config, const RunOptions& options) {
 RunSettings run_settings(const Config& config, const Workloads& workloads) {
     RunSettings settings{.sink_stall = config.real("run.sink_stall"),
                          .seed = config.integer("seed"),
+                         .threads = static_cast<unsigned>(config.integer("run.threads")),
                          .structural = config.boolean("run.structural"),
                          .data = config.boolean("run.data")};
     if (!config.is("run.max_cycles", "none")) {

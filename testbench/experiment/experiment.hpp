@@ -59,6 +59,7 @@ struct RunSettings {
     Cycle max_cycles = kNever;
     double sink_stall = 0;
     std::uint64_t seed = 1;
+    unsigned threads = 1;
     bool structural = false;
     bool data = true;
     /// Of open-ended workloads. It has no end where finite workloads set that.

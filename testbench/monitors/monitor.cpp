@@ -28,9 +28,11 @@ void Monitor::on_sent(const Message& message, MessageSlot slot, Cycle /*now*/) {
 }
 
 void Monitor::on_flit(const Arrival& arrival) {
-    digest_ += flit_digest(arrival.header, arrival.payload, arrival.cycle);
-    if (arrival.message.tree == kNoTree ? scoreboard_.accept(arrival) : accept_on_tree(arrival))
-        [[likely]] {
+    const Header& header = arrival.header;
+    const std::uint64_t identity = identity_hash(header.source, header.message, header.offset);
+    digest_ += payload_digest(identity, arrival.payload, arrival.cycle);
+    if (arrival.message.tree == kNoTree ? scoreboard_.accept(arrival, identity)
+                                        : accept_on_tree(arrival)) [[likely]] {
         latency_.of(arrival.message).record(arrival);
     } else if (!failure_) {
         fail(scoreboard_.diagnose(arrival));

@@ -3,14 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 
 namespace cubenoc {
 
 Scoreboard::Scoreboard(const Design& design)
-    : packet_flits_(design.packet_flits),
-      flit_bytes_(design.topology->link().flit_bytes),
-      expected_(flit_bytes_) {}
+    : packet_flits_(design.packet_flits), flit_bytes_(design.topology->link().flit_bytes) {}
 
 void Scoreboard::expect(const Message& message, MessageSlot slot) {
     if (slot >= entries_.size()) {
@@ -27,52 +24,6 @@ void Scoreboard::expect(const Message& message, MessageSlot slot) {
     const auto flits = static_cast<std::uint32_t>(flits_for(message.bytes, flit_bytes_));
     entries_[slot] = {flits, 0, packet_flits};
     later_packets_[slot].assign((flits - 1) / packet_flits, 0);
-}
-
-inline Scoreboard::Place Scoreboard::place_of(MessageSlot slot, std::uint32_t offset) {
-    Entry& entry = entries_[slot];
-    if (offset < entry.packet_flits) {
-        return {offset, entry.first_packet};
-    }
-    return {offset % entry.packet_flits, later_packets_[slot][offset / entry.packet_flits - 1]};
-}
-
-inline bool Scoreboard::identity_matches(const Arrival& arrival) const {
-    const Header& header = arrival.header;
-    return arrival.slot < entries_.size() && header.source == arrival.message.source &&
-           header.message == arrival.message.id && header.offset < entries_[arrival.slot].flits;
-}
-
-inline bool Scoreboard::marks_match(const Arrival& arrival, std::uint32_t position) const {
-    const Header& header = arrival.header;
-    const Entry& entry = entries_[arrival.slot];
-    // Packets of all cores arrive interleaved, so a branch on a flit's place would be guessed
-    // wrong.
-    const unsigned ends = header.offset + 1 == entry.flits ? 1 : 0;
-    const unsigned tail = ends | (position + 1 == entry.packet_flits ? 1 : 0);
-    const unsigned last = entry.packet_flits < packet_flits_ ? tail : ends;
-    const unsigned head = position == 0 ? 1 : 0;
-    return ((last ^ static_cast<unsigned>(header.last)) |
-            (tail ^ static_cast<unsigned>(header.tail)) |
-            (head ^ static_cast<unsigned>(header.head))) == 0;
-}
-
-inline bool Scoreboard::payload_matches(const Arrival& arrival) {
-    write_payload(arrival.message, arrival.header.offset, expected_);
-    return std::memcmp(expected_.data(), arrival.payload.data(), flit_bytes_) == 0;
-}
-
-bool Scoreboard::accept(const Arrival& arrival) {
-    if (!identity_matches(arrival) || arrival.core != arrival.message.destination) {
-        return false;
-    }
-    const Place place = place_of(arrival.slot, arrival.header.offset);
-    if (place.position != place.arrived || !marks_match(arrival, place.position) ||
-        !payload_matches(arrival)) {
-        return false;
-    }
-    ++place.arrived;
-    return true;
 }
 
 Failure Scoreboard::diagnose(const Arrival& arrival) {
@@ -96,10 +47,12 @@ Failure Scoreboard::diagnose(const Arrival& arrival) {
                      fmt::format("without flit {}, which is lost or out of order",
                                  header.offset - place.position + place.arrived));
     }
-    if (payload_matches(arrival)) {
+    std::vector<std::byte> expected(flit_bytes_);
+    write_payload(arrival.message, header.offset, expected);
+    if (std::ranges::equal(expected, arrival.payload)) {
         return found(Status::kWrongData, "with a wrong head, tail or last bit");
     }
-    return found(Status::kWrongData, wrong_byte(expected_, arrival.payload, "was sent"));
+    return found(Status::kWrongData, wrong_byte(expected, arrival.payload, "was sent"));
 }
 
 Failure arrival_failure(Status status, const Arrival& arrival, std::string_view what) {

@@ -5,6 +5,7 @@
 #include <cubenoc/message.hpp>
 #include <cubenoc/routing.hpp>
 
+#include "hw/flit/payload.hpp"
 #include "testbench/monitors/failure.hpp"
 
 namespace cubenoc {
@@ -14,8 +15,9 @@ public:
     explicit Scoreboard(const Design& design);
 
     void expect(const Message& message, MessageSlot slot);
-    /// False for a flit that is wrong; `diagnose` then says how.
-    bool accept(const Arrival& arrival);
+    /// False for a flit that is wrong; `diagnose` then says how. `identity` is the `identity_hash`
+    /// of its header.
+    bool accept(const Arrival& arrival, std::uint64_t identity);
     Failure diagnose(const Arrival& arrival);
 
 private:
@@ -34,15 +36,54 @@ private:
     Place place_of(MessageSlot slot, std::uint32_t offset);
     bool identity_matches(const Arrival& arrival) const;
     bool marks_match(const Arrival& arrival, std::uint32_t position) const;
-    bool payload_matches(const Arrival& arrival);
 
     unsigned packet_flits_;
     unsigned flit_bytes_;
     std::vector<Entry> entries_;
     /// By slot, the same count for the other packets, which may overtake each other.
     std::vector<std::vector<std::uint16_t>> later_packets_;
-    std::vector<std::byte> expected_;
 };
+
+inline Scoreboard::Place Scoreboard::place_of(MessageSlot slot, std::uint32_t offset) {
+    Entry& entry = entries_[slot];
+    if (offset < entry.packet_flits) {
+        return {offset, entry.first_packet};
+    }
+    return {offset % entry.packet_flits, later_packets_[slot][offset / entry.packet_flits - 1]};
+}
+
+inline bool Scoreboard::identity_matches(const Arrival& arrival) const {
+    const Header& header = arrival.header;
+    return arrival.slot < entries_.size() && header.source == arrival.message.source &&
+           header.message == arrival.message.id && header.offset < entries_[arrival.slot].flits;
+}
+
+inline bool Scoreboard::marks_match(const Arrival& arrival, std::uint32_t position) const {
+    const Header& header = arrival.header;
+    const Entry& entry = entries_[arrival.slot];
+    // Packets of all cores arrive interleaved, so a branch on a flit's place would be guessed
+    // wrong.
+    const unsigned ends = header.offset + 1 == entry.flits ? 1 : 0;
+    const unsigned tail = ends | (position + 1 == entry.packet_flits ? 1 : 0);
+    const unsigned last = entry.packet_flits < packet_flits_ ? tail : ends;
+    const unsigned head = position == 0 ? 1 : 0;
+    return ((last ^ static_cast<unsigned>(header.last)) |
+            (tail ^ static_cast<unsigned>(header.tail)) |
+            (head ^ static_cast<unsigned>(header.head))) == 0;
+}
+
+inline bool Scoreboard::accept(const Arrival& arrival, std::uint64_t identity) {
+    if (!identity_matches(arrival) || arrival.core != arrival.message.destination) {
+        return false;
+    }
+    const Place place = place_of(arrival.slot, arrival.header.offset);
+    if (place.position != place.arrived || !marks_match(arrival, place.position) ||
+        !is_payload_of(arrival.message, arrival.header.offset, identity, arrival.payload)) {
+        return false;
+    }
+    ++place.arrived;
+    return true;
+}
 
 /// "in cycle 9, flit 3 of message 7 from core 2 reached core 5 ", and `what`.
 Failure arrival_failure(Status status, const Arrival& arrival, std::string_view what);

@@ -12,6 +12,8 @@ namespace cubenoc {
 
 class Datapath;
 
+inline constexpr unsigned kMaxThreads = 256;
+
 /// Event counts of one router port since the reset.
 struct PortCounters {
     std::uint64_t flits_out = 0;
@@ -57,12 +59,16 @@ using SinkStall = std::function<bool(CoreId core, unsigned vnet, Cycle now)>;
 class Fabric {
 public:
     /// Throws InvalidInput for parameters past their limits. It does not check for deadlock.
-    explicit Fabric(Design design);
+    ///
+    /// The routers are stepped on `threads` threads, which changes no result. Observers are called
+    /// only on the thread that calls `step`, but the routing function is called on all.
+    explicit Fabric(Design design, unsigned threads = 1);
     ~Fabric();
     Fabric(const Fabric&) = delete;
     Fabric& operator=(const Fabric&) = delete;
 
     const Design& design() const;
+    unsigned threads() const;
 
     /// Attaches a monitor, which hears of every message. Observers must live until they are
     /// detached, and have their `on_cycle` called in the order of attachment.

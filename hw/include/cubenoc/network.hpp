@@ -13,7 +13,9 @@ class CoreChannels;
 
 class Network : public sc_core::sc_module {
 public:
-    Network(const sc_core::sc_module_name& name, Design design, const sc_core::sc_time& period);
+    /// `threads` is the Fabric's.
+    Network(const sc_core::sc_module_name& name, Design design, const sc_core::sc_time& period,
+            unsigned threads = 1);
     ~Network() override;
 
     /// Attach observers, send and read counters here. A message that another process sends is

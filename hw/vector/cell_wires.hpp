@@ -1,0 +1,86 @@
+// The wires between the cells. What the routers send in one cycle is a row with a byte for each
+// cell: the mask of the flit's VC, or of the credit's. The rows of the last few cycles are kept,
+// and a block reads its inputs from the row that is as old as its wires are long.
+#pragma once
+
+#include <cubenoc/routing.hpp>
+
+#include <span>
+#include <vector>
+
+#include "hw/node/sites.hpp"
+#include "hw/vector/block.hpp"
+
+namespace cubenoc {
+
+/// Some inputs of a block whose peers all lie at one distance in the row, so that one load fetches
+/// them. A block of a cube has about two for each dimension.
+struct Tap {
+    /// A bit for each of the block's cells that it feeds.
+    std::uint64_t cells = 0;
+    /// The peer of the block's cell 0, were that fed. It can lie before the row.
+    std::int32_t first_peer = 0;
+    std::uint16_t flit_cycles = 0;
+    std::uint16_t credit_cycles = 0;
+};
+
+/// From the cycle in which one side sends until the one in which the other acts.
+struct CoreDelays {
+    explicit CoreDelays(const RouterParameters& router);
+
+    unsigned injected_flit;
+    unsigned injected_credit;
+    unsigned ejected_flit;
+    unsigned ejected_credit;
+};
+
+class CellWires {
+public:
+    /// Flits and credits of one cycle.
+    struct Row {
+        std::uint8_t* flits;
+        std::uint8_t* credits;
+    };
+
+    CellWires(const Design& design, std::span<const InterfaceSite> sites);
+
+    std::uint32_t blocks() const { return first_tap_.size() - 1; }
+    std::span<const Tap> taps(std::uint32_t block) const {
+        return {taps_.data() + first_tap_[block], taps_.data() + first_tap_[block + 1]};
+    }
+    /// The cells of that block that have an interface.
+    std::uint64_t core_cells(std::uint32_t block) const { return core_cells_[block]; }
+    /// Where a cell's flits go, as PacketQueues numbers the ports.
+    std::uint32_t peer(std::uint32_t cell) const { return peers_[cell]; }
+    std::uint32_t port_of_site(std::uint32_t site) const { return peers_.size() + site; }
+    std::uint32_t site_at(std::uint32_t cell) const { return peers_[cell] - peers_.size(); }
+    const CoreDelays& core_delays() const { return core_delays_; }
+
+    /// The cycles take the rows in turn, and a cycle's *phase* is the number of its row.
+    unsigned phases() const { return phases_; }
+    unsigned earlier(unsigned phase, unsigned cycles) const {
+        return phase >= cycles ? phase - cycles : phase + phases_ - cycles;
+    }
+    /// Element -d is what the routers sent d cycles before the cycle with that phase.
+    const Row* sent(unsigned phase) const { return &sent_[phases_ + phase]; }
+    /// Element d is what the interfaces have sent for the routers to take d cycles after that
+    /// cycle. The routers clear it as they take it.
+    const Row* due(unsigned phase) const { return &due_[phase]; }
+
+private:
+    void add_tap(std::uint32_t cell, Tap tap);
+    /// Lists each row twice, so that no index has to wrap.
+    std::vector<Row> make_rows();
+
+    CoreDelays core_delays_;
+    std::vector<Tap> taps_;
+    std::vector<std::uint32_t> first_tap_;
+    std::vector<std::uint64_t> core_cells_;
+    std::vector<std::uint32_t> peers_;
+    unsigned phases_ = 0;
+    std::vector<std::vector<Cells>> rows_;
+    std::vector<Row> sent_;
+    std::vector<Row> due_;
+};
+
+}  // namespace cubenoc
