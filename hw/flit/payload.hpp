@@ -41,7 +41,7 @@ private:
 
 /// Calls `use(bytes)`, with a constant for the default width, so that its loops are unrolled.
 template <class Use>
-auto with_flit_bytes(std::size_t bytes, const Use& use) {
+[[gnu::always_inline]] inline auto with_flit_bytes(std::size_t bytes, const Use& use) {
     constexpr std::size_t kDefault = LinkParameters{}.flit_bytes;
     return bytes == kDefault ? use(std::integral_constant<std::size_t, kDefault>()) : use(bytes);
 }

@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "hw/base/bits.hpp"
 #include "hw/design/credit_loop.hpp"
 #include "hw/design/vnet_classes.hpp"
 #include "hw/router/die_route.hpp"
 #include "hw/router/ordered_route.hpp"
 #include "hw/routing/properties.hpp"
-#include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
 
@@ -38,15 +36,6 @@ std::vector<VcClasses> vc_classes(const Design& design) {
     return classes;
 }
 
-void HeaderUpdate::apply(Header& head) const {
-    if (head.route.empty()) {
-        head.vc_class = vc_class;
-        head.phase = phase;
-    } else {
-        head.route = head.route.subspan(1);
-    }
-}
-
 RouteComputer::RouteComputer(const Design& design, std::span<const VcClasses> classes,
                              RouterId router)
     : design_(&design),
@@ -68,13 +57,6 @@ RouteComputer::RouteComputer(const Design& design, std::span<const VcClasses> cl
     }
 }
 
-Candidates RouteComputer::compute(unsigned in_port, const Header& head, Cycle now) const {
-    if (narrowed_ != 0 && (narrowed_ >> head.vnet & 1U) != 0) [[unlikely]] {
-        return narrowed_candidates(in_port, head, now);
-    }
-    return all_candidates(in_port, head, now);
-}
-
 [[gnu::noinline]] Candidates RouteComputer::narrowed_candidates(unsigned in_port,
                                                                 const Header& head,
                                                                 Cycle now) const {
@@ -85,42 +67,12 @@ Candidates RouteComputer::compute(unsigned in_port, const Header& head, Cycle no
                : die_route(all, escape, queued_ports(*design_->topology, design_->router, router_));
 }
 
-Candidates RouteComputer::all_candidates(unsigned in_port, const Header& head, Cycle now) const {
-    if (!head.route.empty()) {
-        return follow_source_route(head);
-    }
-    const VcClasses& classes = classes_[head.vnet];
-    const Route route = classes.routing->route({router_, in_port}, head);
-    if (route.ports == 0 && head.destination == router_) {
-        return eject(head);
-    }
-    if (route.ports == 0 || ((route.ports | route.adaptive_ports) & ~linked_ports_) != 0 ||
-        route.vc_class >= classes.routed.size()) {
-        reject(head, route, now);
-    }
-    return {.ports = route.ports,
-            .adaptive_ports = route.adaptive_ports,
-            .vcs = classes.routed[route.vc_class],
-            .adaptive_vcs = classes.adaptive,
-            .update = {route.vc_class, route.phase}};
-}
-
 Candidates RouteComputer::follow_source_route(const Header& head) const {
     const Topology& topology = *design_->topology;
     const Hop& hop = head.route.front();
     return {.ports = hop.any_lane ? topology.edge_ports(hop.port / topology.link().lanes)
                                   : bit<PortMask>(hop.port),
             .vcs = classes_[head.vnet].source_routed[hop.vc_class]};
-}
-
-Candidates RouteComputer::eject(const Header& head) const {
-    const NodeParameters& node = design_->topology->node();
-    const PortMask ports = head.eject != 0
-                               ? bit<PortMask>(head.eject - 1U)
-                               : low_bits<PortMask>(head.core < cores_ ? node.ports : 1);
-    return {.ports = ports << (link_ports_ + first_port_offset(node, cores_, head.core)),
-            .vcs = classes_[head.vnet].ejecting[head.vc_class],
-            .update = {head.vc_class, head.phase}};
 }
 
 [[gnu::noinline]] void RouteComputer::reject(const Header& head, const Route& route,

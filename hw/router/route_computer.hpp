@@ -6,6 +6,9 @@
 
 #include <vector>
 
+#include "hw/base/bits.hpp"
+#include "hw/topology/endpoints.hpp"
+
 namespace cubenoc {
 
 /// One virtual network's routing function, and how that divides the virtual network's VCs.
@@ -83,5 +86,52 @@ private:
     /// The same for those, and for the ones that could adapt onto a link that has queues.
     std::uint8_t narrowed_;
 };
+
+inline void HeaderUpdate::apply(Header& head) const {
+    if (head.route.empty()) {
+        head.vc_class = vc_class;
+        head.phase = phase;
+    } else {
+        head.route = head.route.subspan(1);
+    }
+}
+
+inline Candidates RouteComputer::compute(unsigned in_port, const Header& head, Cycle now) const {
+    if (narrowed_ != 0 && (narrowed_ >> head.vnet & 1U) != 0) [[unlikely]] {
+        return narrowed_candidates(in_port, head, now);
+    }
+    return all_candidates(in_port, head, now);
+}
+
+inline Candidates RouteComputer::all_candidates(unsigned in_port, const Header& head,
+                                                Cycle now) const {
+    if (!head.route.empty()) {
+        return follow_source_route(head);
+    }
+    const VcClasses& classes = classes_[head.vnet];
+    const Route route = classes.routing->route({router_, in_port}, head);
+    if (route.ports == 0 && head.destination == router_) {
+        return eject(head);
+    }
+    if (route.ports == 0 || ((route.ports | route.adaptive_ports) & ~linked_ports_) != 0 ||
+        route.vc_class >= classes.routed.size()) {
+        reject(head, route, now);
+    }
+    return {.ports = route.ports,
+            .adaptive_ports = route.adaptive_ports,
+            .vcs = classes.routed[route.vc_class],
+            .adaptive_vcs = classes.adaptive,
+            .update = {route.vc_class, route.phase}};
+}
+
+inline Candidates RouteComputer::eject(const Header& head) const {
+    const NodeParameters& node = design_->topology->node();
+    const PortMask ports = head.eject != 0
+                               ? bit<PortMask>(head.eject - 1U)
+                               : low_bits<PortMask>(head.core < cores_ ? node.ports : 1);
+    return {.ports = ports << (link_ports_ + first_port_offset(node, cores_, head.core)),
+            .vcs = classes_[head.vnet].ejecting[head.vc_class],
+            .update = {head.vc_class, head.phase}};
+}
 
 }  // namespace cubenoc

@@ -25,7 +25,7 @@ public:
         return declared;
     }
 
-    Route route(PortId input, const Header& header) const override {
+    [[gnu::flatten]] Route route(PortId input, const Header& header) const override {
         const std::uint64_t differing = difference(input.router, header.destination);
         if (differing == 0) {
             return {};

@@ -18,10 +18,9 @@ namespace cubenoc {
 struct Tap {
     /// A bit for each of the block's cells that it feeds.
     std::uint64_t cells = 0;
-    /// The peer of the block's cell 0, were that fed. It can lie before the row.
-    std::int32_t first_peer = 0;
-    std::uint16_t flit_cycles = 0;
-    std::uint16_t credit_cycles = 0;
+    /// Where the load begins, which can be before the row.
+    const std::uint8_t* flits = nullptr;
+    const std::uint8_t* credits = nullptr;
 };
 
 /// From the cycle in which one side sends until the one in which the other acts.
@@ -44,9 +43,10 @@ public:
 
     CellWires(const Design& design, std::span<const InterfaceSite> sites);
 
-    std::uint32_t blocks() const { return first_tap_.size() - 1; }
-    std::span<const Tap> taps(std::uint32_t block) const {
-        return {taps_.data() + first_tap_[block], taps_.data() + first_tap_[block + 1]};
+    std::uint32_t blocks() const { return core_cells_.size(); }
+    std::span<const Tap> taps(unsigned phase, std::uint32_t block) const {
+        const Tap* const all = taps_[phase].data();
+        return {all + first_tap_[block], all + first_tap_[block + 1]};
     }
     /// The cells of that block that have an interface.
     std::uint64_t core_cells(std::uint32_t block) const { return core_cells_[block]; }
@@ -61,20 +61,21 @@ public:
     unsigned earlier(unsigned phase, unsigned cycles) const {
         return phase >= cycles ? phase - cycles : phase + phases_ - cycles;
     }
-    /// Element -d is what the routers sent d cycles before the cycle with that phase.
-    const Row* sent(unsigned phase) const { return &sent_[phases_ + phase]; }
-    /// Element d is what the interfaces have sent for the routers to take d cycles after that
-    /// cycle. The routers clear it as they take it.
-    const Row* due(unsigned phase) const { return &due_[phase]; }
+    /// What the routers have sent in the cycle with that phase.
+    Row sent(unsigned phase) const { return sent_[phase]; }
+    /// What the interfaces have sent for the routers to take so many cycles after that one. The
+    /// routers clear it as they take it.
+    Row due(unsigned phase, unsigned cycles = 0) const {
+        return due_[earlier(phase, phases_ - cycles)];
+    }
 
 private:
-    void add_tap(std::uint32_t cell, Tap tap);
-    /// Lists each row twice, so that no index has to wrap.
     std::vector<Row> make_rows();
 
     CoreDelays core_delays_;
-    std::vector<Tap> taps_;
-    std::vector<std::uint32_t> first_tap_;
+    /// By phase.
+    std::vector<std::vector<Tap>> taps_;
+    std::vector<std::uint32_t> first_tap_{0};
     std::vector<std::uint64_t> core_cells_;
     std::vector<std::uint32_t> peers_;
     unsigned phases_ = 0;

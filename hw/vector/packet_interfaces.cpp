@@ -27,9 +27,9 @@ PacketInterfaces::PacketInterfaces(VectorContext& context, Terminals& terminals)
     const CoreDelays& delays = wires.core_delays();
     const unsigned credit_phase = wires.earlier(tick.phase, delays.injected_credit);
     const unsigned flit_phase = wires.earlier(tick.phase, delays.ejected_flit);
-    const std::uint8_t* const credits = wires.sent(credit_phase)->credits;
-    const std::uint8_t* const flits = wires.sent(flit_phase)->flits;
-    ejected_credits_ = wires.due(tick.phase)[delays.ejected_credit].credits;
+    const std::uint8_t* const credits = wires.sent(credit_phase).credits;
+    const std::uint8_t* const flits = wires.sent(flit_phase).flits;
+    ejected_credits_ = wires.due(tick.phase, delays.ejected_credit).credits;
     // One flit comes in a cycle and one can leave, so a flit waits only if a core stalls.
     const bool buffered = terminals_.can_stall() || !waiting_.empty();
     for (std::uint32_t number = 0; number < strips.size(); ++number) {
@@ -128,7 +128,7 @@ inline void PacketInterfaces::begin_packet(std::uint32_t site, unsigned vnet, un
 
 [[gnu::flatten]] void PacketInterfaces::inject(const Tick& tick) {
     const CellWires& wires = context_.wires;
-    std::uint8_t* const row = wires.due(tick.phase)[wires.core_delays().injected_flit].flits;
+    std::uint8_t* const row = wires.due(tick.phase, wires.core_delays().injected_flit).flits;
     const Cycle now = tick.now;
     unsigned flits = 0;
     terminals_.queues().sending().for_each([&](std::uint32_t site) {

@@ -132,8 +132,8 @@ struct alignas(64) Strip {
 
 /// The two halves of a strip's cycle, as in Datapath.
 struct StripCycle {
-    /// For the best vector instructions of this processor. Nothing if it has none that will do.
-    static std::optional<StripCycle> compiled_for(unsigned vcs);
+    /// One for each set of vector instructions that this processor has, and the fastest first.
+    static std::vector<StripCycle> available(unsigned vcs);
 
     void (*arrive)(Strip& strip, const Tick& tick);
     void (*advance)(Strip& strip, const Tick& tick);

@@ -1,8 +1,12 @@
 // One cycle of a strip in vector instructions. Highway compiles this file once for each instruction
-// set, and chooses among them when the program runs.
+// set, and the program chooses among them when it runs.
 
-// Vectors without a fixed size cannot be kept in arrays.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+// These sets are all that `available` looks for. Highway's own checks would need its library.
+#define HWY_DISABLED_TARGETS \
+    (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+#define HWY_COMPILE_ALL_ATTAINABLE
+#define HWY_DISABLE_PCLMUL_AES
+#define HWY_IS_DEBUG_BUILD 0
 
 #include "hw/vector/head_allocator.hpp"
 
@@ -15,11 +19,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace cubenoc::HWY_NAMESPACE {
 
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-
-bool strip_cycle(unsigned /*vcs*/, StripCycle& /*cycle*/) { return false; }
-
-#else
+#if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -139,44 +139,89 @@ public:
         return any(heads);
     }
 
-    /// As SwitchAllocator and RouterCore::send do.
-    HWY_INLINE Signals allocate_switch(const VectorContext& context) const {
-        const Bid bid = make_bid(context);
-        const Vector rivals = named_by(bid.output);
-        const Vector winner = pick(rivals, get(block_.inputs_in_turn));
-        const Vector own_port = table(kPortMask);
-        const Mask won = hn::Eq(hn::TableLookupBytes(winner, bid.out_port), own_port);
-        const Mask tail = hn::Eq(bid.unsent, all(1));
-        const Vector input = index_of(winner);
-        const Signals out{hn::TableLookupBytesOr0(bid.out_vc, input),
-                          hn::IfThenElseZero(won, bid.vc)};
-        if (context.stays) {
-            const Mask alone = hn::Eq(hn::TableLookupBytes(rivals, bid.out_port), own_port);
-            set_if(won, block_.stay, hn::IfThenElseZero(hn::AndNot(tail, alone), bid.output));
-        }
-        set_if(any(winner), block_.inputs_in_turn, after(winner));
-        count(bid, won, any(winner));
-        turn_arbiters(bid, won);
-        send(bid, won, tail, out.credits);
-        spend_credits(out.flits,
-                      hn::TableLookupBytesOr0(hn::IfThenElseZero(tail, bid.out_vc), input));
-        return out;
-    }
-
-private:
     /// Each input port's bid for the switch.
     struct Bid {
         /// The VCs that hold a flit and an output VC, and those of them that have a credit.
         Vector held;
         Vector ready;
+        /// By VC: the mask of its output port, if it is ready.
+        std::array<Vector, kVcs> wants;
         /// Masks of one, or empty without a bid.
         Vector output;
         Vector vc;
-        /// That VC's fields.
-        Vector flits = none();
-        Vector unsent = none();
-        Vector out_port = none();
-        Vector out_vc = none();
+        /// By output port: the input ports that bid for it, and the one that wins.
+        Vector rivals;
+        Vector winner;
+    };
+
+    HWY_INLINE void choose_output(const VectorContext& context, Bid& bid) const {
+        const Vector occupied = get(block_.occupied);
+        const Vector held = context.allocations_merged ? hn::And(get(block_.holding), occupied)
+                                                       : hn::AndNot(get(block_.heads), occupied);
+        Vector wanted = none();
+        Vector ready = none();
+        for (unsigned vc = 0; vc < kVcs; ++vc) {
+            const Vector port = get(block_.vcs[vc].out_port);
+            const Vector credited = hn::TableLookupBytes(get(block_.credited), port);
+            const Vector needed = hn::IfThenElseZero(has(held, vc), get(block_.vcs[vc].out_vc));
+            const Mask can = any(hn::And(credited, needed));
+            bid.wants[vc] = hn::IfThenElseZero(can, hn::TableLookupBytes(table(kPortMask), port));
+            wanted = hn::Or(wanted, bid.wants[vc]);
+            ready = with_if(can, ready, vc);
+        }
+        if (context.stays) {
+            const Vector stay = hn::And(wanted, get(block_.stay));
+            wanted = hn::IfThenElse(any(stay), stay, wanted);
+        }
+        bid.held = held;
+        bid.ready = ready;
+        bid.output = pick(wanted, get(block_.outputs_in_turn));
+        set(block_.competed, occupied);
+    }
+
+    HWY_INLINE void choose_vc_and_winner(Bid& bid) const {
+        Vector rivals = none();
+        Vector in_turn = none();
+        for (unsigned vc = 0; vc < kVcs; ++vc) {
+            rivals = with_if(hn::TestBit(bid.wants[vc], bid.output), rivals, vc);
+            if (vc > 0) {
+                in_turn =
+                    with_if(hn::TestBit(get(block_.vcs[vc].in_turn), bid.output), in_turn, vc);
+            }
+        }
+        bid.rivals = named_by(bid.output);
+        bid.vc = pick(hn::And(rivals, bid.ready), in_turn);
+        bid.winner = pick(bid.rivals, get(block_.inputs_in_turn));
+    }
+
+    HWY_INLINE Signals grant(const VectorContext& context, const Bid& bid) const {
+        const Front front = front_of(bid.vc);
+        const Vector own_port = table(kPortMask);
+        const Mask won = hn::Eq(hn::TableLookupBytes(bid.winner, front.out_port), own_port);
+        const Mask tail = hn::Eq(front.unsent, all(1));
+        const Vector input = index_of(bid.winner);
+        const Signals out{hn::TableLookupBytesOr0(front.out_vc, input),
+                          hn::IfThenElseZero(won, bid.vc)};
+        if (context.stays) {
+            const Mask alone = hn::Eq(hn::TableLookupBytes(bid.rivals, front.out_port), own_port);
+            set_if(won, block_.stay, hn::IfThenElseZero(hn::AndNot(tail, alone), bid.output));
+        }
+        set_if(any(bid.winner), block_.inputs_in_turn, after(bid.winner));
+        count(bid, won, any(bid.winner));
+        turn_arbiters(bid, won);
+        send(front, won, tail, out.credits);
+        spend_credits(out.flits,
+                      hn::TableLookupBytesOr0(hn::IfThenElseZero(tail, front.out_vc), input));
+        return out;
+    }
+
+private:
+    /// Those fields of one VC of each input port.
+    struct Front {
+        Vector flits;
+        Vector unsent;
+        Vector out_port;
+        Vector out_vc;
     };
 
     HWY_INLINE Vector get(const Cells& cells) const { return hn::Load(Tag(), &cells[at_]); }
@@ -185,49 +230,17 @@ private:
         set(cells, hn::IfThenElse(condition, value, get(cells)));
     }
 
-    HWY_INLINE Bid make_bid(const VectorContext& context) const {
-        const Vector occupied = get(block_.occupied);
-        set(block_.competed, occupied);
-        Bid bid{.held = context.allocations_merged ? hn::And(get(block_.holding), occupied)
-                                                   : hn::AndNot(get(block_.heads), occupied),
-                .ready = none(),
-                .output = none(),
-                .vc = none()};
-        std::array<Vector, kVcs> wants;
-        Vector wanted = none();
-        for (unsigned vc = 0; vc < kVcs; ++vc) {
-            const Vector port = get(block_.vcs[vc].out_port);
-            const Vector credited = hn::TableLookupBytes(get(block_.credited), port);
-            const Mask ready =
-                hn::And(has(bid.held, vc), hn::TestBit(credited, get(block_.vcs[vc].out_vc)));
-            wants[vc] = hn::IfThenElseZero(ready, hn::TableLookupBytes(table(kPortMask), port));
-            wanted = hn::Or(wanted, wants[vc]);
-            bid.ready = with_if(ready, bid.ready, vc);
-        }
-        if (context.stays) {
-            const Vector stay = hn::And(wanted, get(block_.stay));
-            wanted = hn::IfThenElse(any(stay), stay, wanted);
-        }
-        bid.output = pick(wanted, get(block_.outputs_in_turn));
-        Vector rivals = none();
-        Vector in_turn = none();
-        for (unsigned vc = 0; vc < kVcs; ++vc) {
-            rivals = with_if(hn::TestBit(wants[vc], bid.output), rivals, vc);
-            if (vc > 0) {
-                in_turn =
-                    with_if(hn::TestBit(get(block_.vcs[vc].in_turn), bid.output), in_turn, vc);
-            }
-        }
-        bid.vc = pick(hn::And(rivals, bid.ready), in_turn);
-        for (unsigned vc = 0; vc < kVcs; ++vc) {
+    HWY_INLINE Front front_of(Vector chosen) const {
+        const Block::Vc& first = block_.vcs[0];
+        Front front{get(first.flits), get(first.unsent), get(first.out_port), get(first.out_vc)};
+        for (unsigned vc = 1; vc < kVcs; ++vc) {
             const Block::Vc& one = block_.vcs[vc];
-            const Mask chosen = vc == 0 ? any(all(1)) : has(bid.vc, vc);
-            bid.flits = hn::IfThenElse(chosen, get(one.flits), bid.flits);
-            bid.unsent = hn::IfThenElse(chosen, get(one.unsent), bid.unsent);
-            bid.out_port = hn::IfThenElse(chosen, get(one.out_port), bid.out_port);
-            bid.out_vc = hn::IfThenElse(chosen, get(one.out_vc), bid.out_vc);
+            front.flits = hn::IfThenElse(has(chosen, vc), get(one.flits), front.flits);
+            front.unsent = hn::IfThenElse(has(chosen, vc), get(one.unsent), front.unsent);
+            front.out_port = hn::IfThenElse(has(chosen, vc), get(one.out_port), front.out_port);
+            front.out_vc = hn::IfThenElse(has(chosen, vc), get(one.out_vc), front.out_vc);
         }
-        return bid;
+        return front;
     }
 
     HWY_INLINE void count(const Bid& bid, Mask won, Mask sends) const {
@@ -257,17 +270,17 @@ private:
         }
     }
 
-    HWY_INLINE void send(const Bid& bid, Mask won, Mask tail, Vector sent) const {
+    HWY_INLINE void send(const Front& front, Mask won, Mask tail, Vector sent) const {
         for (unsigned vc = 0; vc < kVcs; ++vc) {
             Block::Vc& one = block_.vcs[vc];
             set(one.flits, minus_one_if(has(sent, vc), get(one.flits)));
             set(one.unsent, minus_one_if(has(sent, vc), get(one.unsent)));
         }
-        const Vector emptied = hn::IfThenElseZero(hn::Eq(bid.flits, all(1)), sent);
+        const Vector emptied = hn::IfThenElseZero(hn::Eq(front.flits, all(1)), sent);
         set(block_.occupied, hn::Xor(get(block_.occupied), emptied));
         set(block_.holding, hn::Xor(get(block_.holding), hn::IfThenElseZero(tail, sent)));
         set(block_.flits, minus_one_if(won, get(block_.flits)));
-        set_if(won, block_.last_output, bid.out_port);
+        set_if(won, block_.last_output, front.out_port);
     }
 
     HWY_INLINE void spend_credits(Vector spent, Vector freed) const {
@@ -288,14 +301,13 @@ private:
 template <unsigned kVcs>
 HWY_FLATTEN void arrive(Strip& strip, const Tick& tick) {
     const CellWires& wires = strip.context.wires;
-    const CellWires::Row* const sent = wires.sent(tick.phase);
-    const CellWires::Row due = *wires.due(tick.phase);
+    const CellWires::Row due = wires.due(tick.phase);
     Block* const blocks = strip.blocks.data();
     const std::uint32_t first = strip.first_block();
     unsigned busy = 0;
     unsigned credits = 0;
     for (unsigned block = 0, end = strip.blocks.size(); block < end; ++block) {
-        const std::span<const Tap> taps = wires.taps(first + block);
+        const std::span<const Tap> taps = wires.taps(tick.phase, first + block);
         for (unsigned at = 0; at < kBlockCells; at += kWidth) {
             const std::uint32_t cell = (first + block) * kBlockCells + at;
             typename Slice<kVcs>::Signals in{hn::Load(Tag(), due.flits + cell),
@@ -306,11 +318,8 @@ HWY_FLATTEN void arrive(Strip& strip, const Tick& tick) {
                 const std::uint64_t cells = tap.cells >> at;
                 const Mask fed =
                     hn::LoadMaskBits(Tag(), reinterpret_cast<const std::uint8_t*>(&cells));
-                const std::ptrdiff_t peer = std::ptrdiff_t{tap.first_peer} + at;
-                in.flits = hn::IfThenElse(
-                    fed, hn::LoadU(Tag(), (sent - tap.flit_cycles)->flits + peer), in.flits);
-                in.credits = hn::IfThenElse(
-                    fed, hn::LoadU(Tag(), (sent - tap.credit_cycles)->credits + peer), in.credits);
+                in.flits = hn::IfThenElse(fed, hn::LoadU(Tag(), tap.flits + at), in.flits);
+                in.credits = hn::IfThenElse(fed, hn::LoadU(Tag(), tap.credits + at), in.credits);
             }
             credits += hn::CountTrue(Tag(), any(in.credits));
             const Mask occupied = Slice<kVcs>(blocks[block], at).accept(in);
@@ -336,14 +345,18 @@ HWY_INLINE void allocate_vcs(Strip& strip, Cycle now) {
     allocator.allocate(cells, now);
 }
 
+template <unsigned kVcs>
+using Bids = std::array<typename Slice<kVcs>::Bid, kBlockCells / kWidth>;
+
 /// Returns the number of flits that have won.
 template <unsigned kVcs>
-HWY_INLINE unsigned allocate_switch(Strip& strip, unsigned block, CellWires::Row row,
-                                    Strip::ToCores& to_cores) {
+HWY_INLINE unsigned grant_switch(Strip& strip, unsigned block, const Bids<kVcs>& bids,
+                                 CellWires::Row row, Strip::ToCores& to_cores) {
     std::uint64_t flits = 0;
     std::uint64_t credits = 0;
     for (unsigned at = 0; at < kBlockCells; at += kWidth) {
-        const auto out = Slice<kVcs>(strip.blocks[block], at).allocate_switch(strip.context);
+        const auto out =
+            Slice<kVcs>(strip.blocks[block], at).grant(strip.context, bids[at / kWidth]);
         hn::Store(out.flits, Tag(), row.flits + block * kBlockCells + at);
         hn::Store(out.credits, Tag(), row.credits + block * kBlockCells + at);
         flits |= cells_of(any(out.flits)) << at;
@@ -362,7 +375,7 @@ HWY_INLINE unsigned allocate_switch(Strip& strip, unsigned block, CellWires::Row
 template <unsigned kVcs>
 HWY_FLATTEN void advance(Strip& strip, const Tick& tick) {
     VectorContext& context = strip.context;
-    const CellWires::Row all_sent = *context.wires.sent(tick.phase);
+    const CellWires::Row all_sent = context.wires.sent(tick.phase);
     const CellWires::Row row{all_sent.flits + strip.first_cell(),
                              all_sent.credits + strip.first_cell()};
     for (unsigned at = 0, end = strip.blocks.size() * kBlockCells; at < end; at += kWidth) {
@@ -372,9 +385,23 @@ HWY_FLATTEN void advance(Strip& strip, const Tick& tick) {
     Strip::ToCores& to_cores = strip.to_cores[tick.phase];
     to_cores.flits.size = to_cores.credits.size = 0;
     allocate_vcs<kVcs>(strip, tick.now);
+    // Each step waits for the one before it, so the processor is kept busy with other blocks.
+    std::array<Bids<kVcs>, kStripBlocks> bids;
+    const unsigned busy = strip.busy_blocks;
+    Block* const blocks = strip.blocks.data();
+    for (const unsigned block : Bits{busy}) {
+        for (unsigned at = 0; at < kBlockCells; at += kWidth) {
+            Slice<kVcs>(blocks[block], at).choose_output(context, bids[block][at / kWidth]);
+        }
+    }
+    for (const unsigned block : Bits{busy}) {
+        for (unsigned at = 0; at < kBlockCells; at += kWidth) {
+            Slice<kVcs>(blocks[block], at).choose_vc_and_winner(bids[block][at / kWidth]);
+        }
+    }
     unsigned switched = 0;
-    for (const unsigned block : Bits{strip.busy_blocks}) {
-        switched += allocate_switch<kVcs>(strip, block, row, to_cores);
+    for (const unsigned block : Bits{busy}) {
+        switched += grant_switch<kVcs>(strip, block, bids[block], row, to_cores);
     }
     strip.switched_blocks = strip.busy_blocks;
     strip.last_switched_flits = switched;
@@ -386,11 +413,10 @@ HWY_FLATTEN void advance(Strip& strip, const Tick& tick) {
     }
 }
 
-bool strip_cycle(unsigned vcs, StripCycle& cycle) {
-    cycle = vcs <= 2   ? StripCycle{arrive<2>, advance<2>}
-            : vcs <= 4 ? StripCycle{arrive<4>, advance<4>}
-                       : StripCycle{arrive<kCellVcs>, advance<kCellVcs>};
-    return true;
+constexpr StripCycle strip_cycle(unsigned vcs) {
+    return vcs <= 2   ? StripCycle{arrive<2>, advance<2>}
+           : vcs <= 4 ? StripCycle{arrive<4>, advance<4>}
+                      : StripCycle{arrive<kCellVcs>, advance<kCellVcs>};
 }
 
 #endif
@@ -401,15 +427,29 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cubenoc {
 
-HWY_EXPORT(strip_cycle);
-
-std::optional<StripCycle> StripCycle::compiled_for(unsigned vcs) {
-    StripCycle cycle{};
-    // Highway reads masks as bytes, and this file as words.
-    return std::endian::native == std::endian::little &&
-                   HWY_DYNAMIC_DISPATCH(strip_cycle)(vcs, cycle)
-               ? std::optional(cycle)
-               : std::nullopt;
+std::vector<StripCycle> StripCycle::available([[maybe_unused]] unsigned vcs) {
+    std::vector<StripCycle> cycles;
+#if HWY_TARGETS & HWY_AVX3
+    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512bw")) {
+        cycles.push_back(N_AVX3::strip_cycle(vcs));
+    }
+#endif
+#if HWY_TARGETS & HWY_AVX2
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+        __builtin_cpu_supports("fma")) {
+        cycles.push_back(N_AVX2::strip_cycle(vcs));
+    }
+#endif
+#if HWY_TARGETS & HWY_SSE4
+    if (__builtin_cpu_supports("sse4.2")) {
+        cycles.push_back(N_SSE4::strip_cycle(vcs));
+    }
+#endif
+#if (HWY_TARGETS & HWY_NEON) && defined(__AARCH64EL__)
+    cycles.push_back(N_NEON::strip_cycle(vcs));
+#endif
+    return cycles;
 }
 
 }  // namespace cubenoc

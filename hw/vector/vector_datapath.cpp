@@ -57,10 +57,10 @@ bool routers_may_lag(const Design& design) {
 }  // namespace
 
 struct VectorDatapath::Network {
-    Network(const Design& design, Terminals& terminals, unsigned threads)
+    Network(const Design& design, Terminals& terminals, unsigned threads, StripCycle of_strips)
         : context(design, terminals.sites()),
           interfaces(context, terminals),
-          cycle(StripCycle::compiled_for(context.vcs).value()),
+          cycle(of_strips),
           lags(threads > 1 && routers_may_lag(design)),
           team(std::min(threads, context.strips() + (lags ? 1 : 0)), context.strips()) {
         strips.reserve(context.strips());
@@ -121,22 +121,23 @@ bool VectorDatapath::covers(const Design& design, std::span<const InterfaceSite>
     for (std::uint32_t router = 0; covered && router < design.topology->routers(); ++router) {
         covered = covers_ports(design, RouterId{router});
     }
-    return covered && StripCycle::compiled_for(unicast_vcs(design.router));
+    return covered && !StripCycle::available(unicast_vcs(design.router)).empty();
 }
 
 VectorDatapath::VectorDatapath(const Design& design, Terminals& terminals, unsigned threads,
-                               MakePlain make_plain)
+                               MakePlain make_plain, std::size_t instruction_set)
     : Datapath(terminals),
       design_(design),
       threads_(threads),
+      cycle_(StripCycle::available(unicast_vcs(design.router)).at(instruction_set)),
       make_plain_(std::move(make_plain)),
-      network_(std::make_unique<Network>(design, terminals, threads)) {}
+      network_(std::make_unique<Network>(design, terminals, threads, cycle_)) {}
 
 VectorDatapath::~VectorDatapath() = default;
 
 void VectorDatapath::reset() {
     network_ = nullptr;
-    network_ = std::make_unique<Network>(design_, terminals(), threads_);
+    network_ = std::make_unique<Network>(design_, terminals(), threads_, cycle_);
 }
 
 void VectorDatapath::arrive(Cycle now) {

@@ -20,8 +20,9 @@ public:
     /// Whether it can simulate that design on this processor.
     static bool covers(const Design& design, std::span<const InterfaceSite> sites);
 
+    /// `instruction_set` is a place in StripCycle::available.
     VectorDatapath(const Design& design, Terminals& terminals, unsigned threads,
-                   MakePlain make_plain);
+                   MakePlain make_plain, std::size_t instruction_set = 0);
     ~VectorDatapath() override;
 
     void reset() override;
@@ -50,6 +51,7 @@ private:
 
     const Design& design_;
     unsigned threads_;
+    StripCycle cycle_;
     MakePlain make_plain_;
     Datapath* plain_ = nullptr;
     std::unique_ptr<Network> network_;

@@ -44,7 +44,7 @@ private:
     /// value on, a bin therefore has 16 bits, and a map holds what does not fit.
     static constexpr Cycle kLongFrom = Cycle{1} << 16U;
 
-    void add_many(Cycle value, std::uint64_t samples);
+    [[gnu::noinline]] void add_many(Cycle value, std::uint64_t samples);
     void for_each_exact(const std::function<void(Cycle value, std::uint64_t count)>& visit) const;
 
     std::vector<std::uint64_t> short_;

@@ -27,14 +27,20 @@ void Monitor::on_sent(const Message& message, MessageSlot slot, Cycle /*now*/) {
     scoreboard_.expect(message, slot);
 }
 
-void Monitor::on_flit(const Arrival& arrival) {
+[[gnu::flatten]] void Monitor::on_flit(const Arrival& arrival) {
     const Header& header = arrival.header;
     const std::uint64_t identity = identity_hash(header.source, header.message, header.offset);
     digest_ += payload_digest(identity, arrival.payload, arrival.cycle);
     if (arrival.message.tree == kNoTree ? scoreboard_.accept(arrival, identity)
                                         : accept_on_tree(arrival)) [[likely]] {
         latency_.of(arrival.message).record(arrival);
-    } else if (!failure_) {
+    } else {
+        reject(arrival);
+    }
+}
+
+[[gnu::noinline]] void Monitor::reject(const Arrival& arrival) {
+    if (!failure_) {
         fail(scoreboard_.diagnose(arrival));
     }
 }

@@ -38,6 +38,7 @@ public:
 
 private:
     bool accept_on_tree(const Arrival& arrival);
+    void reject(const Arrival& arrival);
 
     Fabric& fabric_;
     Scoreboard scoreboard_;
