@@ -84,11 +84,11 @@ Generated Builder::finish(std::optional<double> formula_cycles) {
     return std::move(result_);
 }
 
-void append_chunk(std::vector<ChunkRun>& runs, std::uint32_t chunk) {
+void append_chunk(std::vector<ChunkRun>& runs, std::uint32_t chunk, std::uint32_t count) {
     if (!runs.empty() && runs.back().chunk + runs.back().count == chunk) {
-        ++runs.back().count;
+        runs.back().count += count;
     } else {
-        runs.push_back({.chunk = chunk});
+        runs.push_back({.chunk = chunk, .count = count});
     }
 }
 

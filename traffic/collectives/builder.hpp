@@ -43,8 +43,8 @@ private:
     std::vector<ChunkRun> filled_;
 };
 
-/// Appends `chunk`, to the last run if it follows on.
-void append_chunk(std::vector<ChunkRun>& runs, std::uint32_t chunk);
+/// Appends `count` chunks from `chunk` on, to the last run if they follow on.
+void append_chunk(std::vector<ChunkRun>& runs, std::uint32_t chunk, std::uint32_t count = 1);
 
 /// Refuses a schedule of this size if it is past the limits, before it is built.
 void require_room(double transfers, double chunk_moves);

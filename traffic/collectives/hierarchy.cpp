@@ -2,6 +2,7 @@
 
 #include "hw/base/require.hpp"
 #include "hw/routing/properties.hpp"
+#include "traffic/schedule/pools.hpp"
 
 #include <algorithm>
 
@@ -38,6 +39,7 @@ public:
                 while (unfinished(axis)) {
                     add_round(builder, axis, step++);
                     ++axis.round;
+                    axis.held.clear();
                     if (hierarchy_.alternates_) {
                         break;
                     }
@@ -52,8 +54,16 @@ private:
         std::uint32_t size = 1;
         std::uint32_t stride = 1;
         std::uint32_t round = 0;
+        /// By place, Line::held for this round, as far as it has been asked for.
+        std::vector<std::vector<Slice>> held;
 
         std::uint32_t place(std::uint32_t node) const { return node / stride % size; }
+        std::span<const Slice> held_by(std::uint32_t node) {
+            while (held.size() <= place(node)) {
+                held.push_back(line->held(static_cast<std::uint32_t>(held.size()), round));
+            }
+            return held[place(node)];
+        }
     };
 
     void add_round(Builder& builder, const Axis& axis, std::uint32_t step) {
@@ -64,8 +74,8 @@ private:
                 node - place * axis.stride + axis.line->peer(place, axis.round) * axis.stride;
             find_blocks(axis, node);
             runs_.clear();
-            for (const std::uint32_t position : blocks_) {
-                append_chunk(runs_, hierarchy_.chunk(part_, slot_, position));
+            for (const Slice positions : blocks_) {
+                hierarchy_.append_chunks(runs_, part_, slot_, positions);
             }
             if (!runs_.empty()) {
                 builder.send(step, grid.rank_at[slot_ + grid.slots * node],
@@ -76,24 +86,44 @@ private:
 
     /// What `node` sends along `moving`, of all that it still holds in the other dimensions.
     void find_blocks(const Axis& moving, std::uint32_t node) {
-        const bool free_layout = hierarchy_.kind_ == CollectiveKind::allreduce;
-        blocks_.assign(1, 0);
-        for (const Axis& axis : axes_) {
-            const std::uint32_t place = axis.place(node);
-            offsets_.clear();
-            for (const std::uint32_t owner : &axis == &moving
-                                                 ? axis.line->sent(place, axis.round)
-                                                 : axis.line->held(place, axis.round)) {
-                offsets_.push_back(free_layout ? axis.line->position(owner) : owner * axis.stride);
-            }
-            std::ranges::sort(offsets_);
+        blocks_.assign(1, {0, 1});
+        for (Axis& axis : axes_) {
+            const std::span<const Slice> offsets =
+                &axis == &moving ? axis.line->sent(axis.place(node), axis.round)
+                                 : axis.held_by(node);
             wider_.clear();
-            for (const std::uint32_t block : blocks_) {
-                for (const std::uint32_t offset : offsets_) {
-                    wider_.push_back((free_layout ? block * axis.size : block) + offset);
+            for (const Slice blocks : blocks_) {
+                if (hierarchy_.has_free_layout()) {
+                    subdivide(blocks, axis, offsets);
+                } else {
+                    spread(blocks, axis, offsets);
                 }
             }
             blocks_.swap(wider_);
+        }
+    }
+
+    /// In a free layout, each axis cuts the blocks of the one before into smaller ones.
+    void subdivide(Slice blocks, const Axis& axis, std::span<const Slice> offsets) {
+        if (offsets.size() == 1 && offsets.front().size == axis.size) {
+            append_run(wider_, {blocks.first * axis.size, blocks.size * axis.size});
+            return;
+        }
+        for (std::uint32_t block = blocks.first; contains(blocks, block); ++block) {
+            for (const Slice run : offsets) {
+                append_run(wider_, {block * axis.size + run.first, run.size});
+            }
+        }
+    }
+
+    /// Otherwise a block lies at the number of its owner's node.
+    void spread(Slice blocks, const Axis& axis, std::span<const Slice> owners) {
+        for (std::uint32_t block = blocks.first; contains(blocks, block); ++block) {
+            for (const Slice run : owners) {
+                for (std::uint32_t owner = run.first; contains(run, owner); ++owner) {
+                    append_run(wider_, {block + owner * axis.stride, 1});
+                }
+            }
         }
     }
 
@@ -103,9 +133,8 @@ private:
     /// In the order in which this course takes them.
     std::vector<Axis> axes_;
     // Kept between messages only to save allocations.
-    std::vector<std::uint32_t> blocks_;
-    std::vector<std::uint32_t> wider_;
-    std::vector<std::uint32_t> offsets_;
+    std::vector<Slice> blocks_;
+    std::vector<Slice> wider_;
     std::vector<ChunkRun> runs_;
 };
 
@@ -126,8 +155,8 @@ Hierarchy::Hierarchy(const Request& request, Grid grid, const Scheme& scheme, un
     }
     require_room(senders * rounds, 0);
     for (std::size_t dimension = 0; dimension < rules.size(); ++dimension) {
-        if (one_way_ != Direction::shortest) {
-            // The two phases of an all-reduce mirror each other, and must agree on the layout.
+        // On a one-way torus the two phases mirror each other, and must agree on the layout.
+        if (!has_free_layout() || one_way_ != Direction::shortest) {
             rules[dimension].positions.clear();
         }
         lines_[0].emplace_back(grid_.radix[dimension], rules[dimension], false);
@@ -137,21 +166,23 @@ Hierarchy::Hierarchy(const Request& request, Grid grid, const Scheme& scheme, un
     }
 }
 
-// Only an all-reduce may choose which rank sums which chunk.
-std::uint32_t Hierarchy::chunk(unsigned part, std::uint32_t slot, std::uint32_t position) const {
-    if (kind_ == CollectiveKind::allreduce) {
-        return (part * grid_.slots + slot) * grid_.nodes() + position;
+void Hierarchy::append_chunks(std::vector<ChunkRun>& runs, unsigned part, std::uint32_t slot,
+                              Slice positions) const {
+    if (has_free_layout()) {
+        append_chunk(runs, (part * grid_.slots + slot) * grid_.nodes() + positions.first,
+                     positions.size);
+        return;
     }
-    return grid_.rank_at[slot + grid_.slots * position] * parts_ + part;
+    for (std::uint32_t position = positions.first; contains(positions, position); ++position) {
+        append_chunk(runs, grid_.rank_at[slot + grid_.slots * position] * parts_ + part);
+    }
 }
 
 void Hierarchy::reduce_inside_nodes(Builder& builder, unsigned part) const {
     const std::uint32_t slots = grid_.slots;
     for (std::uint32_t owner = 0; owner < slots; ++owner) {
         std::vector<ChunkRun> runs;
-        for (std::uint32_t position = 0; position < grid_.nodes(); ++position) {
-            append_chunk(runs, chunk(part, owner, position));
-        }
+        append_chunks(runs, part, owner, {0, grid_.nodes()});
         for (std::uint32_t step = 0; step + 1 < slots; ++step) {
             const std::uint32_t sender = (owner + slots - step - 1) % slots;
             for (std::uint32_t node = 0; node < grid_.nodes(); ++node) {

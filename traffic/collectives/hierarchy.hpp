@@ -34,8 +34,11 @@ private:
     class Course;
 
     void reduce_inside_nodes(Builder& builder, unsigned part) const;
-    /// Of the block at `position` among those that the cores in `slot` own.
-    std::uint32_t chunk(unsigned part, std::uint32_t slot, std::uint32_t position) const;
+    /// Only an all-reduce may choose which rank sums which chunk.
+    bool has_free_layout() const { return kind_ == CollectiveKind::allreduce; }
+    /// Those of the blocks at `positions`, among the blocks that the cores in `slot` own.
+    void append_chunks(std::vector<ChunkRun>& runs, unsigned part, std::uint32_t slot,
+                       Slice positions) const;
 
     CollectiveKind kind_;
     Grid grid_;

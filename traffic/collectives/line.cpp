@@ -1,30 +1,47 @@
 #include "traffic/collectives/line.hpp"
 
+#include <algorithm>
+
 namespace cubenoc {
 
 Line::Line(std::uint32_t size, LineRule rule, bool mirrored)
     : size_(size), rule_(std::move(rule)), mirrored_(mirrored) {
-    owners_.reserve(std::size_t{size} * size);
-    std::vector<std::vector<std::uint32_t>> leaving(rule_.rounds + 1);
+    // As the rule sees them.
+    std::vector<std::uint32_t> owner_at(size);
+    for (std::uint32_t owner = 0; owner < size; ++owner) {
+        owner_at[rule_.positions.empty() ? seen(owner) : rule_.positions[owner]] = owner;
+    }
+    std::vector<std::vector<Slice>> by_round(rule_.rounds + 1);
     for (std::uint32_t place = 0; place < size; ++place) {
-        for (std::uint32_t owner = 0; owner < size; ++owner) {
-            leaving[owner == place ? rule_.rounds : rule_.departure(seen(place), seen(owner))]
-                .push_back(owner);
+        const std::uint32_t own = seen(place);
+        for (std::uint32_t position = 0; position < size; ++position) {
+            const std::uint32_t owner = owner_at[position];
+            append_run(by_round[owner == own ? rule_.rounds : rule_.departure(own, owner)],
+                       {position, 1});
         }
-        for (std::vector<std::uint32_t>& owners : leaving) {
-            first_.push_back(static_cast<std::uint32_t>(owners_.size()));
-            owners_.insert(owners_.end(), owners.begin(), owners.end());
-            owners.clear();
+        for (std::vector<Slice>& runs : by_round) {
+            runs_.insert(runs_.end(), runs.begin(), runs.end());
+            first_.push_back(static_cast<std::uint32_t>(runs_.size()));
+            runs.clear();
         }
     }
 }
 
-std::span<const std::uint32_t> Line::sent(std::uint32_t place, std::uint32_t round) const {
-    return held(place, round).first(first(place, round + 1) - first(place, round));
+std::span<const Slice> Line::leaving(std::uint32_t place, std::uint32_t from,
+                                     std::uint32_t to) const {
+    const std::uint32_t* const first = &first_[std::size_t{place} * (rule_.rounds + 1)];
+    return {runs_.data() + first[from], runs_.data() + first[to]};
 }
 
-std::span<const std::uint32_t> Line::held(std::uint32_t place, std::uint32_t round) const {
-    return {owners_.data() + first(place, round), owners_.data() + std::size_t{place + 1} * size_};
+std::vector<Slice> Line::held(std::uint32_t place, std::uint32_t round) const {
+    const std::span<const Slice> later = leaving(place, round, rule_.rounds + 1);
+    std::vector<Slice> sorted(later.begin(), later.end());
+    std::ranges::sort(sorted, {}, &Slice::first);
+    std::vector<Slice> joined;
+    for (const Slice run : sorted) {
+        append_run(joined, run);
+    }
+    return joined;
 }
 
 }  // namespace cubenoc

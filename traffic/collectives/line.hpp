@@ -2,6 +2,8 @@
 // owner on the line, and gives each block but its own away, in some round, to that round's peer.
 #pragma once
 
+#include <cubenoc/schedule.hpp>
+
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -20,7 +22,7 @@ struct LineRule {
     std::vector<std::uint32_t> positions;
 };
 
-/// A rule, tabulated.
+/// A rule, tabulated. It names each block by its position in the buffer.
 class Line {
 public:
     /// A mirrored line runs the other way round.
@@ -30,29 +32,37 @@ public:
     std::uint32_t peer(std::uint32_t place, std::uint32_t round) const {
         return seen(rule_.peer(seen(place), round));
     }
-    std::uint32_t position(std::uint32_t owner) const {
-        return rule_.positions.empty() ? owner : rule_.positions[seen(owner)];
+    /// The runs of blocks that `place` sends in `round`, in rising order.
+    std::span<const Slice> sent(std::uint32_t place, std::uint32_t round) const {
+        return leaving(place, round, round + 1);
     }
-    /// The owners whose blocks `place` sends in `round`.
-    std::span<const std::uint32_t> sent(std::uint32_t place, std::uint32_t round) const;
-    /// Those whose blocks it still has before `round`.
-    std::span<const std::uint32_t> held(std::uint32_t place, std::uint32_t round) const;
+    /// The same for the blocks that it still has before `round`.
+    std::vector<Slice> held(std::uint32_t place, std::uint32_t round) const;
 
 private:
     std::uint32_t seen(std::uint32_t place) const {
         return mirrored_ ? (size_ - place) % size_ : place;
     }
-    std::uint32_t first(std::uint32_t place, std::uint32_t round) const {
-        return first_[std::size_t{place} * (rule_.rounds + 1) + round];
-    }
+    /// What leaves from one round up to another. A place's own block counts as leaving behind the
+    /// last round.
+    std::span<const Slice> leaving(std::uint32_t place, std::uint32_t from, std::uint32_t to) const;
 
     std::uint32_t size_;
     LineRule rule_;
     bool mirrored_;
-    /// For each place, all owners in the order in which their blocks leave, and itself last.
-    std::vector<std::uint32_t> owners_;
-    /// For each place, where in its owners each round begins.
-    std::vector<std::uint32_t> first_;
+    /// For each place, the runs of one round after another.
+    std::vector<Slice> runs_;
+    /// For each place and round, where in `runs_` it begins.
+    std::vector<std::uint32_t> first_{0};
 };
+
+/// Appends `more`, to the last run if it follows on.
+inline void append_run(std::vector<Slice>& runs, Slice more) {
+    if (!runs.empty() && runs.back().first + runs.back().size == more.first) {
+        runs.back().size += more.size;
+    } else {
+        runs.push_back(more);
+    }
+}
 
 }  // namespace cubenoc

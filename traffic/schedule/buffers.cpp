@@ -12,16 +12,37 @@ namespace {
 /// the schedule and without adding P buffers.
 class InputPattern {
 public:
-    InputPattern(const ChunkValue& value, std::uint32_t weight)
-        : start_(static_cast<std::uint32_t>(Random(value.collective, value.chunk).next())),
-          weight_(weight) {}
+    InputPattern(std::uint32_t collective, std::uint32_t chunk, std::uint32_t weight)
+        : start_(static_cast<std::uint32_t>(Random(collective, chunk).next())), weight_(weight) {}
 
-    std::uint32_t operator[](std::size_t element) const {
-        const std::uint32_t spread = start_ + static_cast<std::uint32_t>(element) * 0x9e3779b9U;
-        return ((spread ^ (spread >> 15U)) | 1U) * weight_;
+    std::uint32_t operator[](std::uint32_t element) const {
+        return word_of(start_ + element * kSpread);
+    }
+
+    void fill(std::span<std::uint32_t> words) const {
+        for (std::uint32_t spread = start_; std::uint32_t & word : words) {
+            word = word_of(spread);
+            spread += kSpread;
+        }
+    }
+
+    /// Without an early exit the loop runs on vectors.
+    bool matches(std::span<const std::uint32_t> words) const {
+        std::uint32_t difference = 0;
+        for (std::uint32_t spread = start_; const std::uint32_t word : words) {
+            difference |= word ^ word_of(spread);
+            spread += kSpread;
+        }
+        return difference == 0;
     }
 
 private:
+    static constexpr std::uint32_t kSpread = 0x9e3779b9U;
+
+    std::uint32_t word_of(std::uint32_t spread) const {
+        return ((spread ^ (spread >> 15U)) | 1U) * weight_;
+    }
+
     std::uint32_t start_;
     std::uint32_t weight_;
 };
@@ -30,9 +51,23 @@ std::uint32_t member_weight(std::uint32_t member) {
     return static_cast<std::uint32_t>(Random(member, 1).next()) | 1U;
 }
 
-void add_words(Buffers::Words& sum, const std::uint32_t* more) {
+void add_words(std::span<std::uint32_t> sum, const std::uint32_t* more) {
     for (std::uint32_t& word : sum) {
         word += *more++;
+    }
+}
+
+/// Calls `visit(chunk, its words)` for each of `chunks`, which `words` holds.
+template <class Visit>
+void each_chunk(const Definition& definition, Slice chunks, std::span<std::uint32_t> words,
+                const Visit& visit) {
+    // Without sizes, chunks differ by at most one element. So they are equal if they can be.
+    const bool equal = definition.collective().sizes.empty() && words.size() % chunks.size == 0;
+    const std::size_t each = words.size() / chunks.size;
+    for (std::uint32_t chunk = chunks.first; !words.empty(); ++chunk) {
+        const std::size_t size = equal ? each : definition.bytes({chunk, 1}) / kElementBytes;
+        visit(chunk, words.first(size));
+        words = words.subspan(size);
     }
 }
 
@@ -40,8 +75,9 @@ void require_room_for_values(const Plan::Parts& plan) {
     std::uint64_t inputs = 0;
     std::uint64_t results = 0;
     for (const ChunkValue& value : plan.flow.values) {
-        inputs += value.adds_input ? value.bytes : 0;
-        results += value.result ? value.bytes : 0;
+        const Definition& definition = plan.flow.definitions[value.collective];
+        inputs += value.adds_input ? definition.bytes(value.chunks) : 0;
+        results += value.results.size > 0 ? definition.bytes(value.results) : 0;
         if (std::max(inputs, results) > kMaxDataBytes) {
             refuse_schedule(
                 plan.schedule,
@@ -78,20 +114,34 @@ void Buffers::reset() {
     wrong_data_.clear();
 }
 
+std::size_t Buffers::words_in(ValueId value, Slice chunks) const {
+    return flow_.definitions[flow_.values[value].collective].bytes(chunks) / kElementBytes;
+}
+
 Buffers::Words& Buffers::open(ValueId value) {
     Words& words = words_[value];
+    if (!words.empty()) {
+        return words;
+    }
     const ChunkValue& about = flow_.values[value];
-    if (words.empty()) {
-        words.resize(about.bytes / kElementBytes);
-        if (about.adds_input) {
-            const InputPattern input(
-                about, member_weight(flow_.definitions[about.collective].member(about.rank)));
-            for (std::size_t element = 0; element < words.size(); ++element) {
-                words[element] = input[element];
-            }
-        }
+    words.resize(words_in(value, about.chunks));
+    if (about.adds_input) {
+        const Definition& definition = flow_.definitions[about.collective];
+        const std::uint32_t weight = member_weight(definition.member(about.rank));
+        each_chunk(definition, about.chunks, words, [&](std::uint32_t chunk, auto own) {
+            InputPattern(about.collective, chunk, weight).fill(own);
+        });
     }
     return words;
+}
+
+std::span<std::uint32_t> Buffers::open(ValueId value, Slice chunks) {
+    const std::span<std::uint32_t> words = open(value);
+    const Slice all = flow_.values[value].chunks;
+    return chunks.size == all.size
+               ? words
+               : words.subspan(words_in(value, {all.first, chunks.first - all.first}),
+                               words_in(value, chunks));
 }
 
 void Buffers::release(ValueId value) {
@@ -102,13 +152,14 @@ void Buffers::release(ValueId value) {
 
 Buffers::Words Buffers::pack(TransferId transfer) {
     const std::span<const ChunkMove> moves = moves_of(flow_, transfer);
-    if (moves.size() == 1 && uses_[moves[0].from] == 1) {
+    if (moves.size() == 1 && uses_[moves[0].from] == 1 &&
+        moves[0].chunks.size == flow_.values[moves[0].from].chunks.size) {
         return std::exchange(open(moves[0].from), {});
     }
     Words packed;
     packed.reserve(plan_.bytes[transfer] / kElementBytes);
     for (const ChunkMove& move : sent_moves(plan_, transfer)) {
-        const Words& words = open(move.from);
+        const std::span<const std::uint32_t> words = open(move.from, move.chunks);
         packed.insert(packed.end(), words.begin(), words.end());
     }
     for (const ChunkMove& move : moves) {
@@ -122,13 +173,16 @@ void Buffers::unpack(TransferId transfer, Words words) {
     if (moves.empty() || moves[0].to == kNoIndex) {
         return;
     }
-    if (moves.size() == 1 && words_[moves[0].to].empty() && !flow_.values[moves[0].to].adds_input) {
-        words_[moves[0].to] = std::move(words);
+    // A transfer covers each value that it writes, so one of the same size is the whole message.
+    const ValueId first = moves[0].to;
+    if (words_[first].empty() && !flow_.values[first].adds_input &&
+        words_in(first, flow_.values[first].chunks) == words.size()) {
+        words_[first] = std::move(words);
         return;
     }
     const std::uint32_t* next = words.data();
     for (const ChunkMove& move : moves) {
-        Words& sum = open(move.to);
+        const std::span<std::uint32_t> sum = open(move.to, move.chunks);
         add_words(sum, next);
         next += sum.size();
     }
@@ -137,38 +191,34 @@ void Buffers::unpack(TransferId transfer, Words words) {
 void Buffers::complete(ValueId value) {
     const ChunkValue& about = flow_.values[value];
     if (about.adds_previous) {
-        add_words(open(value), open(about.previous).data());
+        add_words(open(value), open(about.previous, about.chunks).data());
         release(about.previous);
     }
     // An input that nothing was added to has not been near the network.
-    if (about.result && wrong_data_.empty() && !(about.adds_input && words_[value].empty())) {
-        verify(value);
+    if (about.results.size > 0 && !(about.adds_input && words_[value].empty())) {
+        each_chunk(flow_.definitions[about.collective], about.results, open(value, about.results),
+                   [&](std::uint32_t chunk, auto words) { verify(about, chunk, words); });
     }
     release(value);
 }
 
-void Buffers::verify(ValueId value) {
-    const ChunkValue& about = flow_.values[value];
-    const Slice sources = flow_.definitions[about.collective].sources(about.chunk);
-    const InputPattern expected(about, sources.size == 1 ? member_weight(sources.first)
-                                                         : worker_weights_[about.collective]);
-    const Words& words = open(value);
-    // Without an early exit the loop runs on vectors.
-    std::uint32_t difference = 0;
-    for (std::size_t element = 0; element < words.size(); ++element) {
-        difference |= words[element] ^ expected[element];
-    }
-    if (difference == 0) {
+void Buffers::verify(const ChunkValue& value, std::uint32_t chunk,
+                     std::span<const std::uint32_t> words) {
+    const Slice sources = flow_.definitions[value.collective].sources(chunk);
+    const InputPattern expected(
+        value.collective, chunk,
+        sources.size == 1 ? member_weight(sources.first) : worker_weights_[value.collective]);
+    if (!wrong_data_.empty() || expected.matches(words)) {
         return;
     }
-    std::size_t element = 0;
+    std::uint32_t element = 0;
     while (words[element] == expected[element]) {
         ++element;
     }
     wrong_data_ = fmt::format(
         "rank {} ended the {} with {:#010x} in element {} of {}, where {:#010x} is right",
-        about.rank, name(plan_.schedule.collectives[about.collective].kind), words[element],
-        element, place_name(plan_.schedule, about.rank, about.chunk), expected[element]);
+        value.rank, name(plan_.schedule.collectives[value.collective].kind), words[element],
+        element, place_name(plan_.schedule, value.rank, chunk), expected[element]);
 }
 
 }  // namespace cubenoc

@@ -26,9 +26,12 @@ public:
     const std::string& wrong_data() const { return wrong_data_; }
 
 private:
+    std::size_t words_in(ValueId value, Slice chunks) const;
+    /// Gives the value its memory, with its input in it, unless it has that already.
     Words& open(ValueId value);
+    std::span<std::uint32_t> open(ValueId value, Slice chunks);
     void release(ValueId value);
-    void verify(ValueId value);
+    void verify(const ChunkValue& value, std::uint32_t chunk, std::span<const std::uint32_t> words);
 
     const Plan::Parts& plan_;
     const DataFlow& flow_;

@@ -3,42 +3,52 @@
 #pragma once
 
 #include "traffic/schedule/definition.hpp"
+#include "traffic/schedule/pools.hpp"
 #include "traffic/schedule/tree_use.hpp"
 
 namespace cubenoc {
 
 using ValueId = std::uint32_t;
 
-/// The content of one place for a time: the sum of an input, an earlier value and all that
-/// transfers move into it.
-struct ChunkValue {
-    std::uint64_t bytes = 0;
-    std::uint32_t collective = 0;
-    Rank rank{};
-    /// The chunk that it is a part of, whichever place it lies in.
-    std::uint32_t chunk = 0;
-    std::uint32_t place = 0;
-    /// The value that its place held before.
-    ValueId previous = kNoIndex;
-    bool adds_previous = false;
-    bool adds_input = false;
-    /// Its place's last value, which the collective's definition fixes.
-    bool result = false;
+/// How many chunks a value may have.
+enum class Grain : std::uint8_t {
+    /// Any run that all its writers write as a whole, so the flow grows with the schedule's runs.
+    runs,
+    /// One.
+    chunks
 };
 
-/// One chunk of one transfer, for one destination.
+/// The content of consecutive places for a time: the sum of an input, a part of an earlier value
+/// and all that transfers move into it. Each of those covers all its chunks.
+struct ChunkValue {
+    std::uint32_t collective = 0;
+    Rank rank{};
+    /// The chunks that it is a part of, whichever places they lie in.
+    Slice chunks;
+    /// That of its first chunk.
+    std::uint32_t place = 0;
+    /// The value that its last place held before.
+    ValueId previous = kNoIndex;
+    /// From the first to the last of its chunks that end as a result of the collective.
+    Slice results;
+    bool adds_previous = false;
+    bool adds_input = false;
+};
+
+/// Consecutive chunks of one transfer, for one destination. Both values contain them.
 struct ChunkMove {
     ValueId from = 0;
     /// kNoIndex for a part of a sum that gets no result.
     ValueId to = kNoIndex;
+    Slice chunks;
 };
 
 struct DataFlow {
+    Grain grain = Grain::runs;
     std::vector<Definition> definitions;
     std::vector<ChunkValue> values;
-    /// Transfer t has moves first_move[t] up to first_move[t + 1], one destination's after
-    /// another's.
-    std::vector<std::uint32_t> first_move;
+    /// By transfer, its share of `moves`: one destination's after another's.
+    std::vector<Slice> moves_of;
     std::vector<ChunkMove> moves;
     /// Value v is node `transfers + v`.
     WaitGraph graph;
@@ -48,8 +58,7 @@ struct DataFlow {
 };
 
 inline std::span<const ChunkMove> moves_of(const DataFlow& flow, TransferId transfer) {
-    return {flow.moves.data() + flow.first_move[transfer],
-            flow.moves.data() + flow.first_move[transfer + 1]};
+    return pool_items(flow.moves, flow.moves_of[transfer]);
 }
 
 /// What the transfer adds to which value. The first part of a sum stands for all.
@@ -64,5 +73,9 @@ inline std::span<const ChunkMove> additions_of(const DataFlow& flow, TransferId 
 /// After `check_structure`, makes all other checks that need no network. The result refers to the
 /// schedule's collectives.
 DataFlow check_data_flow(const Schedule& schedule);
+
+/// The same at a given grain. Both grains accept the same schedules and give the same dependencies.
+/// But only single chunks tell which transfer is at fault, and only they serve Ordering::after.
+DataFlow check_data_flow(const Schedule& schedule, Grain grain);
 
 }  // namespace cubenoc

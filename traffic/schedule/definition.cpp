@@ -12,6 +12,11 @@ Definition::Definition(const Collective& collective, std::uint32_t ranks)
         member_by_rank_.emplace_back(collective.members[position], position);
     }
     std::ranges::sort(member_by_rank_);
+    if (!collective.sizes.empty()) {
+        bytes_before_.resize(collective.sizes.size() + 1);
+        std::partial_sum(collective.sizes.begin(), collective.sizes.end(),
+                         bytes_before_.begin() + 1);
+    }
 }
 
 std::uint32_t Definition::member(Rank rank) const {
@@ -49,6 +54,31 @@ Slice Definition::receivers(std::uint32_t chunk) const {
                     collective_->sizes.empty() || collective_->sizes[chunk] > 0 ? 1U : 0U};
         default:
             return workers();
+    }
+}
+
+Slice Definition::inputs(std::uint32_t member) const {
+    switch (collective_->kind) {
+        case CollectiveKind::gather:
+        case CollectiveKind::allgather:
+        case CollectiveKind::alltoall:
+            return member == kNoIndex ? Slice{}
+                                      : Slice{member * (chunks_ / members_), chunks_ / members_};
+        default:
+            return {0, contains(sources(0), member) ? chunks_ : 0};
+    }
+}
+
+std::uint32_t Definition::chunks_received_alike(std::uint32_t chunk) const {
+    const auto rest_of = [chunk](std::uint32_t share) { return share - chunk % share; };
+    switch (collective_->kind) {
+        case CollectiveKind::scatter:
+        case CollectiveKind::reducescatter:
+            return rest_of(chunks_ / members_);
+        case CollectiveKind::alltoall:
+            return rest_of(chunks_ / members_ / members_);
+        default:
+            return rest_of(chunks_);
     }
 }
 

@@ -5,6 +5,7 @@
 #include <cubenoc/schedule.hpp>
 
 #include "traffic/schedule/dependencies.hpp"
+#include "traffic/schedule/pools.hpp"
 
 namespace cubenoc {
 
@@ -26,6 +27,16 @@ public:
     Slice sources(std::uint32_t chunk) const;
     /// The members that must end with it.
     Slice receivers(std::uint32_t chunk) const;
+    /// The chunks that a member starts with; none for kNoIndex.
+    Slice inputs(std::uint32_t member) const;
+    /// How many chunks from `chunk` on are sure to have the same receivers.
+    std::uint32_t chunks_received_alike(std::uint32_t chunk) const;
+
+    std::uint64_t bytes(Slice chunks) const {
+        return bytes_before_.empty()
+                   ? chunk_bytes(*collective_, members_, chunks.first, chunks.size)
+                   : bytes_before_[end_of(chunks)] - bytes_before_[chunks.first];
+    }
 
 private:
     Slice workers() const { return {collective_->servers, members_ - collective_->servers}; }
@@ -36,10 +47,8 @@ private:
     std::uint32_t members_;
     std::uint32_t chunks_;
     std::vector<std::pair<Rank, std::uint32_t>> member_by_rank_;
+    /// By chunk, if the collective has sizes.
+    std::vector<std::uint64_t> bytes_before_;
 };
-
-constexpr bool contains(Slice slice, std::uint32_t item) {
-    return item >= slice.first && item - slice.first < slice.size;
-}
 
 }  // namespace cubenoc

@@ -1,10 +1,10 @@
-// Which value each place holds. Only places that a schedule touches are stored: in an alltoall
-// each rank has P * P of them and uses 2P.
+// Which value each place holds. Neighbouring places with one value are stored as one entry, so the
+// size follows the runs of chunks that a schedule moves, and not the number of places.
 #pragma once
 
-#include <cubenoc/random.hpp>
-
 #include "traffic/schedule/data_flow.hpp"
+
+#include <unordered_map>
 
 namespace cubenoc {
 
@@ -12,53 +12,54 @@ struct ChunkPlace {
     std::uint32_t collective = 0;
     Rank rank{};
     std::uint32_t number = 0;
-    friend bool operator==(const ChunkPlace&, const ChunkPlace&) = default;
+};
+
+/// Consecutive places that hold parts of one value, or that are all empty.
+struct Holding {
+    /// kNoIndex for empty places.
+    ValueId value = kNoIndex;
+    std::uint32_t count = 0;
+};
+
+/// The places of one rank in one collective.
+class PlaceRow {
+public:
+    /// What the first of `places` holds, and how many of them in a row hold the same.
+    Holding find(Slice places) const;
+    void set(Slice places, ValueId value);
+
+private:
+    /// It holds from its first place up to the next entry's.
+    struct Entry {
+        std::uint32_t first = 0;
+        ValueId value = kNoIndex;
+    };
+    /// The entries are sorted, and cut into short leaves so that an insertion moves only a few.
+    struct Leaf {
+        std::uint32_t first = 0;
+        std::vector<Entry> entries;
+    };
+    struct Position {
+        std::size_t leaf = 0;
+        std::size_t entry = 0;
+    };
+
+    Position locate(std::uint32_t place) const;
+    Position begin_entry_at(std::uint32_t place);
+    void erase_behind(Position kept, std::uint32_t end);
+
+    std::vector<Leaf> leaves_{{0, {Entry{}}}};
 };
 
 class Places {
 public:
-    /// kNoIndex for an empty place.
-    ValueId find(const ChunkPlace& place) const { return slots_[probe(place)].value; }
-
-    void set(const ChunkPlace& place, ValueId value) {
-        Slot& slot = slots_[probe(place)];
-        used_ += slot.value == kNoIndex ? 1 : 0;
-        slot = {place, value};
-        if (used_ * 3 > slots_.size() * 2) {
-            grow();
-        }
+    /// The reference stays valid.
+    PlaceRow& row(std::uint32_t collective, Rank rank) {
+        return rows_[std::uint64_t{collective} << 32U | index(rank)];
     }
 
 private:
-    struct Slot {
-        ChunkPlace place;
-        ValueId value = kNoIndex;
-    };
-
-    std::size_t probe(const ChunkPlace& place) const {
-        // Neighbouring places stay neighbours in the table, since transfers move runs of them.
-        constexpr std::uint32_t kRun = 4;
-        const std::uint64_t owner = (std::uint64_t{place.collective} << 32U) | index(place.rank);
-        const std::size_t mask = slots_.size() - 1;
-        std::size_t at =
-            (mix(mix(owner) + place.number / kRun) * kRun + place.number % kRun) & mask;
-        while (slots_[at].value != kNoIndex && slots_[at].place != place) {
-            at = (at + 1) & mask;
-        }
-        return at;
-    }
-
-    void grow() {
-        const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
-        for (const Slot& slot : old) {
-            if (slot.value != kNoIndex) {
-                slots_[probe(slot.place)] = slot;
-            }
-        }
-    }
-
-    std::vector<Slot> slots_ = std::vector<Slot>(64);
-    std::size_t used_ = 0;
+    std::unordered_map<std::uint64_t, PlaceRow> rows_;
 };
 
 }  // namespace cubenoc

@@ -90,7 +90,8 @@ void size_messages(Plan::Parts& plan) {
         const Transfer& transfer = schedule.transfers[id];
         std::uint64_t bytes = transfer.bytes;
         for (const ChunkMove& move : sent_moves(plan, id)) {
-            bytes = std::min(bytes + plan.flow.values[move.from].bytes, kMaxBytes * kMaxFlitBytes);
+            bytes = std::min(bytes + plan.flow.definitions[transfer.collective].bytes(move.chunks),
+                             kMaxBytes * kMaxFlitBytes);
         }
         if (is_message(transfer) && flits_for(bytes, flit_bytes) > kNoIndex) {
             refuse_transfer(schedule, id,
@@ -123,6 +124,18 @@ Lists reversed(const Lists& followers) {
 }
 
 }  // namespace
+
+std::span<const ChunkMove> sent_moves(const Plan::Parts& plan, TransferId transfer) {
+    const std::span<const ChunkMove> moves = moves_of(plan.flow, transfer);
+    const Transfer& sent = plan.schedule.transfers[transfer];
+    if (sent.more_dsts.size == 0) {
+        return moves;
+    }
+    const auto to_another = [&](const ChunkMove& move) {
+        return plan.flow.values[move.to].rank != sent.dst;
+    };
+    return {moves.begin(), std::ranges::find_if(moves, to_another)};
+}
 
 void check(const Schedule& schedule, const Topology& topology, const Mapping& mapping) {
     check_structure(schedule);

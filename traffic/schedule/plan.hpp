@@ -39,10 +39,7 @@ struct Plan::Parts {
 };
 
 /// The moves of the transfer's first destination, and so each chunk of its message once.
-inline std::span<const ChunkMove> sent_moves(const Plan::Parts& plan, TransferId transfer) {
-    const std::span<const ChunkMove> moves = moves_of(plan.flow, transfer);
-    return moves.first(moves.size() / (1 + plan.schedule.transfers[transfer].more_dsts.size));
-}
+std::span<const ChunkMove> sent_moves(const Plan::Parts& plan, TransferId transfer);
 
 /// Adds the schedule's trees to the design, and then one for each multicast that finds a free slot.
 void lay_trees(Plan::Parts& plan);

@@ -9,6 +9,12 @@ namespace cubenoc {
 
 inline constexpr std::size_t kMaxPoolItems = 1U << 28U;
 
+constexpr std::uint32_t end_of(Slice slice) { return slice.first + slice.size; }
+
+constexpr bool contains(Slice slice, std::uint32_t item) {
+    return item >= slice.first && item - slice.first < slice.size;
+}
+
 template <class Item, class Items>
 Slice append_to_pool(std::vector<Item>& pool, const Items& items) {
     if (pool.size() + items.size() > kMaxPoolItems) {

@@ -6,7 +6,7 @@
 
 namespace cubenoc {
 
-/// `flow` has the values of a run in `order`, which respects every `after`.
+/// `flow` has the single chunks of a run in `order`, which respects every `after`.
 void check_races(const Schedule& schedule, const DataFlow& flow,
                  const std::vector<TransferId>& order);
 

@@ -17,7 +17,7 @@ std::string collective_title(const Schedule& schedule, std::uint32_t collective)
 
 /// How often each member's input is in `result`, counted up to 2.
 std::vector<std::uint8_t> inputs_in(const DataFlow& flow, ValueId result) {
-    const std::size_t transfers = flow.first_move.size() - 1;
+    const std::size_t transfers = flow.moves_of.size();
     const Definition& definition = flow.definitions[flow.values[result].collective];
     std::vector<std::uint8_t> times(flow.values.size());
     std::vector<std::uint8_t> by_member(definition.members());
@@ -108,49 +108,85 @@ LastWrite last_write(const Schedule& schedule, const DataFlow& flow, ValueId val
                               place.number, definition.rank(other)));
 }
 
-void check_collective(const Schedule& schedule, const Places& places,
-                      const std::vector<Fingerprint>& sums, DataFlow& flow, std::uint32_t number) {
-    const Definition& definition = flow.definitions[number];
-    const bool barrier = definition.collective().kind == CollectiveKind::barrier;
-    // before[m] is the fingerprint of all members below m.
-    std::vector<Fingerprint> before(definition.members() + 1);
-    for (std::uint32_t member = 0; member < definition.members(); ++member) {
-        before[member + 1] = before[member] + member_fingerprint(member);
-    }
-    for (std::uint32_t chunk = 0; chunk < definition.chunks(); ++chunk) {
-        const Slice sources = definition.sources(chunk);
-        const Fingerprint expected = before[sources.first + sources.size] - before[sources.first];
-        const Slice receivers = definition.receivers(chunk);
-        for (std::uint32_t member = receivers.first; contains(receivers, member); ++member) {
-            const ChunkPlace place{number, definition.rank(member), chunk};
-            const ValueId value = places.find(place);
-            if (value == kNoIndex && sources.size == 1 && sources.first == member) {
-                continue;
-            }
-            if (value == kNoIndex) {
-                refuse_missing(schedule, flow, place);
-            }
-            if (flow.values[value].chunk != chunk) {
-                refuse_result(
-                    schedule, flow, value, place,
-                    fmt::format("has {} {} {}", chunk_name(schedule, flow.values[value].chunk),
-                                schedule.terms ? "at" : "in the place of",
-                                place_name(schedule, place.rank, chunk)));
-            }
-            if (!barrier && sums[value] != expected) {
-                refuse_sum(schedule, flow, value, place);
-            }
-            flow.values[value].result = true;
+/// Compares what the members of one collective end with to its definition.
+class ResultCheck {
+public:
+    ResultCheck(const Schedule& schedule, FinalState& state, DataFlow& flow, std::uint32_t number)
+        : schedule_(schedule),
+          state_(state),
+          flow_(flow),
+          number_(number),
+          definition_(flow.definitions[number]) {
+        for (std::uint32_t source = 0; source < definition_.sources(0).size; ++source) {
+            expected_ += source_fingerprint(source);
         }
     }
-}
+
+    void run() {
+        for (Slice chunks; end_of(chunks) < definition_.chunks();) {
+            chunks.first = end_of(chunks);
+            chunks.size =
+                flow_.grain == Grain::chunks ? 1 : definition_.chunks_received_alike(chunks.first);
+            const Slice receivers = definition_.receivers(chunks.first);
+            for (std::uint32_t member = receivers.first; contains(receivers, member); ++member) {
+                check_member(member, chunks);
+            }
+        }
+    }
+
+private:
+    void check_member(std::uint32_t member, Slice chunks) {
+        ChunkPlace place{number_, definition_.rank(member), chunks.first};
+        const PlaceRow& row = state_.places.row(number_, place.rank);
+        while (place.number < end_of(chunks)) {
+            const auto [value, count] = row.find({place.number, end_of(chunks) - place.number});
+            if (value != kNoIndex) {
+                check_value(value, place, count);
+            } else if (!is_only_source(member, {place.number, count})) {
+                refuse_missing(schedule_, flow_, place);
+            }
+            place.number += count;
+        }
+    }
+
+    bool is_only_source(std::uint32_t member, Slice chunks) const {
+        const Slice inputs = definition_.inputs(member);
+        return definition_.sources(chunks.first).size == 1 && contains(inputs, chunks.first) &&
+               end_of(chunks) <= end_of(inputs);
+    }
+
+    /// The value holds `count` places from `place` on.
+    void check_value(ValueId id, const ChunkPlace& place, std::uint32_t count) {
+        ChunkValue& value = flow_.values[id];
+        if (value.chunks.first != value.place) {
+            refuse_result(schedule_, flow_, id, place,
+                          fmt::format("has {} {} {}", chunk_name(schedule_, value.chunks.first),
+                                      schedule_.terms ? "at" : "in the place of",
+                                      place_name(schedule_, place.rank, value.place)));
+        }
+        if (definition_.collective().kind != CollectiveKind::barrier &&
+            state_.sums[id] != expected_) {
+            refuse_sum(schedule_, flow_, id, place);
+        }
+        const std::uint32_t first = value.results.size == 0 ? place.number : value.results.first;
+        value.results = {first, place.number + count - first};
+    }
+
+    const Schedule& schedule_;
+    FinalState& state_;
+    DataFlow& flow_;
+    std::uint32_t number_;
+    const Definition& definition_;
+    /// Every chunk has as many sources as the first.
+    Fingerprint expected_ = 0;
+};
 
 constexpr std::uint32_t kMembersPerPass = 256;
 using Heard = std::bitset<kMembersPerPass>;
 
 /// For each value, which of the members from `first` on it has heard from.
 std::vector<Heard> spread_news(const DataFlow& flow, std::uint32_t first) {
-    const std::size_t transfers = flow.first_move.size() - 1;
+    const std::size_t transfers = flow.moves_of.size();
     std::vector<Heard> heard(flow.values.size());
     for (const WaitNode node : flow.graph.order) {
         if (node < transfers) {
@@ -178,7 +214,8 @@ void check_barriers(const Schedule& schedule, const DataFlow& flow) {
     std::uint32_t most_members = 0;
     for (ValueId id = 0; id < flow.values.size(); ++id) {
         const Definition& definition = flow.definitions[flow.values[id].collective];
-        if (flow.values[id].result && definition.collective().kind == CollectiveKind::barrier) {
+        if (flow.values[id].results.size > 0 &&
+            definition.collective().kind == CollectiveKind::barrier) {
             results.push_back(id);
             most_members = std::max(most_members, definition.members());
         }
@@ -204,10 +241,9 @@ void check_barriers(const Schedule& schedule, const DataFlow& flow) {
 
 }  // namespace
 
-void check_results(const Schedule& schedule, const Places& places,
-                   const std::vector<Fingerprint>& sums, DataFlow& flow) {
+void check_results(const Schedule& schedule, FinalState& state, DataFlow& flow) {
     for (std::uint32_t number = 0; number < flow.definitions.size(); ++number) {
-        check_collective(schedule, places, sums, flow, number);
+        ResultCheck(schedule, state, flow, number).run();
     }
     check_barriers(schedule, flow);
 }
