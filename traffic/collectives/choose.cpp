@@ -8,10 +8,12 @@
 #include "hw/base/require.hpp"
 #include "traffic/collectives/bound.hpp"
 #include "traffic/collectives/estimate.hpp"
+#include "traffic/schedule/progress.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace cubenoc {
 namespace {
@@ -33,7 +35,11 @@ constexpr double kStretchOfASearch = 1.1;
 constexpr double kNearTie = 1.02;
 
 /// A search is made only if it may gain this much.
-constexpr double kGainOfASearch = 1.04;
+constexpr double kGainOfASearch = 0.04;
+/// On more ranks than this a search takes many seconds, and must promise more in proportion.
+constexpr double kRanksOfAQuickSearch = 1024;
+/// The time of a search grows as this power of the ranks.
+constexpr double kGrowthOfASearch = 1.5;
 
 /// `scaled_estimate` is of a schedule with too many messages for any trial.
 enum class Known : std::uint8_t { formula, estimate, scaled_estimate, small_trial, trial };
@@ -42,15 +48,19 @@ struct Candidate {
     std::string algorithm;
     double cycles = 0;
     bool searches = false;
+    /// The gain that it must promise before it is built.
+    double least_gain = 0;
     Known known = Known::formula;
     Estimate estimate;
 
     /// By which the candidates are ranked.
-    double score() const {
-        return cycles * (searches && known == Known::formula ? kGainOfASearch : 1);
-    }
+    double score() const { return cycles * (known == Known::formula ? 1 + least_gain : 1); }
     bool settled() const { return known > Known::estimate; }
 };
+
+double least_gain_of_a_search(std::uint32_t ranks) {
+    return kGainOfASearch * std::pow(std::max(ranks / kRanksOfAQuickSearch, 1.0), kGrowthOfASearch);
+}
 
 std::vector<Candidate> candidates_for(const CollectiveJob& job) {
     std::vector<Candidate> candidates;
@@ -63,7 +73,8 @@ std::vector<Candidate> candidates_for(const CollectiveJob& job) {
         const Request request =
             group_request(job, job_mapping(job, algorithm), job.groups.largest());
         candidates.push_back({name, algorithm.least_cycles ? algorithm.least_cycles(request) : 0,
-                              algorithm.searches});
+                              algorithm.searches,
+                              algorithm.searches ? least_gain_of_a_search(request.ranks()) : 0});
     }
     return candidates;
 }
@@ -72,7 +83,9 @@ std::vector<Candidate> candidates_for(const CollectiveJob& job) {
 double simulate_until(const Plan& plan, std::uint64_t seed, double limit) {
     Fabric fabric(plan.design());
     const Player player(plan, fabric, {.seed = seed, .data = false});
+    TaskProgress progress("Trying an algorithm", player.times().size());
     for (Cycle next = fabric.step(); !player.finished(); next = fabric.step()) {
+        progress.advance_to(player.transfers_done());
         if (static_cast<double>(next) > limit) {
             return limit;
         }

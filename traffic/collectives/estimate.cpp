@@ -5,8 +5,12 @@
 #include "hw/analysis/paths.hpp"
 #include "hw/design/credit_loop.hpp"
 #include "hw/design/rates.hpp"
+#include "traffic/schedule/dependencies.hpp"
+#include "traffic/schedule/pools.hpp"
+#include "traffic/schedule/progress.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <unordered_map>
 
 namespace cubenoc {
@@ -64,6 +68,71 @@ private:
     std::vector<float> times_;
 };
 
+/// Times are never negative, so they compare as their bits do, and that loop runs on vectors.
+float latest(std::span<const float> times) {
+    std::int32_t bits = 0;
+    for (const float time : times) {
+        bits = std::max(bits, std::bit_cast<std::int32_t>(time));
+    }
+    return std::bit_cast<float>(bits);
+}
+
+/// The links between two cores. It remembers them, as most schedules use a few pairs again and
+/// again.
+class Ways {
+public:
+    struct Link {
+        /// Both directions of a half-duplex link have the same.
+        std::uint32_t channel = 0;
+        unsigned lanes = 1;
+        Cycle crossing_cycles = 0;
+        /// By the link's rate, and by its credit loop too.
+        double cycles_per_flit = 1;
+        double sustained_cycles_per_flit = 1;
+    };
+
+    explicit Ways(const Design& design) : design_(design), links_(design.topology->channels()) {
+        const Topology& topology = *design.topology;
+        for (std::uint32_t channel = 0; channel < links_.size(); ++channel) {
+            if (const PortId port = topology.port_of(channel); topology.peer(port)) {
+                const LinkParameters link = topology.link(port);
+                links_[channel] = {shared_channel(topology, port), link.lanes,
+                                   crossing_cycles(link), link_rate(link).cycles_per_flit(),
+                                   sustained_cycles_per_flit(design, link)};
+            }
+        }
+    }
+
+    /// Their channels, until the next call.
+    std::span<const std::uint32_t> between(CoreId from, CoreId to) {
+        constexpr std::size_t kMostRemembered = 1U << 16U;
+        if (known_.size() >= kMostRemembered) {
+            known_.clear();
+            channels_.clear();
+        }
+        const Topology& topology = *design_.topology;
+        const auto [found, added] =
+            known_.try_emplace(std::uint64_t{index(from)} << 32U | index(to),
+                               Slice{static_cast<std::uint32_t>(channels_.size())});
+        if (added) {
+            for (const PortId port :
+                 path(design_, from, to, {.intermediate = topology.router_of(to)})) {
+                channels_.push_back(topology.channel(port));
+                ++found->second.size;
+            }
+        }
+        return pool_items(channels_, found->second);
+    }
+
+    const Link& link(std::uint32_t channel) const { return links_[channel]; }
+
+private:
+    const Design& design_;
+    std::vector<Link> links_;
+    std::unordered_map<std::uint64_t, Slice> known_;
+    std::vector<std::uint32_t> channels_;
+};
+
 /// A port, link or adder that serves one message at a time.
 struct Server {
     double free = 0;
@@ -87,30 +156,24 @@ public:
           adders_(schedule.ranks) {}
 
     Estimate run() {
-        std::vector<const Transfer*> order;
-        for (const Transfer& transfer : schedule_.transfers) {
-            order.push_back(&transfer);
-        }
-        std::ranges::stable_sort(order, {}, &Transfer::step);
-        for (auto first = order.begin(); first != order.end();) {
-            const auto last =
-                std::ranges::upper_bound(first, order.end(), (*first)->step, {}, &Transfer::step);
-            run_step({first, last});
-            first = last;
+        const Lists steps = transfers_by_step(schedule_);
+        for (std::uint32_t step = 0; step < steps.keys(); ++step) {
+            run_step(steps[step]);
         }
         total_.contended /= std::max(flits_, 1.0);
         return total_;
     }
 
 private:
-    void run_step(std::span<const Transfer* const> transfers) {
+    void run_step(std::span<const TransferId> transfers) {
         const double barrier = schedule_.sync == Sync::barrier ? total_.cycles : 0;
         std::vector<float> done;
-        for (const Transfer* transfer : transfers) {
-            done.push_back(static_cast<float>(completion(*transfer, barrier)));
+        for (const TransferId id : transfers) {
+            done.push_back(static_cast<float>(completion(schedule_.transfers[id], barrier)));
+            progress_.advance();
         }
         for (std::size_t number = 0; number < done.size(); ++number) {
-            deliver(*transfers[number], done[number]);
+            deliver(schedule_.transfers[transfers[number]], done[number]);
         }
     }
 
@@ -128,8 +191,7 @@ private:
         chunks_.each_run(transfer, transfer.src, [&](const ChunkRun& run, const float* times) {
             bytes += chunk_bytes(schedule_.collectives[transfer.collective], schedule_.ranks,
                                  run.chunk, run.count);
-            ready =
-                std::max<double>(ready, std::ranges::max(std::span(times + run.chunk, run.count)));
+            ready = std::max<double>(ready, latest({times + run.chunk, run.count}));
         });
         const auto flits = static_cast<double>(flits_for(bytes, topology_.link().flit_bytes));
         const double arrived = transfer.tree == kNoTree ? arrival(transfer, ready, flits)
@@ -186,13 +248,15 @@ private:
                             start_cycles + sending);
         const double head = tail - sending;
         met_another_ = false;
-        const std::vector<PortId>& links = way(from, to);
+        const std::span<const std::uint32_t> links = ways_.between(from, to);
         Cycle link_cycles = 0;
         double slowest = port_cycles_a_flit_;
-        for (const PortId link : links) {
-            link_cycles += crossing_cycles(topology_.link(link));
-            slowest = std::max(slowest, link_rate(topology_.link(link)).cycles_per_flit());
-            tail = std::max(tail, cross(link, transfer, head, flits));
+        for (const std::uint32_t channel : links) {
+            const Ways::Link& link = ways_.link(channel);
+            link_cycles += link.crossing_cycles;
+            slowest = std::max(slowest, link.cycles_per_flit);
+            tail = std::max(tail, serve(channels_[link.channel], transfer, head,
+                                        flits * link.sustained_cycles_per_flit, link.lanes));
         }
         tail = std::max(tail, serve(channels_[port(to, transfer.dst_port)], transfer, head,
                                     flits * port_cycles_a_flit_));
@@ -219,26 +283,6 @@ private:
                                                 flits * port_cycles_a_flit_);
     }
 
-    double cross(PortId link, const Transfer& transfer, double head, double flits) {
-        const LinkParameters parameters = topology_.link(link);
-        return serve(channels_[shared_channel(topology_, link)], transfer, head,
-                     flits * sustained_cycles_per_flit(design_, parameters), parameters.lanes);
-    }
-
-    /// Most schedules use a few pairs again and again.
-    const std::vector<PortId>& way(CoreId from, CoreId to) {
-        constexpr std::size_t kMostRemembered = 1U << 18U;
-        if (ways_.size() >= kMostRemembered) {
-            ways_.clear();
-        }
-        const auto [found, added] =
-            ways_.try_emplace(std::uint64_t{index(from)} << 32U | index(to));
-        if (added) {
-            found->second = path(design_, from, to, {.intermediate = topology_.router_of(to)});
-        }
-        return found->second;
-    }
-
     const Schedule& schedule_;
     const Design& design_;
     const Topology& topology_;
@@ -249,7 +293,8 @@ private:
     std::vector<Server> injection_;
     std::vector<Server> beside_;
     std::vector<Server> adders_;
-    std::unordered_map<std::uint64_t, std::vector<PortId>> ways_;
+    Ways ways_{design_};
+    TaskProgress progress_{"Estimating an algorithm", schedule_.transfers.size()};
     Estimate total_;
     double flits_ = 0;
     bool met_another_ = false;
