@@ -1,11 +1,13 @@
 #include "hw/analysis/turns.hpp"
 
+#include "hw/analysis/cube_turns.hpp"
 #include "hw/analysis/route_graph.hpp"
 #include "hw/routing/lookup.hpp"
 #include "hw/routing/properties.hpp"
 #include "hw/topology/endpoints.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace cubenoc {
 namespace {
@@ -140,7 +142,9 @@ void walk_uniform(const Design& design, double each, TurnWalker& walker) {
 bool for_each_turn(const Design& design, const Demand& demand,
                    const std::function<void(const Turn&)>& visit) {
     TurnWalker walker(design, visit);
-    if (demand.uniform > 0) {
+    if (demand.uniform > 0 && has_cube_turns(design)) {
+        for_each_cube_turn(design, demand.uniform, visit);
+    } else if (demand.uniform > 0) {
         walk_uniform(design, demand.uniform, walker);
     }
     std::vector<CoreFlow> flows = demand.flows;
@@ -153,6 +157,28 @@ bool for_each_turn(const Design& design, const Demand& demand,
     }
     // A tie that the source draws is no choice of a router's.
     return walker.has_choice() && !properties_of(*design.routing).oblivious;
+}
+
+void for_each_turn_among(const Design& design, std::span<const CoreId> cores,
+                         const std::function<void(const Turn&)>& visit) {
+    TurnWalker walker(design, visit);
+    std::vector<CoreFlow> flows(cores.size());
+    for (const CoreId destination : cores) {
+        std::ranges::transform(cores, flows.begin(), [&](CoreId source) {
+            return CoreFlow{source, destination};
+        });
+        walker.walk(flows, 1);
+    }
+}
+
+double uniform_pairs_followed(const Design& design) {
+    const Topology& topology = *design.topology;
+    if (!has_cube_turns(design)) {
+        return static_cast<double>(topology.routers()) * topology.cores();
+    }
+    const std::vector<unsigned>& radix = topology.graph().cube->radix;
+    return std::accumulate(radix.begin(), radix.end(), 0.0,
+                           [](double pairs, double k) { return pairs + k * k; });
 }
 
 }  // namespace cubenoc

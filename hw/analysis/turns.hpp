@@ -17,10 +17,17 @@ struct Turn {
     double weight = 0;
 };
 
-/// Calls `visit` for every turn that the demand takes under `design.routing`, once for each
-/// destination and draw; under adaptive routing, on the escape paths. Uniform demand costs routers
-/// times destinations. Returns whether some router may choose between neighbours.
+/// Calls `visit` for every turn that the demand takes under `design.routing`; under adaptive
+/// routing, on the escape paths. A turn's weight may come in many parts. Returns whether some
+/// router may choose between neighbours.
 bool for_each_turn(const Design& design, const Demand& demand,
                    const std::function<void(const Turn&)>& visit);
+
+/// The same for a weight of 1 from each of `cores` to each of them.
+void for_each_turn_among(const Design& design, std::span<const CoreId> cores,
+                         const std::function<void(const Turn&)>& visit);
+
+/// What uniform demand costs `for_each_turn`: the pairs of source and destination that it follows.
+double uniform_pairs_followed(const Design& design);
 
 }  // namespace cubenoc

@@ -194,9 +194,12 @@ private:
 
 QueueNetwork queue_network(const Design& design, const Demand& demand) {
     const double routers = design.topology->routers();
-    const double routes =
-        ((demand.uniform > 0 ? routers * design.topology->cores() : 0) + demand.flows.size()) *
-        (joint_needs(design).intermediate ? routers : 1);
+    double uniform_pairs = 0;
+    for (const RoutedVnets& function : by_routing(design)) {
+        uniform_pairs = std::max(uniform_pairs, uniform_pairs_followed(function.design));
+    }
+    const double routes = ((demand.uniform > 0 ? uniform_pairs : 0) + demand.flows.size()) *
+                          (joint_needs(design).intermediate ? routers : 1);
     if (routes > kMaxPredictedRoutes) {
         refuse(
             "predict.model=channel would follow {:.0f} routes on the {}; at most {:.0f} are "

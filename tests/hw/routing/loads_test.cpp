@@ -1,10 +1,13 @@
 #include <cubenoc/registry.hpp>
 
 #include "hw/analysis/paths.hpp"
+#include "hw/analysis/turns.hpp"
 #include "hw/routing/properties.hpp"
 #include "tests/hw/routing/networks.hpp"
 
 #include <gmock/gmock.h>
+
+#include <map>
 
 namespace cubenoc::test {
 namespace {
@@ -128,6 +131,50 @@ TEST(Loads, FollowTheDirectionTheOrderAndTheDisabledParts) {
     for (Graph graph : {mesh({5, 4}), fat_tree(4), bcube(3, 2)}) {
         disable(graph, {.nodes = {RouterId{0}}, .random_routers = 1, .random_links = 2});
         expect_loads_of_paths(design_of(graph, "table"));
+    }
+}
+
+/// By input channel, input class, output and output class.
+std::map<std::array<unsigned, 4>, double> uniform_turns(const Design& design) {
+    std::map<std::array<unsigned, 4>, double> weights;
+    for_each_turn(design, {.uniform = 0.7}, [&](const Turn& turn) {
+        weights[{design.topology->channel(turn.input), turn.input_class, turn.output,
+                 turn.output_class}] += turn.weight;
+    });
+    return weights;
+}
+
+void expect_turns_of_all_pairs(const Design& design) {
+    SCOPED_TRACE(design.topology->graph().description);
+    ASSERT_LT(uniform_pairs_followed(design), uniform_pairs_followed(disguised(design)));
+    const auto expected = uniform_turns(disguised(design));
+    auto found = uniform_turns(design);
+    ASSERT_EQ(found.size(), expected.size());
+    for (const auto& [turn, weight] : expected) {
+        ASSERT_NEAR(found[turn], weight, 1e-12);
+    }
+}
+
+TEST(Turns, FromOneRingOfEachDimensionEqualThoseOfAllPairs) {
+    const std::array<NodeParameters, 3> nodes{
+        {{}, {.cores = 2, .ports = 2}, {.cores = 3, .shared = true}}};
+    for (const Graph& graph : {mesh({4, 3, 2}), torus({6, 3}), torus({2, 1, 4}), hypercube(3)}) {
+        for (const Ties ties : {Ties::parity, Ties::random, Ties::both}) {
+            for (const NodeParameters& node : nodes) {
+                expect_turns_of_all_pairs(
+                    make_design(Topology(graph, node, {.lanes = node.ports}), "dor", {}, ties));
+            }
+        }
+    }
+    for (const Direction direction : {Direction::shortest, Direction::plus, Direction::minus}) {
+        Design design = design_of(torus({4, 2, 3}), "dor");
+        design.routing = Registry<RoutingBuilder>::get("dor").build(
+            *design.topology, {.direction = [=] { return direction; },
+                               .dimension_order =
+                                   [] {
+                                       return std::vector{1U, 2U, 0U};
+                                   }});
+        expect_turns_of_all_pairs(design);
     }
 }
 
