@@ -10,7 +10,7 @@ target_link_libraries(cubenoc_testbench
             tomlplusplus::tomlplusplus)
 target_compile_definitions(cubenoc_testbench PRIVATE CUBENOC_VERSION="${PROJECT_VERSION}")
 
-add_executable(cubenoc program/main.cpp)
+add_executable(cubenoc program/heap.cpp program/main.cpp)
 cubenoc_compile(cubenoc)
 target_link_libraries(cubenoc PRIVATE cubenoc::testbench)
 file(RELATIVE_PATH libraries_from_program
