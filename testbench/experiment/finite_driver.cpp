@@ -29,13 +29,13 @@ Cycle FiniteDriver::on_cycle(Cycle now) {
 }
 
 double FiniteDriver::share_done() const {
-    if (done() != kNever) {
-        return 1;
-    }
+    return done() != kNever ? 1 : (repeats_done() + share_of_repeat()) / workload().repeat;
+}
+
+double FiniteDriver::share_of_repeat() const {
     const Progress so_far = progress();
-    const double share = static_cast<double>(so_far.done) /
-                         static_cast<double>(std::max<std::uint64_t>(so_far.total, 1));
-    return (repeats_done() + share) / workload().repeat;
+    return static_cast<double>(so_far.done) /
+           static_cast<double>(std::max<std::uint64_t>(so_far.total, 1));
 }
 
 void FiniteDriver::check_the_end() {

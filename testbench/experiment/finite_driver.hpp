@@ -30,6 +30,8 @@ protected:
 
     /// The times that it has run to its end.
     std::uint32_t repeats_done() const { return static_cast<std::uint32_t>(ends_.size()); }
+    /// Of the present time that it runs. By default, that of `progress`.
+    virtual double share_of_repeat() const;
 
 private:
     /// These two return what Observer::on_cycle does. `begin` starts one time that it runs.

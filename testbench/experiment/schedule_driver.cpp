@@ -1,10 +1,24 @@
 // A collective, a burst or a file: a Player injects its schedule.
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "testbench/experiment/finite_driver.hpp"
+#include "traffic/schedule/plan_checks.hpp"
 
 namespace cubenoc {
 namespace {
+
+/// A multicast without a tree is injected once for each destination.
+double injected_flits(const Plan& plan) {
+    const std::vector<Transfer>& transfers = plan.schedule().transfers;
+    double flits = 0;
+    for (TransferId id = 0; id < transfers.size(); ++id) {
+        const double copies = plan.tree(id) == kNoTree ? 1 + transfers[id].more_dsts.size : 1;
+        flits += is_message(transfers[id]) ? copies * message_flits(plan, id) : 0;
+    }
+    return flits;
+}
 
 class ScheduleDriver final : public FiniteDriver {
 public:
@@ -50,6 +64,14 @@ private:
     Progress progress() const override {
         return {player_.transfers_done(), player_.times().size(), "transfers"};
     }
+    /// Transfers may differ widely in size, so flits count where the network has no others.
+    double share_of_repeat() const override {
+        if (!bench().workloads.simple || flits_ == 0) {
+            return FiniteDriver::share_of_repeat();
+        }
+        const auto injected = static_cast<double>(bench().fabric.flits().injected);
+        return std::clamp(injected / flits_ - repeats_done(), 0.0, 1.0);
+    }
     const std::string& wrong_data() const override { return player_.wrong_data(); }
 
     void keep_times() {
@@ -73,6 +95,7 @@ private:
     const PlayedWorkload& played_;
     std::optional<Throttle> throttle_;
     Player player_;
+    double flits_ = injected_flits(played_.finite.plan);
     /// The cycle from which the player counts.
     Cycle origin_ = 0;
     std::vector<Playing> playings_;
