@@ -106,7 +106,8 @@ public:
         std::vector<Queue> sorted;
         for (const std::uint32_t number : downstream_first()) {
             place[number] = static_cast<std::uint32_t>(sorted.size());
-            sorted.push_back(std::move(queues_[number]));
+            // The copies of `onward` lie in memory in the order in which the model reads them.
+            sorted.push_back(queues_[number]);
             for (QueueNetwork::Onward& onward : sorted.back().onward) {
                 onward.queue = place[onward.queue];
             }
@@ -154,21 +155,25 @@ private:
         }
     }
 
+    /// Depth first, which keeps a queue near those that it feeds.
     std::vector<std::uint32_t> downstream_first() const {
         std::vector<std::uint32_t> feeders(queues_.size());
-        std::vector<std::uint32_t> order;
+        std::vector<std::uint32_t> ready;
         for (std::uint32_t number = 0; number < queues_.size(); ++number) {
             for (const QueueNetwork::Onward& onward : queues_[number].onward) {
                 ++feeders[onward.queue];
             }
             if (queues_[number].injects) {
-                order.push_back(number);
+                ready.push_back(number);
             }
         }
-        for (std::size_t next = 0; next < order.size(); ++next) {
-            for (const QueueNetwork::Onward& onward : queues_[order[next]].onward) {
+        std::vector<std::uint32_t> order;
+        while (!ready.empty()) {
+            order.push_back(ready.back());
+            ready.pop_back();
+            for (const QueueNetwork::Onward& onward : queues_[order.back()].onward) {
                 if (--feeders[onward.queue] == 0) {
-                    order.push_back(onward.queue);
+                    ready.push_back(onward.queue);
                 }
             }
         }
