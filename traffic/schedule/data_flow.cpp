@@ -16,7 +16,6 @@ DataFlow empty_flow(const Schedule& schedule, Grain grain) {
         flow.definitions.emplace_back(collective, schedule.ranks);
     }
     flow.moves_of.resize(schedule.transfers.size());
-    flow.moves.reserve(schedule.transfers.size() + schedule.chunk_pool.size());
     flow.trees = match_sums(schedule);
     flow.sum_moves.resize(flow.trees.sums.size());
     return flow;

@@ -22,23 +22,27 @@ std::size_t last_up_to(const std::vector<Item>& items, std::uint32_t place) {
 
 Holding PlaceRow::find(Slice places) const {
     const Position at = locate(places.first);
-    const std::vector<Entry>& entries = leaves_[at.leaf].entries;
-    std::uint32_t end = end_of(places);
-    if (at.entry + 1 < entries.size()) {
-        end = std::min(end, entries[at.entry + 1].first);
-    } else if (at.leaf + 1 < leaves_.size()) {
-        end = std::min(end, leaves_[at.leaf + 1].first);
-    }
-    return {entries[at.entry].value, end - places.first};
+    const std::uint64_t end = std::min<std::uint64_t>(end_of(places), end_of_entry(at));
+    return {leaves_[at.leaf].entries[at.entry].value,
+            static_cast<std::uint32_t>(end - places.first)};
 }
 
 void PlaceRow::set(Slice places, ValueId value) {
-    begin_entry_at(end_of(places));
-    const Position at = begin_entry_at(places.first);
-    leaves_[at.leaf].entries[at.entry].value = value;
-    if (places.size > 1) {
-        erase_behind(at, end_of(places));
+    Position at = locate(places.first);
+    if (leaves_[at.leaf].entries[at.entry].first < places.first) {
+        at = cut(at, places.first);
+        ++at.entry;
     }
+    if (end_of_entry(at) < end_of(places)) {
+        if (const Position last = locate(end_of(places) - 1); end_of_entry(last) > end_of(places)) {
+            cut(last, end_of(places));
+        }
+        at = locate(places.first);
+        erase_behind(at, end_of(places));
+    } else if (end_of_entry(at) > end_of(places)) {
+        at = cut(at, end_of(places));
+    }
+    leaves_[at.leaf].entries[at.entry].value = value;
 }
 
 PlaceRow::Position PlaceRow::locate(std::uint32_t place) const {
@@ -46,22 +50,28 @@ PlaceRow::Position PlaceRow::locate(std::uint32_t place) const {
     return {leaf, last_up_to(leaves_[leaf].entries, place)};
 }
 
-/// Cuts the entry that holds `place` in two, unless it begins there.
-PlaceRow::Position PlaceRow::begin_entry_at(std::uint32_t place) {
-    const Position at = locate(place);
-    std::vector<Entry>& entries = leaves_[at.leaf].entries;
-    if (entries[at.entry].first == place) {
-        return at;
+/// The last entry has no end; this gives it one that no run of places reaches.
+std::uint64_t PlaceRow::end_of_entry(Position at) const {
+    const std::vector<Entry>& entries = leaves_[at.leaf].entries;
+    if (at.entry + 1 < entries.size()) {
+        return entries[at.entry + 1].first;
     }
-    if (entries.size() == kLeafEntries) {
-        const auto middle = entries.begin() + kLeafEntries / 2;
-        Leaf upper{middle->first, {middle, entries.end()}};
-        entries.erase(middle, entries.end());
+    return at.leaf + 1 < leaves_.size() ? leaves_[at.leaf + 1].first : std::uint64_t{1} << 32U;
+}
+
+/// Cuts an entry in two before `place`. Returns the first half, which the second follows in its
+/// leaf.
+PlaceRow::Position PlaceRow::cut(Position at, std::uint32_t place) {
+    if (std::vector<Entry>& full = leaves_[at.leaf].entries; full.size() == kLeafEntries) {
+        constexpr std::size_t kHalf = kLeafEntries / 2;
+        Leaf upper{full[kHalf].first, {full.begin() + kHalf, full.end()}};
+        full.resize(kHalf);
         leaves_.insert(leaves_.begin() + at.leaf + 1, std::move(upper));
-        return begin_entry_at(place);
+        at = {at.leaf + at.entry / kHalf, at.entry % kHalf};
     }
+    std::vector<Entry>& entries = leaves_[at.leaf].entries;
     entries.insert(entries.begin() + at.entry + 1, {place, entries[at.entry].value});
-    return {at.leaf, at.entry + 1};
+    return at;
 }
 
 /// Erases the entries between `kept` and the one that begins at `end`.

@@ -45,7 +45,8 @@ private:
     };
 
     Position locate(std::uint32_t place) const;
-    Position begin_entry_at(std::uint32_t place);
+    std::uint64_t end_of_entry(Position at) const;
+    Position cut(Position at, std::uint32_t place);
     void erase_behind(Position kept, std::uint32_t end);
 
     std::vector<Leaf> leaves_{{0, {Entry{}}}};

@@ -12,7 +12,14 @@ namespace {
 class SymbolicRun {
 public:
     SymbolicRun(const Schedule& schedule, DataFlow& flow)
-        : schedule_(schedule), flow_(flow), reads_of_(schedule.transfers.size()) {}
+        : schedule_(schedule), flow_(flow), reads_of_(schedule.transfers.size()) {
+        // As a rule a run makes one move and one value, and at most half the runs read an input.
+        const std::size_t runs = schedule.transfers.size() + schedule.chunk_pool.size();
+        flow_.moves.reserve(runs);
+        flow_.values.reserve(runs + runs / 2);
+        sums_.reserve(flow_.values.capacity());
+        history_.reserve(flow_.values.capacity());
+    }
 
     /// All of them read before any writes.
     void run_together(std::span<const TransferId> transfers) {
