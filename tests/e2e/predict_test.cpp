@@ -110,7 +110,7 @@ TEST_F(Predictions, OutsideItsAssumptionsAModelSaysSo) {
              {duato + "traffic.pattern=tornado", "uniform"},
              {"router.vcs=1", "needs 2"},
              {"traffic.collective=allreduce", "synthetic"},
-             {"topology.k=128", "routes"}}) {
+             {"topology.k=21 router.routing=valiant", "routes"}}) {
         EXPECT_THAT(result("predict " + settings, 2)["error"]["message"], HasSubstr(part));
     }
     for (const auto& [settings, part] : std::vector<std::pair<std::string, std::string>>{

@@ -44,6 +44,9 @@ void expect_value_kept(const Json& then, const Json& now, const std::string& pat
         EXPECT_GE(now, then) << path;
     } else if (path.ends_with(".bound") && then.is_number()) {
         EXPECT_LE(now, then.get<double>() * (1 + 1e-9)) << path;
+    } else if (path.starts_with("predicted/") && then.is_number_float()) {
+        // A model may add up the same rates in another order.
+        EXPECT_NEAR(now.get<double>(), then.get<double>(), then.get<double>() * 1e-12) << path;
     } else if (path.ends_with(".files")) {
         // A later release may export more modules.
         EXPECT_THAT(now.get<Words>(), testing::IsSupersetOf(then.get<Words>())) << path;
