@@ -1,6 +1,7 @@
 #include "traffic/schedule/results.hpp"
 
 #include "traffic/schedule/blame.hpp"
+#include "traffic/schedule/progress.hpp"
 
 #include <algorithm>
 #include <bitset>
@@ -123,6 +124,9 @@ public:
     }
 
     void run() {
+        TaskProgress progress("Checking the results",
+                              std::uint64_t{definition_.chunks()} * definition_.receivers(0).size);
+        std::uint64_t checked = 0;
         for (Slice chunks; end_of(chunks) < definition_.chunks();) {
             chunks.first = end_of(chunks);
             chunks.size =
@@ -130,6 +134,7 @@ public:
             const Slice receivers = definition_.receivers(chunks.first);
             for (std::uint32_t member = receivers.first; contains(receivers, member); ++member) {
                 check_member(member, chunks);
+                progress.advance_to(checked += chunks.size);
             }
         }
     }

@@ -111,6 +111,7 @@ private:
 
     void write(TransferId id) {
         const Transfer& transfer = schedule_.transfers[id];
+        progress_.advance();
         if (transfer.op == Op::combine) {
             write_sum(id);
         } else if (transfer.op != Op::send) {
@@ -329,7 +330,8 @@ private:
     std::vector<Slice> reads_of_;
     /// What the present transfer has still to write at one destination, with the next at the back.
     std::vector<ChunkMove> unwritten_;
-    TaskProgress progress_{"Checking the schedule", schedule_.transfers.size()};
+    /// Each transfer counts when it reads and when it writes.
+    TaskProgress progress_{"Checking the schedule", 2 * schedule_.transfers.size()};
 };
 
 }  // namespace
