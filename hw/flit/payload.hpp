@@ -46,6 +46,14 @@ template <class Use>
     return bytes == kDefault ? use(std::integral_constant<std::size_t, kDefault>()) : use(bytes);
 }
 
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_word(std::size_t bytes, const Visit& visit) {
+#pragma GCC unroll 4
+    for (std::size_t word = 0; word < bytes / sizeof(PayloadWord); ++word) {
+        visit(word * sizeof(PayloadWord));
+    }
+}
+
 /// As `write_payload`, for the flits from `offset` on that fill `payloads`.
 inline void write_payloads(const Message& message, std::uint32_t offset, std::size_t flit_bytes,
                            std::span<std::byte> payloads) {
@@ -59,10 +67,10 @@ inline void write_payloads(const Message& message, std::uint32_t offset, std::si
     with_flit_bytes(flit_bytes, [&, source = message.source, id = message.id](auto bytes) {
         for (std::size_t flit = 0; flit < payloads.size(); flit += bytes) {
             TestPattern pattern(identity_hash(source, id, offset++));
-            for (std::size_t at = 0; at + sizeof(PayloadWord) <= bytes; at += sizeof(PayloadWord)) {
+            for_each_word(bytes, [&](std::size_t at) {
                 const PayloadWord word = pattern.next();
                 std::memcpy(&payloads[flit + at], &word, sizeof word);
-            }
+            });
         }
     });
 }
@@ -74,9 +82,8 @@ inline bool is_payload_of(const Message& message, std::uint32_t offset, std::uin
         if (message.data == nullptr) {
             TestPattern pattern(identity);
             PayloadWord wrong = 0;
-            for (std::size_t at = 0; at + sizeof(PayloadWord) <= bytes; at += sizeof(PayloadWord)) {
-                wrong |= word_at(&payload[at]) ^ pattern.next();
-            }
+            for_each_word(bytes,
+                          [&](std::size_t at) { wrong |= word_at(&payload[at]) ^ pattern.next(); });
             return wrong == 0;
         }
         const std::uint64_t start = std::min(message.bytes, std::uint64_t{offset} * bytes);
@@ -94,9 +101,9 @@ inline std::uint64_t payload_digest(std::uint64_t identity, std::span<const std:
                                     Cycle arrival) {
     return with_flit_bytes(payload.size(), [&](auto bytes) {
         std::uint64_t hash = identity + arrival;
-        for (std::size_t at = 0; at + sizeof(PayloadWord) <= bytes; at += sizeof(PayloadWord)) {
+        for_each_word(bytes, [&](std::size_t at) {
             hash = std::rotl(hash * kHashFactor, 29) ^ word_at(&payload[at]);
-        }
+        });
         return mix(hash);
     });
 }

@@ -91,10 +91,7 @@ struct Block {
 
 /// The counts of PortCounters, which are too wide for vectors.
 struct BlockTotals {
-    /// A block adds up its recent counts after so many cycles, before one can overflow.
-    static constexpr unsigned recent_cycles(unsigned vcs) { return kCellLimit / vcs; }
-
-    /// Adds them, and clears them.
+    /// Adds the recent counts, and clears them.
     void take(Block::Recent& recent) {
         for (unsigned cell = 0; cell < kBlockCells; ++cell) {
             flits_out[cell] += recent.flits_out[cell];

@@ -9,7 +9,8 @@
 
 namespace cubenoc {
 
-/// It lives for one cycle, and decides as the separable VcAllocator does.
+/// It lives for one cycle, and decides as the separable VcAllocator does. It makes several passes
+/// that each read before they write, since a load can wait for the address of every earlier store.
 class HeadAllocator {
 public:
     explicit HeadAllocator(Strip& strip)
@@ -20,7 +21,7 @@ public:
           buffer_flits_(strip.context.design.router.buffer_flits) {}
 
     /// `cells` are those that have Block::heads.
-    void allocate(const CellList& cells, Cycle now) {
+    void allocate(const CellList<std::uint16_t>& cells, Cycle now) {
         Request* found = requests_.data();
         for (const unsigned cell : cells) {
             const Block& block = blocks_[cell / kBlockCells];
@@ -41,6 +42,9 @@ public:
         }
         const std::span requests(requests_.data(), submitted);
         for (const Request& one : requests) {
+            best_[one.output] = kCellLimit;
+        }
+        for (const Request& one : requests) {
             best_[one.output] = std::min(best_[one.output], one.turn);
         }
         for (const Request& one : requests) {
@@ -56,6 +60,8 @@ private:
     /// Cells count from the strip's first.
     struct Request {
         Packet* packet;
+        /// Its place in the queue behind the output VC.
+        Packet** onward;
         std::uint16_t cell;
         std::uint16_t vc;
         /// As cell * kCellVcs + VC.
@@ -91,31 +97,39 @@ private:
         const unsigned turn =
             requester(head) - block.vcs[vc].last_holder[cell - in_port + port] - 1;
         to = {head.packet,
+              queues_.place(strip_.context.wires.peer(first_cell_ + output / kCellVcs), vc,
+                            block.vcs[vc].write[cell - in_port + port]),
               head.cell,
               head.vc,
               static_cast<std::uint16_t>(output),
               static_cast<std::uint8_t>(turn),
               route.update.vc_class,
               route.update.phase};
-        best_[output] = kCellLimit;
         return true;
     }
 
-    void grant(const Request one) {
+    void grant(const Request& one) {
         Block& block = blocks_[one.cell / kBlockCells];
         const unsigned cell = one.cell % kBlockCells;
         const unsigned out_cell = one.output / kCellVcs % kBlockCells;
         const unsigned vc = one.output % kCellVcs;
-        const std::uint32_t peer = strip_.context.wires.peer(first_cell_ + one.output / kCellVcs);
         Block::Vc& input = block.vcs[one.vc];
         Block::Vc& output = block.vcs[vc];
-        HeaderUpdate{one.vc_class, one.phase}.apply(one.packet->header);
-        queues_.push(peer, vc, output.write[out_cell], *one.packet);
-        queues_.advance(input.read[cell]);
-        output.last_holder[out_cell] = requester(one);
-        block.free[out_cell] ^= bit<unsigned>(vc);
-        block.holding[cell] |= bit<unsigned>(one.vc);
-        input.unsent[cell] = one.packet->flits;
+        Packet& packet = *one.packet;
+        const std::uint8_t write = queues_.after(output.write[out_cell]);
+        const std::uint8_t read = queues_.after(input.read[cell]);
+        const std::uint8_t free = block.free[out_cell] ^ bit<unsigned>(vc);
+        const std::uint8_t holding = block.holding[cell] | bit<unsigned>(one.vc);
+        const std::uint8_t holder = requester(one);
+        const std::uint8_t flits = packet.flits;
+        *one.onward = &packet;
+        HeaderUpdate{one.vc_class, one.phase}.apply(packet.header);
+        output.write[out_cell] = write;
+        output.last_holder[out_cell] = holder;
+        block.free[out_cell] = free;
+        block.holding[cell] = holding;
+        input.read[cell] = read;
+        input.unsent[cell] = flits;
         input.out_port[cell] = lookup_index(cell, out_cell % kRouterCells);
         input.out_vc[cell] = bit<unsigned>(vc);
     }

@@ -1,5 +1,6 @@
 #include "hw/vector/packet_interfaces.hpp"
 
+#include "hw/base/prefetch.hpp"
 #include "hw/flit/sideband.hpp"
 
 namespace cubenoc {
@@ -10,7 +11,9 @@ PacketInterfaces::PacketInterfaces(VectorContext& context, Terminals& terminals)
       vnets_(context.design.router.vnets),
       vnet_vcs_(context.design.router.vcs),
       pool_(context.design.packet_flits, carried_bytes(context.design)),
-      waiting_(terminals.sites().size()) {
+      waiting_(terminals.sites().size()),
+      ejections_(terminals.sites().size()),
+      ended_(ejections_.size()) {
     for (const InterfaceSite& site : terminals.sites()) {
         const std::uint32_t cell = cell_of(site.port.value());
         senders_.push_back({.cell = cell, .credited = low_bits<VcMask>(context.vcs)});
@@ -24,46 +27,39 @@ PacketInterfaces::PacketInterfaces(VectorContext& context, Terminals& terminals)
 
 [[gnu::flatten]] void PacketInterfaces::arrive(std::span<const Strip> strips, const Tick& tick) {
     const CellWires& wires = context_.wires;
-    const CoreDelays& delays = wires.core_delays();
-    const unsigned credit_phase = wires.earlier(tick.phase, delays.injected_credit);
-    const unsigned flit_phase = wires.earlier(tick.phase, delays.ejected_flit);
-    const std::uint8_t* const credits = wires.sent(credit_phase).credits;
-    const std::uint8_t* const flits = wires.sent(flit_phase).flits;
-    ejected_credits_ = wires.due(tick.phase, delays.ejected_credit).credits;
+    const unsigned credit_phase = wires.earlier(tick.phase, wires.core_delays().injected_credit);
+    const unsigned flit_phase = wires.earlier(tick.phase, wires.core_delays().ejected_flit);
     // One flit comes in a cycle and one can leave, so a flit waits only if a core stalls.
     const bool buffered = terminals_.can_stall() || !waiting_.empty();
+    Sender* const senders = senders_.data();
+    Ejection* ejections = ejections_.data();
     for (std::uint32_t number = 0; number < strips.size(); ++number) {
         if (!context_.wakefulness.awake(number, tick)) {
             continue;
         }
-        const Strip& strip = strips[number];
-        const CellList& credited = strip.to_cores[credit_phase].credits;
-        credits_out_ -= credited.size;
-        for (const unsigned in_strip : credited) {
-            const std::uint32_t cell = number * kStripCells + in_strip;
-            const VcMask vc = credits[cell];
-            Sender& sender = senders_[wires.site_at(cell)];
-            sender.credited |= vc;
-            ++sender.credits[lowest(vc)];
+        const CellList<CoreSignal>& credits = strips[number].to_cores[credit_phase].credits;
+        credits_out_ -= credits.size();
+        for (const CoreSignal credit : credits) {
+            senders[credit.site()].credited |= bit<VcMask>(credit.vc());
+            ++senders[credit.site()].credits[credit.vc()];
         }
-        for (const unsigned in_strip : strip.to_cores[flit_phase].flits) {
-            const std::uint32_t cell = number * kStripCells + in_strip;
-            const std::uint32_t site = wires.site_at(cell);
-            const unsigned vc = lowest<unsigned>(flits[cell]);
+        for (const CoreSignal flit : strips[number].to_cores[flit_phase].flits) {
             if (buffered) {
-                receivers_[site].occupied |= bit<VcMask>(vc);
-                ++receivers_[site].waiting[vc];
-                waiting_.insert(site);
+                receivers_[flit.site()].occupied |= bit<VcMask>(flit.vc());
+                ++receivers_[flit.site()].waiting[flit.vc()];
+                waiting_.insert(flit.site());
             } else {
-                eject(site, vc, tick);
+                *ejections++ = front(flit.site(), flit.vc());
             }
         }
     }
+    eject({ejections_.data(), ejections}, tick);
     if (buffered) {
         eject_waiting(tick);
     }
 }
 
+// A core's stalls can depend on what has arrived at its other ports, so each flit goes by itself.
 [[gnu::noinline]] void PacketInterfaces::eject_waiting(const Tick& tick) {
     waiting_.for_each([&](std::uint32_t site) {
         Receiver& receiver = receivers_[site];
@@ -76,24 +72,39 @@ PacketInterfaces::PacketInterfaces(VectorContext& context, Terminals& terminals)
             receiver.occupied &= ~(VcMask{--receiver.waiting[vc] == 0} << vc);
             waiting_.erase_if(site, receiver.occupied == 0);
             context_.wakefulness.wake(receiver.cell / kStripCells, tick);
-            eject(site, vc, tick);
+            eject(std::array{front(site, vc)}, tick);
         }
     });
 }
 
-inline void PacketInterfaces::eject(std::uint32_t site, unsigned vc, const Tick& tick) {
+inline PacketInterfaces::Ejection PacketInterfaces::front(std::uint32_t site, unsigned vc) {
     Receiver& receiver = receivers_[site];
     Packet& packet =
         context_.queues.front(context_.wires.port_of_site(site), vc, receiver.read[vc]);
-    const unsigned position = receiver.arrived[vc]++;
-    receiver.arbiter.grant(vc);
-    ejected_credits_[receiver.cell] = bit<unsigned>(vc);
-    terminals_.deliver(receiver.core, packet, position, tick.now);
-    if (position + 1 == packet.flits) {
-        receiver.arrived[vc] = 0;
-        context_.queues.advance(receiver.read[vc]);
-        pool_.release(packet);
+    prefetch(&packet, 2);
+    return {&packet, &receiver, receiver.cell, static_cast<std::uint16_t>(vc),
+            receiver.arrived[vc]};
+}
+
+inline void PacketInterfaces::eject(std::span<const Ejection> ejections, const Tick& tick) {
+    const CellWires& wires = context_.wires;
+    std::uint8_t* const credits = wires.due(tick.phase, wires.core_delays().ejected_credit).credits;
+    Packet** ended = ended_.data();
+    for (const auto [packet, receiver, cell, vc, position] : ejections) {
+        const bool tail = position + 1 == packet->flits;
+        const std::uint8_t read = receiver->read[vc];
+        const std::uint8_t next = context_.queues.after(read);
+        receiver->arbiter.grant(vc);
+        receiver->arrived[vc] = (position + 1) * unsigned{!tail};
+        receiver->read[vc] = read + (next - read) * int{tail};
+        credits[cell] = bit<unsigned>(vc);
+        *ended = packet;
+        ended += tail ? 1 : 0;
     }
+    for (const Ejection& one : ejections) {
+        terminals_.deliver(one.receiver->core, *one.packet, one.position, tick.now);
+    }
+    pool_.release({ended_.data(), ended});
 }
 
 inline std::optional<unsigned> PacketInterfaces::choose_vnet(std::uint32_t site) {
@@ -118,7 +129,9 @@ inline std::optional<unsigned> PacketInterfaces::choose_vnet(std::uint32_t site)
 inline void PacketInterfaces::begin_packet(std::uint32_t site, unsigned vnet, unsigned vc) {
     Packet& packet = pool_.allocate();
     terminals_.take_head(site, vnet, packet);
-    context_.queues.push(senders_[site].cell, vc, senders_[site].write[vc], packet);
+    std::uint8_t& write = senders_[site].write[vc];
+    *context_.queues.place(senders_[site].cell, vc, write) = &packet;
+    write = context_.queues.after(write);
     Sending& sending = sending_[site * vnets_ + vnet];
     sending.arbiter.grant(vc);
     sending.vcs = bit<VcMask>(vc);

@@ -53,12 +53,23 @@ private:
         ByVc<std::uint8_t> arrived{};
     };
 
+    /// A flit that goes to its core in this cycle.
+    struct Ejection {
+        Packet* packet;
+        Receiver* receiver;
+        std::uint32_t cell;
+        std::uint16_t vc;
+        /// Within its packet.
+        std::uint16_t position;
+    };
+
     VcMask vcs_of(unsigned vnet) const { return low_bits<VcMask>(vnet_vcs_) << vnet * vnet_vcs_; }
     /// The one that injects, if any can.
     std::optional<unsigned> choose_vnet(std::uint32_t site);
     void begin_packet(std::uint32_t site, unsigned vnet, unsigned vc);
     void eject_waiting(const Tick& tick);
-    void eject(std::uint32_t site, unsigned vc, const Tick& tick);
+    Ejection front(std::uint32_t site, unsigned vc);
+    void eject(std::span<const Ejection> ejections, const Tick& tick);
 
     VectorContext& context_;
     Terminals& terminals_;
@@ -71,8 +82,9 @@ private:
     /// By interface and virtual network.
     std::vector<Sending> sending_;
     ActiveSet waiting_;
-    /// The row for the credits of this cycle's ejections.
-    std::uint8_t* ejected_credits_ = nullptr;
+    /// Within one cycle: its ejections, and the packets that those end.
+    std::vector<Ejection> ejections_;
+    std::vector<Packet*> ended_;
     std::uint64_t credits_out_ = 0;
 };
 

@@ -22,23 +22,19 @@ public:
           ring_(buffer_flits + kSparePlaces),
           places_(std::make_unique_for_overwrite<Packet*[]>(std::size_t{ports} * vcs * ring_)) {}
 
-    void push(std::uint32_t port, unsigned vc, std::uint8_t& write, Packet& packet) const {
-        ring(port, vc)[write] = &packet;
-        advance(write);
+    Packet** place(std::uint32_t port, unsigned vc, unsigned number) const {
+        return &places_[(std::size_t{port} * vcs_ + vc) * ring_ + number];
     }
+    std::uint8_t after(unsigned number) const { return number + 1 == ring_ ? 0 : number + 1; }
+
     Packet& front(std::uint32_t port, unsigned vc, unsigned read) const {
-        return *ring(port, vc)[read];
+        return **place(port, vc, read);
     }
-    void advance(std::uint8_t& place) const { place = place + 1U == ring_ ? 0 : place + 1; }
     Packet& last_read(std::uint32_t port, unsigned vc, unsigned read) const {
         return front(port, vc, (read == 0 ? ring_ : read) - 1);
     }
 
 private:
-    Packet** ring(std::uint32_t port, unsigned vc) const {
-        return &places_[(std::size_t{port} * vcs_ + vc) * ring_];
-    }
-
     unsigned vcs_;
     unsigned ring_;
     std::unique_ptr<Packet*[]> places_;

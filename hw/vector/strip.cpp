@@ -30,6 +30,7 @@ VectorContext::VectorContext(const Design& of, std::span<const InterfaceSite> si
       vcs(unicast_vcs(of.router)),
       allocations_merged(switching_stages(of.router) < kSwitchingStages),
       stays(of.topology->link().lanes > 1),
+      recent_cycles(kCellLimit / vcs),
       classes(vc_classes(of)),
       wires(of, sites),
       queues(wires.port_of_site(sites.size()), vcs, of.router.buffer_flits),
@@ -60,10 +61,8 @@ Strip::Strip(VectorContext& of, std::uint32_t strip)
 
 PortCounters Strip::counters(unsigned cell) {
     const unsigned block = cell / kBlockCells;
-    BlockTotals& total = totals[block];
-    if (std::exchange(recent_cycles[block], 0) > 0) {
-        total.take(blocks[block].recent);
-    }
+    add_up(block);
+    const BlockTotals& total = totals[block];
     cell %= kBlockCells;
     return {.flits_out = total.flits_out[cell],
             .buffered_flit_cycles = total.buffered_flit_cycles[cell],

@@ -26,25 +26,52 @@ struct Tick {
     unsigned phase = 0;
 };
 
-/// Some cells of a strip, counted from its first, in rising order.
-struct CellList {
-    /// Adds the cells of a block that `mask` names. How many those are is as good as random to a
-    /// branch predictor, so it writes kBatch at a time and counts only the real ones.
-    template <unsigned kBatch>
-    void add(unsigned block, std::uint64_t mask) {
-        std::uint16_t* next = &cells[size];
-        size += std::popcount(mask);
-        do {
-            for (unsigned turn = 0; turn < kBatch; ++turn, mask &= mask - 1) {
-                *next++ = static_cast<std::uint16_t>(block * kBlockCells + lowest(mask));
-            }
-        } while (mask != 0);
-    }
-    const std::uint16_t* begin() const { return cells.data(); }
-    const std::uint16_t* end() const { return cells.data() + size; }
+/// By block of a strip: a bit for each of its cells.
+using CellMasks = std::array<std::uint64_t, kStripBlocks>;
 
-    std::uint32_t size = 0;
-    std::array<std::uint16_t, kStripCells> cells;
+/// An entry for each of some cells of a strip, in rising order.
+template <class Entry>
+class CellList {
+public:
+    /// Lists `entry(cell)` for those cells of some `blocks`, counting from the strip's first. How
+    /// many a block has is as good as random to a branch predictor. So it writes kBatch at a time,
+    /// where the spare ones are of the block's last cell, and counts only the real ones.
+    template <unsigned kBatch, class MakeEntry>
+    void assign(unsigned blocks, const CellMasks& masks, const MakeEntry& entry) {
+        constexpr auto kLastCell = bit<std::uint64_t>(kBlockCells - 1);
+        Entry* end = entries_.data();
+        for (const unsigned block : Bits{blocks}) {
+            std::uint64_t mask = masks[block];
+            Entry* next = std::exchange(end, end + std::popcount(mask));
+            do {
+                for (unsigned turn = 0; turn < kBatch; ++turn, mask &= mask - 1) {
+                    *next++ = entry(block * kBlockCells + lowest(mask | kLastCell));
+                }
+            } while (mask != 0);
+        }
+        size_ = end - entries_.data();
+    }
+
+    std::uint32_t size() const { return size_; }
+    const Entry* begin() const { return entries_.data(); }
+    const Entry* end() const { return entries_.data() + size_; }
+
+private:
+    std::uint32_t size_ = 0;
+    std::array<Entry, kStripCells> entries_;
+};
+
+/// A flit or a credit for an interface.
+class CoreSignal {
+public:
+    CoreSignal() = default;
+    CoreSignal(std::uint32_t site, std::uint8_t vc_mask) : bits_(site << kCellVcs | vc_mask) {}
+
+    std::uint32_t site() const { return bits_ >> kCellVcs; }
+    unsigned vc() const { return lowest(bits_); }
+
+private:
+    std::uint32_t bits_;
 };
 
 /// Which strips are stepped. A step of a strip without work changes nothing, so the times are
@@ -83,6 +110,8 @@ struct VectorContext {
     bool allocations_merged;
     /// As in SwitchAllocator.
     bool stays;
+    /// A block adds up its recent counts after so many cycles, before one can overflow.
+    unsigned recent_cycles;
     std::vector<VcClasses> classes;
     CellWires wires;
     PacketQueues queues;
@@ -90,16 +119,26 @@ struct VectorContext {
 };
 
 struct alignas(64) Strip {
-    /// The cells whose flits, and whose credits, have left for interfaces in one cycle.
+    /// What has left for interfaces in one cycle.
     struct alignas(64) ToCores {
-        CellList flits;
-        CellList credits;
+        CellList<CoreSignal> flits;
+        CellList<CoreSignal> credits;
     };
 
     Strip(VectorContext& of, std::uint32_t strip);
 
     std::uint32_t first_block() const { return number * kStripBlocks; }
     std::uint32_t first_cell() const { return number * kStripCells; }
+
+    /// Ends a cycle in which flits and credits have left by those cells of the busy blocks.
+    void send(CellMasks& flits, CellMasks& credits, const Tick& tick);
+
+    /// Moves a block's recent counts to its totals.
+    void add_up(unsigned block) {
+        if (std::exchange(recent_cycles[block], 0) > 0) {
+            totals[block].take(blocks[block].recent);
+        }
+    }
 
     /// As in Datapath. `cell` counts from the strip's first.
     PortCounters counters(unsigned cell);
@@ -129,6 +168,39 @@ struct alignas(64) Strip {
     /// By block: the cycles that its recent counts cover.
     std::array<std::uint8_t, kStripBlocks> recent_cycles{};
 };
+
+inline void Strip::send(CellMasks& flits, CellMasks& credits, const Tick& tick) {
+    const CellWires& wires = context.wires;
+    unsigned switched = 0;
+    unsigned with_flits = 0;
+    unsigned with_credits = 0;
+    for (const unsigned block : Bits{busy_blocks}) {
+        const std::uint64_t cores = wires.core_cells(first_block() + block);
+        switched += std::popcount(flits[block]);
+        with_flits |= unsigned{(flits[block] &= cores) != 0} << block;
+        with_credits |= unsigned{(credits[block] &= cores) != 0} << block;
+        if (++recent_cycles[block] == context.recent_cycles) [[unlikely]] {
+            add_up(block);
+        }
+    }
+    const auto signals_in = [&wires, first = first_cell()](const std::uint8_t* row) {
+        return [&wires, first, row](unsigned cell) {
+            return CoreSignal(wires.site_at(first + cell), row[first + cell]);
+        };
+    };
+    to_cores[tick.phase].flits.assign<4>(with_flits, flits,
+                                         signals_in(wires.sent(tick.phase).flits));
+    to_cores[tick.phase].credits.assign<4>(with_credits, credits,
+                                           signals_in(wires.sent(tick.phase).credits));
+    switched_blocks = busy_blocks;
+    last_switched_flits = switched;
+    switched_flits += switched;
+    if (busy_blocks != 0) {
+        for (const std::uint32_t neighbour : neighbours) {
+            context.wakefulness.wake(neighbour, tick);
+        }
+    }
+}
 
 /// The two halves of a strip's cycle, as in Datapath.
 struct StripCycle {

@@ -333,84 +333,77 @@ HWY_FLATTEN void arrive(Strip& strip, const Tick& tick) {
 
 template <unsigned kVcs>
 HWY_INLINE void allocate_vcs(Strip& strip, Cycle now) {
-    CellList cells;
+    Block* const blocks = strip.blocks.data();
+    CellMasks heads;
+    std::uint64_t any_head = 0;
     for (const unsigned block : Bits{strip.busy_blocks}) {
-        std::uint64_t heads = 0;
+        std::uint64_t cells = 0;
         for (unsigned at = 0; at < kBlockCells; at += kWidth) {
-            heads |= cells_of(Slice<kVcs>(strip.blocks[block], at).note_heads()) << at;
+            cells |= cells_of(Slice<kVcs>(blocks[block], at).note_heads()) << at;
         }
-        cells.add<8>(block, heads);
+        any_head |= heads[block] = cells;
     }
-    HeadAllocator allocator(strip);
-    allocator.allocate(cells, now);
+    if (any_head != 0) {
+        CellList<std::uint16_t> cells;
+        cells.assign<6>(strip.busy_blocks, heads, [](unsigned cell) { return cell; });
+        HeadAllocator allocator(strip);
+        allocator.allocate(cells, now);
+    }
 }
 
-template <unsigned kVcs>
-using Bids = std::array<typename Slice<kVcs>::Bid, kBlockCells / kWidth>;
+/// The cells by which flits, and credits, leave in one cycle.
+struct Leaving {
+    CellMasks flits;
+    CellMasks credits;
+};
 
-/// Returns the number of flits that have won.
+/// Each step waits for the one before it. So all blocks take a step before any takes the next,
+/// which gives the processor other work in the meantime.
 template <unsigned kVcs>
-HWY_INLINE unsigned grant_switch(Strip& strip, unsigned block, const Bids<kVcs>& bids,
-                                 CellWires::Row row, Strip::ToCores& to_cores) {
-    std::uint64_t flits = 0;
-    std::uint64_t credits = 0;
-    for (unsigned at = 0; at < kBlockCells; at += kWidth) {
-        const auto out =
-            Slice<kVcs>(strip.blocks[block], at).grant(strip.context, bids[at / kWidth]);
-        hn::Store(out.flits, Tag(), row.flits + block * kBlockCells + at);
-        hn::Store(out.credits, Tag(), row.credits + block * kBlockCells + at);
-        flits |= cells_of(any(out.flits)) << at;
-        credits |= cells_of(any(out.credits)) << at;
+HWY_INLINE void allocate_switch(Strip& strip, CellWires::Row row, Leaving& leaving) {
+    const VectorContext& context = strip.context;
+    const Bits busy(strip.busy_blocks);
+    Block* const blocks = strip.blocks.data();
+    std::array<std::array<typename Slice<kVcs>::Bid, kBlockCells / kWidth>, kStripBlocks> bids;
+    for (const unsigned block : busy) {
+        for (unsigned at = 0; at < kBlockCells; at += kWidth) {
+            Slice<kVcs>(blocks[block], at).choose_output(context, bids[block][at / kWidth]);
+        }
     }
-    const std::uint64_t core_cells = strip.context.wires.core_cells(strip.first_block() + block);
-    to_cores.flits.add<4>(block, flits & core_cells);
-    to_cores.credits.add<4>(block, credits & core_cells);
-    if (++strip.recent_cycles[block] == BlockTotals::recent_cycles(kVcs)) [[unlikely]] {
-        strip.recent_cycles[block] = 0;
-        strip.totals[block].take(strip.blocks[block].recent);
+    for (const unsigned block : busy) {
+        for (unsigned at = 0; at < kBlockCells; at += kWidth) {
+            Slice<kVcs>(blocks[block], at).choose_vc_and_winner(bids[block][at / kWidth]);
+        }
     }
-    return std::popcount(flits);
+    for (const unsigned block : busy) {
+        std::uint64_t flits = 0;
+        std::uint64_t credits = 0;
+        for (unsigned at = 0; at < kBlockCells; at += kWidth) {
+            const auto out =
+                Slice<kVcs>(blocks[block], at).grant(context, bids[block][at / kWidth]);
+            hn::Store(out.flits, Tag(), row.flits + block * kBlockCells + at);
+            hn::Store(out.credits, Tag(), row.credits + block * kBlockCells + at);
+            flits |= cells_of(any(out.flits)) << at;
+            credits |= cells_of(any(out.credits)) << at;
+        }
+        leaving.flits[block] = flits;
+        leaving.credits[block] = credits;
+    }
 }
 
 template <unsigned kVcs>
 HWY_FLATTEN void advance(Strip& strip, const Tick& tick) {
-    VectorContext& context = strip.context;
-    const CellWires::Row all_sent = context.wires.sent(tick.phase);
+    const CellWires::Row all_sent = strip.context.wires.sent(tick.phase);
     const CellWires::Row row{all_sent.flits + strip.first_cell(),
                              all_sent.credits + strip.first_cell()};
     for (unsigned at = 0, end = strip.blocks.size() * kBlockCells; at < end; at += kWidth) {
         hn::Store(none(), Tag(), row.flits + at);
         hn::Store(none(), Tag(), row.credits + at);
     }
-    Strip::ToCores& to_cores = strip.to_cores[tick.phase];
-    to_cores.flits.size = to_cores.credits.size = 0;
     allocate_vcs<kVcs>(strip, tick.now);
-    // Each step waits for the one before it, so the processor is kept busy with other blocks.
-    std::array<Bids<kVcs>, kStripBlocks> bids;
-    const unsigned busy = strip.busy_blocks;
-    Block* const blocks = strip.blocks.data();
-    for (const unsigned block : Bits{busy}) {
-        for (unsigned at = 0; at < kBlockCells; at += kWidth) {
-            Slice<kVcs>(blocks[block], at).choose_output(context, bids[block][at / kWidth]);
-        }
-    }
-    for (const unsigned block : Bits{busy}) {
-        for (unsigned at = 0; at < kBlockCells; at += kWidth) {
-            Slice<kVcs>(blocks[block], at).choose_vc_and_winner(bids[block][at / kWidth]);
-        }
-    }
-    unsigned switched = 0;
-    for (const unsigned block : Bits{busy}) {
-        switched += grant_switch<kVcs>(strip, block, bids[block], row, to_cores);
-    }
-    strip.switched_blocks = strip.busy_blocks;
-    strip.last_switched_flits = switched;
-    strip.switched_flits += switched;
-    if (strip.busy_blocks != 0) {
-        for (const std::uint32_t neighbour : strip.neighbours) {
-            context.wakefulness.wake(neighbour, tick);
-        }
-    }
+    Leaving leaving;
+    allocate_switch<kVcs>(strip, row, leaving);
+    strip.send(leaving.flits, leaving.credits, tick);
 }
 
 constexpr StripCycle strip_cycle(unsigned vcs) {
