@@ -28,13 +28,14 @@ public:
         return elements;
     }
 
-private:
+    /// Leaves the elements without a value, and so their pages untouched.
     template <class T>
     T* allocate(std::size_t count) {
         static_assert(std::is_trivially_destructible_v<T>);
         return std::pmr::polymorphic_allocator<T>(&memory_).allocate(count);
     }
 
+private:
     std::pmr::monotonic_buffer_resource memory_;
 };
 

@@ -44,11 +44,7 @@ public:
         free_.pop_back();
         return packet;
     }
-    void release(std::span<Packet* const> packets) {
-        for (Packet* const packet : packets) {
-            free_.push_back(packet);
-        }
-    }
+    void release(Packet& packet) { free_.push_back(&packet); }
 
 private:
     std::size_t lines_;

@@ -75,8 +75,9 @@ public:
     /// The flit arrives from that VC of an interface, and leaves the pool. A tree's flit needs
     /// only its header and its payload.
     void deliver(std::uint32_t site, unsigned vc, FlitPool& pool, FlitRef flit, Cycle now);
-    /// The same for the flit at `position` in a packet that was taken whole.
-    void deliver(CoreId core, Packet& packet, unsigned position, Cycle now);
+    /// The same for the flit at `position` in a packet that was taken whole. Returns whether it was
+    /// the tail.
+    bool deliver(CoreId core, Packet& packet, unsigned position, Cycle now);
 
     /// For a datapath in which packets interleave on one VC: the next flit there is of a packet
     /// whose head was injected in that cycle.
@@ -189,7 +190,7 @@ inline void Terminals::announce(Slot& slot, const Arrival& arrival) {
 }
 
 // Routers rewrite only a head, so the flits behind it have the header that the source gave them.
-inline void Terminals::deliver(CoreId core, Packet& packet, unsigned position, Cycle now) {
+inline bool Terminals::deliver(CoreId core, Packet& packet, unsigned position, Cycle now) {
     Slot& slot = *slots_[packet.slot];
     Header& header = packet.header;
     announce(slot, {.message = slot.outgoing.message,
@@ -200,13 +201,18 @@ inline void Terminals::deliver(CoreId core, Packet& packet, unsigned position, C
                     .cycle = now,
                     .injected = packet.injected()[position],
                     .head_injected = packet.injected()[0]});
-    const bool tail = position + 2 == packet.flits;
+    if (header.tail) {
+        return true;
+    }
+    if (header.head) {
+        header.vc_class = header.phase = 0;
+        header.head = false;
+        header.route = slot.outgoing.message.route;
+    }
     ++header.offset;
-    header.vc_class = header.phase = 0;
-    header.head = false;
-    header.tail = tail;
-    header.last = tail & packet.ends_in_last;
-    header.route = slot.outgoing.message.route;
+    header.tail = position + 2 == packet.flits;
+    header.last = header.tail & packet.ends_in_last;
+    return false;
 }
 
 }  // namespace cubenoc

@@ -23,9 +23,8 @@ struct PortVc {
 /// The output VC that a head asks for, among the `open` ones of `port`, if its input VC `held` that
 /// one last. Packets that follow each other to one port take its VCs in turn.
 inline PortVc pick_output(PortVc held, unsigned port, VcMask open) {
-    RoundRobinArbiter turn;
-    turn.grant(port == held.port ? held.vc : kMaxVcs);
-    return {port, turn.pick(open)};
+    const VcMask later = open & ~VcMask{1} << held.vc & (0 - VcMask{port == held.port});
+    return {port, lowest(later | std::uint64_t{open} << kMaxVcs) % kMaxVcs};
 }
 
 struct InputVc {

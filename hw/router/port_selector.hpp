@@ -21,6 +21,9 @@ public:
 
     /// `last_output` is the port to which the head's input port last sent a flit.
     Selection select(const Candidates& route, unsigned last_output) const {
+        if (route.adaptive_ports == 0) {
+            return most_free(route.ports, route.vcs, last_output);
+        }
         const Selection adaptive = most_credits(route.adaptive_ports, route.adaptive_vcs);
         return adaptive.open_vcs != 0 ? adaptive : most_free(route.ports, route.vcs, last_output);
     }

@@ -12,6 +12,7 @@ namespace cubenoc {
 
 VcClasses::VcClasses(const Design& design, unsigned vnet)
     : routing(routing_of(design, vnet).get()),
+      dimension_order(dynamic_cast<const DimensionOrder*>(routing)),
       adaptive(adaptive_vcs(routing->needs(), design.router.vcs) << vnet * design.router.vcs) {
     const auto divide = [&](const RoutingNeeds& needs, std::vector<VcMask>& classes) {
         for (unsigned vc_class = 0; vc_class < needs.classes; ++vc_class) {
@@ -75,14 +76,15 @@ Candidates RouteComputer::follow_source_route(const Header& head) const {
             .vcs = classes_[head.vnet].source_routed[hop.vc_class]};
 }
 
-[[gnu::noinline]] void RouteComputer::reject(const Header& head, const Route& route,
+[[gnu::noinline]] void RouteComputer::reject(const Header& head, PortMask ports,
+                                             PortMask adaptive_ports, unsigned vc_class,
                                              Cycle now) const {
-    const PortMask illegal = (route.ports | route.adaptive_ports) & ~linked_ports_;
+    const PortMask illegal = (ports | adaptive_ports) & ~linked_ports_;
     std::string fault = "no port, although the packet has not arrived";
     if (illegal != 0) {
         fault = fmt::format("port {}, which has no link", lowest(illegal));
-    } else if (route.ports != 0) {
-        fault = fmt::format("class {}, although it declares {}", route.vc_class,
+    } else if (ports != 0) {
+        fault = fmt::format("class {}, although it declares {}", vc_class,
                             classes_[head.vnet].routed.size());
     }
     throw ProtocolError(fmt::format(

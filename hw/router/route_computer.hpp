@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hw/base/bits.hpp"
+#include "hw/routing/dor.hpp"
 #include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
@@ -16,6 +17,8 @@ struct VcClasses {
     VcClasses(const Design& design, unsigned vnet);
 
     const Routing* routing;
+    /// The same, if it is of this type.
+    const DimensionOrder* dimension_order;
     /// By class of the routing function.
     std::vector<VcMask> routed;
     /// By class of a source route's hop.
@@ -70,7 +73,8 @@ private:
     Candidates narrowed_candidates(unsigned in_port, const Header& head, Cycle now) const;
     Candidates follow_source_route(const Header& head) const;
     Candidates eject(const Header& head) const;
-    [[noreturn]] void reject(const Header& head, const Route& route, Cycle now) const;
+    [[noreturn]] void reject(const Header& head, PortMask ports, PortMask adaptive_ports,
+                             unsigned vc_class, Cycle now) const;
 
     const Design* design_;
     /// By virtual network.
@@ -109,13 +113,15 @@ inline Candidates RouteComputer::all_candidates(unsigned in_port, const Header& 
         return follow_source_route(head);
     }
     const VcClasses& classes = classes_[head.vnet];
-    const Route route = classes.routing->route({router_, in_port}, head);
+    const Route route = classes.dimension_order != nullptr
+                            ? classes.dimension_order->route({router_, in_port}, head)
+                            : classes.routing->route({router_, in_port}, head);
     if (route.ports == 0 && head.destination == router_) {
         return eject(head);
     }
     if (route.ports == 0 || ((route.ports | route.adaptive_ports) & ~linked_ports_) != 0 ||
         route.vc_class >= classes.routed.size()) {
-        reject(head, route, now);
+        reject(head, route.ports, route.adaptive_ports, route.vc_class, now);
     }
     return {.ports = route.ports,
             .adaptive_ports = route.adaptive_ports,

@@ -1,6 +1,5 @@
 #include "hw/vector/packet_interfaces.hpp"
 
-#include "hw/base/prefetch.hpp"
 #include "hw/flit/sideband.hpp"
 
 namespace cubenoc {
@@ -11,9 +10,7 @@ PacketInterfaces::PacketInterfaces(VectorContext& context, Terminals& terminals)
       vnets_(context.design.router.vnets),
       vnet_vcs_(context.design.router.vcs),
       pool_(context.design.packet_flits, carried_bytes(context.design)),
-      waiting_(terminals.sites().size()),
-      ejections_(terminals.sites().size()),
-      ended_(ejections_.size()) {
+      waiting_(terminals.sites().size()) {
     for (const InterfaceSite& site : terminals.sites()) {
         const std::uint32_t cell = cell_of(site.port.value());
         senders_.push_back({.cell = cell, .credited = low_bits<VcMask>(context.vcs)});
@@ -32,7 +29,7 @@ PacketInterfaces::PacketInterfaces(VectorContext& context, Terminals& terminals)
     // One flit comes in a cycle and one can leave, so a flit waits only if a core stalls.
     const bool buffered = terminals_.can_stall() || !waiting_.empty();
     Sender* const senders = senders_.data();
-    Ejection* ejections = ejections_.data();
+    std::uint8_t* const freed = wires.due(tick.phase, wires.core_delays().ejected_credit).credits;
     for (std::uint32_t number = 0; number < strips.size(); ++number) {
         if (!context_.wakefulness.awake(number, tick)) {
             continue;
@@ -40,7 +37,7 @@ PacketInterfaces::PacketInterfaces(VectorContext& context, Terminals& terminals)
         const CellList<CoreSignal>& credits = strips[number].to_cores[credit_phase].credits;
         credits_out_ -= credits.size();
         for (const CoreSignal credit : credits) {
-            senders[credit.site()].credited |= bit<VcMask>(credit.vc());
+            senders[credit.site()].credited |= credit.vc_mask();
             ++senders[credit.site()].credits[credit.vc()];
         }
         for (const CoreSignal flit : strips[number].to_cores[flit_phase].flits) {
@@ -49,18 +46,16 @@ PacketInterfaces::PacketInterfaces(VectorContext& context, Terminals& terminals)
                 ++receivers_[flit.site()].waiting[flit.vc()];
                 waiting_.insert(flit.site());
             } else {
-                *ejections++ = front(flit.site(), flit.vc());
+                eject(flit.site(), flit.vc(), freed, tick.now);
             }
         }
     }
-    eject({ejections_.data(), ejections}, tick);
     if (buffered) {
-        eject_waiting(tick);
+        eject_waiting(freed, tick);
     }
 }
 
-// A core's stalls can depend on what has arrived at its other ports, so each flit goes by itself.
-[[gnu::noinline]] void PacketInterfaces::eject_waiting(const Tick& tick) {
+[[gnu::noinline]] void PacketInterfaces::eject_waiting(std::uint8_t* freed, const Tick& tick) {
     waiting_.for_each([&](std::uint32_t site) {
         Receiver& receiver = receivers_[site];
         VcMask ready = 0;
@@ -72,39 +67,28 @@ PacketInterfaces::PacketInterfaces(VectorContext& context, Terminals& terminals)
             receiver.occupied &= ~(VcMask{--receiver.waiting[vc] == 0} << vc);
             waiting_.erase_if(site, receiver.occupied == 0);
             context_.wakefulness.wake(receiver.cell / kStripCells, tick);
-            eject(std::array{front(site, vc)}, tick);
+            eject(site, vc, freed, tick.now);
         }
     });
 }
 
-inline PacketInterfaces::Ejection PacketInterfaces::front(std::uint32_t site, unsigned vc) {
+inline void PacketInterfaces::eject(std::uint32_t site, unsigned vc, std::uint8_t* freed,
+                                    Cycle now) {
     Receiver& receiver = receivers_[site];
-    Packet& packet =
-        context_.queues.front(context_.wires.port_of_site(site), vc, receiver.read[vc]);
-    prefetch(&packet, 2);
-    return {&packet, &receiver, receiver.cell, static_cast<std::uint16_t>(vc),
-            receiver.arrived[vc]};
-}
-
-inline void PacketInterfaces::eject(std::span<const Ejection> ejections, const Tick& tick) {
-    const CellWires& wires = context_.wires;
-    std::uint8_t* const credits = wires.due(tick.phase, wires.core_delays().ejected_credit).credits;
-    Packet** ended = ended_.data();
-    for (const auto [packet, receiver, cell, vc, position] : ejections) {
-        const bool tail = position + 1 == packet->flits;
-        const std::uint8_t read = receiver->read[vc];
-        const std::uint8_t next = context_.queues.after(read);
-        receiver->arbiter.grant(vc);
-        receiver->arrived[vc] = (position + 1) * unsigned{!tail};
-        receiver->read[vc] = read + (next - read) * int{tail};
-        credits[cell] = bit<unsigned>(vc);
-        *ended = packet;
-        ended += tail ? 1 : 0;
+    Arriving& arriving = receiver.arriving[vc];
+    if (arriving.packet == nullptr) {
+        arriving = {
+            &context_.queues.front(context_.wires.port_of_site(site), vc, receiver.read[vc])};
+        receiver.read[vc] = context_.queues.after(receiver.read[vc]);
     }
-    for (const Ejection& one : ejections) {
-        terminals_.deliver(one.receiver->core, *one.packet, one.position, tick.now);
+    Packet& packet = *arriving.packet;
+    const unsigned position = arriving.flits++;
+    receiver.arbiter.grant(vc);
+    freed[receiver.cell] = bit<unsigned>(vc);
+    if (terminals_.deliver(receiver.core, packet, position, now)) {
+        arriving.packet = nullptr;
+        pool_.release(packet);
     }
-    pool_.release({ended_.data(), ended});
 }
 
 inline std::optional<unsigned> PacketInterfaces::choose_vnet(std::uint32_t site) {
@@ -134,6 +118,7 @@ inline void PacketInterfaces::begin_packet(std::uint32_t site, unsigned vnet, un
     write = context_.queues.after(write);
     Sending& sending = sending_[site * vnets_ + vnet];
     sending.arbiter.grant(vc);
+    sending.vc = vc;
     sending.vcs = bit<VcMask>(vc);
     sending.injected = packet.injected();
     sending.end = sending.injected + packet.flits;
@@ -152,15 +137,20 @@ inline void PacketInterfaces::begin_packet(std::uint32_t site, unsigned vnet, un
         Sender& sender = senders_[site];
         Sending& sending = sending_[site * vnets_ + *vnet];
         if (sending.injected == sending.end) {
+            // The head keeps the strip awake for the flits behind it.
+            context_.wakefulness.wake(sender.cell / kStripCells, tick);
             begin_packet(site, *vnet, sending.arbiter.pick(sender.credited & sending.vcs));
         }
         const VcMask vc = sending.vcs;
+        const std::uint32_t cell = sender.cell;
+        const std::uint8_t credits = sender.credits[sending.vc] - 1;
         *sending.injected++ = now;
-        sender.credited ^= --sender.credits[lowest(vc)] == 0 ? vc : 0;
-        row[sender.cell] = vc;
-        context_.wakefulness.wake(sender.cell / kStripCells, tick);
+        const bool tail = sending.injected == sending.end;
+        sender.credited ^= credits == 0 ? vc : 0;
+        sender.credits[sending.vc] = credits;
+        row[cell] = vc;
         ++flits;
-        if (sending.injected == sending.end) {
+        if (tail) {
             sending.vcs = vcs_of(*vnet);
             terminals_.take_tail(site, *vnet);
         }

@@ -30,6 +30,7 @@ private:
         Cycle* end = nullptr;
         /// Within a packet only its own VC, and else all of the virtual network's.
         VcMask vcs = 0;
+        std::uint16_t vc = 0;
         RoundRobinArbiter arbiter;
     };
 
@@ -41,6 +42,12 @@ private:
         ByVc<std::uint8_t> write{};
     };
 
+    /// The packet that is arriving on one VC, and its flits so far.
+    struct Arriving {
+        Packet* packet = nullptr;
+        unsigned flits = 0;
+    };
+
     struct Receiver {
         std::uint32_t cell = 0;
         CoreId core{};
@@ -49,27 +56,16 @@ private:
         RoundRobinArbiter arbiter;
         ByVc<std::uint8_t> waiting{};
         ByVc<std::uint8_t> read{};
-        /// The flits that have arrived of the packet at the front.
-        ByVc<std::uint8_t> arrived{};
-    };
-
-    /// A flit that goes to its core in this cycle.
-    struct Ejection {
-        Packet* packet;
-        Receiver* receiver;
-        std::uint32_t cell;
-        std::uint16_t vc;
-        /// Within its packet.
-        std::uint16_t position;
+        ByVc<Arriving> arriving{};
     };
 
     VcMask vcs_of(unsigned vnet) const { return low_bits<VcMask>(vnet_vcs_) << vnet * vnet_vcs_; }
     /// The one that injects, if any can.
     std::optional<unsigned> choose_vnet(std::uint32_t site);
     void begin_packet(std::uint32_t site, unsigned vnet, unsigned vc);
-    void eject_waiting(const Tick& tick);
-    Ejection front(std::uint32_t site, unsigned vc);
-    void eject(std::span<const Ejection> ejections, const Tick& tick);
+    /// `freed` is the row for the credits.
+    void eject_waiting(std::uint8_t* freed, const Tick& tick);
+    void eject(std::uint32_t site, unsigned vc, std::uint8_t* freed, Cycle now);
 
     VectorContext& context_;
     Terminals& terminals_;
@@ -82,9 +78,6 @@ private:
     /// By interface and virtual network.
     std::vector<Sending> sending_;
     ActiveSet waiting_;
-    /// Within one cycle: its ejections, and the packets that those end.
-    std::vector<Ejection> ejections_;
-    std::vector<Packet*> ended_;
     std::uint64_t credits_out_ = 0;
 };
 

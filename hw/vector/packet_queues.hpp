@@ -2,8 +2,6 @@
 // upstream, and leaves it when it is granted the next. Its flits are only counted.
 #pragma once
 
-#include <memory>
-
 #include "hw/flit/packet_pool.hpp"
 
 namespace cubenoc {
@@ -17,13 +15,13 @@ public:
     static constexpr unsigned kSparePlaces = 2;
 
     /// A queue is named by a port and a VC. The ports are the cells, and then the interfaces.
-    PacketQueues(std::uint32_t ports, unsigned vcs, unsigned buffer_flits)
+    PacketQueues(Arena& arena, std::uint32_t ports, unsigned vcs, unsigned buffer_flits)
         : vcs_(vcs),
           ring_(buffer_flits + kSparePlaces),
-          places_(std::make_unique_for_overwrite<Packet*[]>(std::size_t{ports} * vcs * ring_)) {}
+          places_(arena.allocate<Packet*>(std::size_t{ports} * vcs * ring_)) {}
 
     Packet** place(std::uint32_t port, unsigned vc, unsigned number) const {
-        return &places_[(std::size_t{port} * vcs_ + vc) * ring_ + number];
+        return &places_[std::size_t{port * vcs_ + vc} * ring_ + number];
     }
     std::uint8_t after(unsigned number) const { return number + 1 == ring_ ? 0 : number + 1; }
 
@@ -37,7 +35,7 @@ public:
 private:
     unsigned vcs_;
     unsigned ring_;
-    std::unique_ptr<Packet*[]> places_;
+    Packet** places_;
 };
 
 }  // namespace cubenoc

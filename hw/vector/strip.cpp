@@ -33,7 +33,7 @@ VectorContext::VectorContext(const Design& of, std::span<const InterfaceSite> si
       recent_cycles(kCellLimit / vcs),
       classes(vc_classes(of)),
       wires(of, sites),
-      queues(wires.port_of_site(sites.size()), vcs, of.router.buffer_flits),
+      queues(arena, wires.port_of_site(sites.size()), vcs, of.router.buffer_flits),
       wakefulness(strips(), wires.phases()) {}
 
 Strip::Strip(VectorContext& of, std::uint32_t strip)

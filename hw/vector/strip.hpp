@@ -68,7 +68,8 @@ public:
     CoreSignal(std::uint32_t site, std::uint8_t vc_mask) : bits_(site << kCellVcs | vc_mask) {}
 
     std::uint32_t site() const { return bits_ >> kCellVcs; }
-    unsigned vc() const { return lowest(bits_); }
+    VcMask vc_mask() const { return static_cast<std::uint8_t>(bits_); }
+    unsigned vc() const { return lowest(bits_ | bit<unsigned>(kCellVcs)); }
 
 private:
     std::uint32_t bits_;
@@ -114,6 +115,7 @@ struct VectorContext {
     unsigned recent_cycles;
     std::vector<VcClasses> classes;
     CellWires wires;
+    Arena arena;
     PacketQueues queues;
     Wakefulness wakefulness;
 };

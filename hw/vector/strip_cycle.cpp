@@ -346,7 +346,7 @@ HWY_INLINE void allocate_vcs(Strip& strip, Cycle now) {
     if (any_head != 0) {
         CellList<std::uint16_t> cells;
         cells.assign<6>(strip.busy_blocks, heads, [](unsigned cell) { return cell; });
-        HeadAllocator allocator(strip);
+        HeadAllocator<kVcs> allocator(strip);
         allocator.allocate(cells, now);
     }
 }

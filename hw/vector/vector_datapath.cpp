@@ -69,13 +69,13 @@ struct VectorDatapath::Network {
         }
     }
 
-    /// The rest of the routers' cycle, for one strip.
-    void step(std::uint32_t strip) {
-        if (context.wakefulness.awake(strip, routers.tick)) {
-            if (!routers.arrived) {
-                cycle.arrive(strips[strip], routers.tick);
+    /// The rest of a cycle for one strip, which may have `arrived` already.
+    void step(std::uint32_t strip, const Tick& of_routers, bool arrived) {
+        if (context.wakefulness.awake(strip, of_routers)) {
+            if (!arrived) {
+                cycle.arrive(strips[strip], of_routers);
             }
-            cycle.advance(strips[strip], routers.tick);
+            cycle.advance(strips[strip], of_routers);
         }
     }
 
@@ -93,19 +93,22 @@ struct VectorDatapath::Network {
 
     VectorContext context;
     std::vector<Strip> strips;
-    PacketInterfaces interfaces;
+    /// What the caller's thread writes has cache lines of its own.
+    alignas(64) PacketInterfaces interfaces;
     /// The cycle of the interfaces.
     Tick tick;
     bool arrival_due = false;
 
-    /// The cycle of the routers, and whether they have taken what is due in it.
+    /// The arguments of `step`, while the routers lag behind.
     struct alignas(64) {
         Tick tick;
         bool arrived = false;
-    } routers;
+    } lagging;
     alignas(64) StripCycle cycle;
     bool lags;
-    Team::Job step_job = [this](std::uint32_t strip) { step(strip); };
+    Team::Job lagging_job = [this](std::uint32_t strip) {
+        step(strip, lagging.tick, lagging.arrived);
+    };
     /// It comes last, so that its threads stop before their state goes away.
     Team team;
 };
@@ -152,14 +155,15 @@ void VectorDatapath::arrive(Cycle now) {
 void VectorDatapath::advance(Cycle /*now*/) {
     Network& network = *network_;
     network.interfaces.inject(network.tick);
+    const bool arrived = !std::exchange(network.arrival_due, false);
     if (network.lags) {
         network.team.finish();
-    }
-    network.routers = {network.tick, !std::exchange(network.arrival_due, false)};
-    if (network.lags) {
-        network.team.start(network.step_job);
+        network.lagging = {network.tick, arrived};
+        network.team.start(network.lagging_job);
     } else {
-        network.team.run([&](std::uint32_t strip) { network.step(strip); });
+        network.team.run([&network, arrived](std::uint32_t strip) {
+            network.step(strip, network.tick, arrived);
+        });
     }
 }
 

@@ -12,18 +12,17 @@ Scoreboard::Scoreboard(const Design& design)
 void Scoreboard::expect(const Message& message, MessageSlot slot) {
     if (slot >= entries_.size()) {
         entries_.resize(slot + 1);
-        later_packets_.resize(slot + 1);
     }
-    const auto packet_flits = static_cast<std::uint16_t>(
-        message.packet_flits == 0 ? packet_flits_ : message.packet_flits);
+    Entry& entry = entries_[slot];
+    entry.first_packet = 0;
+    entry.flits = entry.packet_flits =
+        message.packet_flits == 0 ? packet_flits_ : message.packet_flits;
     // The common case, one full packet, needs no division.
-    if (message.bytes == std::uint64_t{packet_flits} * flit_bytes_) {
-        entries_[slot] = {packet_flits, 0, packet_flits};
-        return;
+    if (message.bytes != std::uint64_t{entry.flits} * flit_bytes_) {
+        entry.flits = static_cast<std::uint32_t>(flits_for(message.bytes, flit_bytes_));
+        entry.later_packets.assign((entry.flits - 1) / entry.packet_flits, 0);
+        entry.reciprocal = ~std::uint64_t{0} / entry.packet_flits;
     }
-    const auto flits = static_cast<std::uint32_t>(flits_for(message.bytes, flit_bytes_));
-    entries_[slot] = {flits, 0, packet_flits};
-    later_packets_[slot].assign((flits - 1) / packet_flits, 0);
 }
 
 Failure Scoreboard::diagnose(const Arrival& arrival) {

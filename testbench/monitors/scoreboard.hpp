@@ -26,6 +26,10 @@ private:
         /// The flits of its first packet that have arrived; most messages have no other.
         std::uint16_t first_packet = 0;
         std::uint16_t packet_flits = 0;
+        /// The same count for the other packets, which may overtake each other.
+        std::vector<std::uint16_t> later_packets;
+        /// (2^64 - 1) / packet_flits, which saves each of their flits a division.
+        std::uint64_t reciprocal = 0;
     };
     /// Where a flit lies in its packet, and how many of that packet have arrived.
     struct Place {
@@ -40,8 +44,6 @@ private:
     unsigned packet_flits_;
     unsigned flit_bytes_;
     std::vector<Entry> entries_;
-    /// By slot, the same count for the other packets, which may overtake each other.
-    std::vector<std::vector<std::uint16_t>> later_packets_;
 };
 
 inline Scoreboard::Place Scoreboard::place_of(MessageSlot slot, std::uint32_t offset) {
@@ -49,7 +51,10 @@ inline Scoreboard::Place Scoreboard::place_of(MessageSlot slot, std::uint32_t of
     if (offset < entry.packet_flits) {
         return {offset, entry.first_packet};
     }
-    return {offset % entry.packet_flits, later_packets_[slot][offset / entry.packet_flits - 1]};
+    __extension__ using Wide = unsigned __int128;
+    const auto packet =
+        static_cast<std::uint32_t>(Wide{entry.reciprocal} * (offset + std::uint64_t{1}) >> 64U);
+    return {offset - packet * entry.packet_flits, entry.later_packets[packet - 1]};
 }
 
 inline bool Scoreboard::identity_matches(const Arrival& arrival) const {
@@ -63,13 +68,10 @@ inline bool Scoreboard::marks_match(const Arrival& arrival, std::uint32_t positi
     const Entry& entry = entries_[arrival.slot];
     // Packets of all cores arrive interleaved, so a branch on a flit's place would be guessed
     // wrong.
-    const unsigned ends = header.offset + 1 == entry.flits ? 1 : 0;
-    const unsigned tail = ends | (position + 1 == entry.packet_flits ? 1 : 0);
-    const unsigned last = entry.packet_flits < packet_flits_ ? tail : ends;
-    const unsigned head = position == 0 ? 1 : 0;
-    return ((last ^ static_cast<unsigned>(header.last)) |
-            (tail ^ static_cast<unsigned>(header.tail)) |
-            (head ^ static_cast<unsigned>(header.head))) == 0;
+    const bool ends = header.offset + 1 == entry.flits;
+    const bool tail = ends | (position + 1 == entry.packet_flits);
+    const bool last = entry.packet_flits < packet_flits_ ? tail : ends;
+    return (last == header.last) & (tail == header.tail) & ((position == 0) == header.head);
 }
 
 inline bool Scoreboard::accept(const Arrival& arrival, std::uint64_t identity) {
