@@ -48,7 +48,8 @@ const Keys kRunKeys{
      .fallback = "1",
      .low = 1,
      .high = kMaxThreads,
-     .help = "The threads of one simulation. The result does not depend on them."},
+     .help = "The threads of one simulation. They speed up large networks and RTL, and change no "
+             "result. A structural network runs on one thread."},
     {.name = "run.data",
      .type = KeyType::kBoolean,
      .fallback = "true",
@@ -197,7 +198,8 @@ Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabr
 }
 
 Json run_fast(const Experiment& experiment, const RunOptions& options) {
-    Fabric fabric(experiment.workloads.design, experiment.settings.threads);
+    Fabric fabric(experiment.workloads.design,
+                  std::min(experiment.settings.threads, options.most_threads));
     return run_monitored(experiment, options, fabric, [&] { fabric.run(); });
 }
 

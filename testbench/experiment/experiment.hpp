@@ -36,9 +36,12 @@ struct RunOptions {
     bool tests_reset = false;
     /// Leaves out all extensions, the AXI bridges and the energy.
     bool model_only = false;
-    /// Leaves this process's SystemC kernel alone, so that the process can make many runs. The fast
-    /// kernel then runs as a plain Fabric, and a structural network in a forked process.
+    /// Leaves this process's SystemC kernel alone, so that the process can make many runs. A
+    /// structural network then runs in a forked process.
     bool plain = false;
+    /// For a run that shares the processors with others: it takes no more, whatever `run.threads`
+    /// is.
+    unsigned most_threads = kMaxThreads;
     /// Called once all keys are read and valid, before anything is simulated or written: the place
     /// to warn of unused keys and to claim `out`.
     std::function<void(const Design&)> configured;

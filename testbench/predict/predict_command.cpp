@@ -56,9 +56,9 @@ const Registration<Command> kPredictCommand{
     "predict",
     {.help = "Latency and saturation from a queueing model",
      .run = run_predict,
-     .ignored = {
-         {"run.max_cycles", "run.warmup_cycles", "run.measure_cycles", "run.structural", "cosim."},
-         "`predict` simulates nothing"}}};
+     .ignored = {{"run.max_cycles", "run.warmup_cycles", "run.measure_cycles", "run.structural",
+                  "run.threads", "cosim."},
+                 "`predict` simulates nothing"}}};
 
 }  // namespace
 }  // namespace cubenoc

@@ -52,6 +52,7 @@ Json run_point(const Config& config, const PointTask& task) {
     std::optional<Design> design;
     RunOptions options;
     options.plain = true;
+    options.most_threads = task.most_threads;
     options.interrupted = interrupted;
     // A workload's source routes change the routers, so the area is that of what was simulated.
     options.configured = [&design](const Design& simulated) { design = simulated; };

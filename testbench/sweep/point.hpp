@@ -12,6 +12,8 @@ namespace cubenoc {
 struct PointTask {
     bool saturation = false;
     bool area = false;
+    /// As in RunOptions.
+    unsigned most_threads = 1;
 };
 
 /// The run's result, with `warnings` and `unused_keys`, and the fields that `task` adds.

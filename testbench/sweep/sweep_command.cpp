@@ -73,6 +73,7 @@ public:
         if (store_) {
             store_->remove_drafts(unrun);
         }
+        task_.most_threads = threads_for_each(std::min<std::size_t>(width_, unrun.size()));
         run_in_processes(
             unrun, width_,
             [this](std::size_t point) { return run_point(grid_.config(point), task_); },

@@ -1,6 +1,7 @@
 // A forked process for each job, so that a crash, or a lack of memory, costs that job alone.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <vector>
 
@@ -10,6 +11,11 @@ namespace cubenoc {
 
 /// The processors that this process may use.
 unsigned usable_processors();
+
+/// The threads that each of so many processes can have without taking another's processor.
+inline unsigned threads_for_each(std::size_t processes, unsigned processors = usable_processors()) {
+    return std::max<std::size_t>(processors / std::max<std::size_t>(processes, 1), 1);
+}
 
 /// Calls `work` for each of `jobs`, in up to `width` processes at a time, and `finished` in this
 /// process as each ends. An exception or a crash in `work` becomes a failed result. No process

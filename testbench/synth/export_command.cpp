@@ -171,7 +171,7 @@ const Registration<Command> kExportCommand{
      .run = run_export,
      .ignored = {
          {"traffic.", "workload.", "run.data", "run.max_cycles", "run.sink_stall", "run.structural",
-          "run.warmup_cycles", "run.measure_cycles"},
+          "run.threads", "run.warmup_cycles", "run.measure_cycles"},
          "`export` writes the hardware, and replays a finite workload only at the native pins"}}};
 
 }  // namespace

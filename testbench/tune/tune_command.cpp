@@ -209,7 +209,8 @@ const Registration<Command> kTuneCommand{
      .run = run_tune,
      .after_storing = write_report,
      .ignored = {
-         {"run.max_cycles", "run.sink_stall", "run.structural", "traffic.throttle", "cosim."},
+         {"run.max_cycles", "run.sink_stall", "run.structural", "run.threads", "traffic.throttle",
+          "cosim."},
          "`tune` runs the fast kernel to the end, with no stalling sinks and no throttle"}}};
 
 }  // namespace

@@ -27,9 +27,16 @@ inline std::vector<Design> varied_designs() {
             design_of(torus({3, 2}), {.buffer_flits = 3}, {.cores = 2, .shared = true}), 2, 1)};
 }
 
+/// What a Historian does beside sending.
+struct Probing {
+    unsigned stall_percent = 30;
+    /// It reads the network's counts in one of so many cycles.
+    Cycle count_cycles = 1;
+};
+
 struct History {
     /// Of a fabric that its caller steps.
-    static History of(Fabric& fabric, const std::vector<Message>& messages);
+    static History of(Fabric& fabric, const std::vector<Message>& messages, Probing probing = {});
     friend bool operator==(const History&, const History&) = default;
 
     std::uint64_t digest = 0;
@@ -47,9 +54,10 @@ inline void PrintTo(const History& history, std::ostream* stream) {
 /// Sends the messages in two bursts, with a gap in which the network runs empty.
 class Historian final : public Observer {
 public:
-    Historian(Fabric& fabric, const std::vector<Message>& messages)
-        : fabric_(fabric), messages_(messages) {
-        fabric.stall_sinks(random_stalls(30));
+    Historian(Fabric& fabric, const std::vector<Message>& messages, Probing probing = {})
+        : fabric_(fabric), messages_(messages), count_cycles_(probing.count_cycles) {
+        fabric.stall_sinks(probing.stall_percent > 0 ? random_stalls(probing.stall_percent)
+                                                     : nullptr);
         fabric.attach(*this);
     }
     ~Historian() override { fabric_.detach(*this); }
@@ -59,7 +67,9 @@ public:
     void on_flit(const Arrival& arrival) override {
         history.digest += flit_digest(arrival.header, arrival.payload, arrival.cycle);
         ++history.flits;
-        note({arrival.injected, arrival.head_injected});
+        const Header& header = arrival.header;
+        note({arrival.injected, arrival.head_injected, index(arrival.core), header.head,
+              header.tail, header.last, header.vc_class, header.phase, header.route.size()});
     }
 
     Cycle on_cycle(Cycle now) override {
@@ -72,7 +82,9 @@ public:
         if (fabric_.design().trees && (now == 0 || now == kSecondBurst)) {
             use_trees(Random(now));
         }
-        note_counts(now);
+        if (now % count_cycles_ == 0) {
+            note_counts(now);
+        }
         history.last_cycle = now;
         return now < kSecondBurst ? kSecondBurst : kNever;
     }
@@ -88,15 +100,27 @@ private:
         }
     }
 
-    void note(std::initializer_list<std::uint64_t> values) {
+    static std::uint64_t hash_of(std::initializer_list<std::uint64_t> values,
+                                 std::uint64_t hash = 0) {
         for (const std::uint64_t value : values) {
-            history.counts = mix(history.counts + value);
+            hash = mix(hash + value);
         }
+        return hash;
+    }
+
+    void note(std::initializer_list<std::uint64_t> values) {
+        history.counts = hash_of(values, history.counts);
     }
 
     void note_counts(Cycle now) {
-        note({now, fabric_.flits().switched, fabric_.credits_out(), fabric_.waiting_vcs().size(),
+        note({now, fabric_.flits().switched, fabric_.credits_out(),
               std::bit_cast<std::uint64_t>(fabric_.mobility())});
+        for (const WaitingVc& waiting : fabric_.waiting_vcs()) {
+            // Routers with pins list theirs in another order.
+            history.counts += hash_of({index(waiting.input.router), waiting.input.port, waiting.vc,
+                                       waiting.outputs, waiting.output_vcs, waiting.needs_vc,
+                                       index(waiting.source), index(waiting.destination)});
+        }
         const Topology& topology = *fabric_.design().topology;
         for (std::uint32_t channel = 0; channel < topology.channels(); ++channel) {
             const PortCounters port = fabric_.counters(topology.port_of(channel));
@@ -107,10 +131,11 @@ private:
 
     Fabric& fabric_;
     const std::vector<Message>& messages_;
+    Cycle count_cycles_;
 };
 
-inline History History::of(Fabric& fabric, const std::vector<Message>& messages) {
-    Historian historian(fabric, messages);
+inline History History::of(Fabric& fabric, const std::vector<Message>& messages, Probing probing) {
+    Historian historian(fabric, messages, probing);
     fabric.run();
     return historian.history;
 }

@@ -1,5 +1,4 @@
 // Who hears of a message, what tells it from the messages of others, and when it ends.
-#include "hw/kernel/model_datapath.hpp"
 #include "tests/hw/network/history.hpp"
 
 namespace cubenoc::test {
@@ -121,24 +120,6 @@ TEST(Owners, HearNothingOnceDetached) {
     fabric.run();
     EXPECT_THAT(owner.cores, testing::IsEmpty());
     EXPECT_EQ(fabric.flits().delivered, 4);
-}
-
-TEST(Partitions, OfAnyNumberGiveTheSameRun) {
-    for (const Design& design : varied_designs()) {
-        const std::vector<Message> messages = random_messages(design, 300, 3);
-        Fabric whole(design);
-        const History expected = History::of(whole, messages);
-        for (const unsigned partitions : {2, 3, 20}) {
-            Fabric fabric(design);
-            fabric.replace_datapath(std::make_unique<ModelDatapath>(
-                fabric.design(), fabric.datapath().terminals(), partitions));
-            EXPECT_EQ(History::of(fabric, messages), expected) << partitions;
-            fabric.reset();
-            fabric.datapath().replace_router(RouterId{1},
-                                             model_router(fabric.design(), RouterId{1}));
-            EXPECT_EQ(History::of(fabric, messages).digest, expected.digest) << partitions;
-        }
-    }
 }
 
 }  // namespace
