@@ -19,6 +19,15 @@ struct alignas(64) Packet {
     bool ends_in_last = false;
     MessageSlot slot = 0;
 
+    /// What route computation has found, which holds until the head has left so many `routers`.
+    struct Way {
+        std::uint16_t routers = 0;
+        std::uint8_t port = 0;
+        std::uint8_t vcs = 0;
+        std::uint8_t vc_class = 0;
+        std::uint8_t phase = 0;
+    } way;
+
     Cycle* injected() { return reinterpret_cast<Cycle*>(this + 1); }
     std::byte* payloads() { return reinterpret_cast<std::byte*>(injected() + flits); }
 };

@@ -169,6 +169,7 @@ inline void Terminals::take_head(std::uint32_t site, unsigned vnet, Packet& pack
     packet.header.tail = flits == 1;
     packet.header.last = flits == 1 && packet.ends_in_last;
     packet.slot = outgoing.slot;
+    packet.way = {};
     write_payloads(outgoing.message, first, flit_bytes_, {packet.payloads(), flits * flit_bytes_});
     outgoing.header.offset = outgoing.packet_end - 1;
 }

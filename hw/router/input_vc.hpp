@@ -21,7 +21,8 @@ struct PortVc {
 };
 
 /// The output VC that a head asks for, among the `open` ones of `port`, if its input VC `held` that
-/// one last. Packets that follow each other to one port take its VCs in turn.
+/// one last. Packets that follow each other to one port take its VCs in turn. With none open, it
+/// is VC 0.
 inline PortVc pick_output(PortVc held, unsigned port, VcMask open) {
     const VcMask later = open & ~VcMask{1} << held.vc & (0 - VcMask{port == held.port});
     return {port, lowest(later | std::uint64_t{open} << kMaxVcs) % kMaxVcs};

@@ -67,6 +67,14 @@ public:
     RouterId router() const { return router_; }
     /// Throws ProtocolError, naming the cycle, if the routing function's answer is illegal.
     Candidates compute(unsigned in_port, const Header& head, Cycle now) const;
+    /// The number of routers in a row, from this one on, that are known to give the head the
+    /// candidates that this one does.
+    unsigned straight_routers(const Header& head) const {
+        const DimensionOrder* const routing = classes_[head.vnet].dimension_order;
+        return routing != nullptr && head.route.empty() && narrowed_ == 0
+                   ? routing->straight_routers(router_, head)
+                   : 1;
+    }
 
 private:
     Candidates all_candidates(unsigned in_port, const Header& head, Cycle now) const;

@@ -100,10 +100,9 @@ protected:
     unsigned dateline_classes() const { return wraps_ ? 2 : 1; }
     bool wraps() const { return wraps_; }
     bool random_ties() const { return ties_ == Ties::random; }
-
-private:
     bool one_way() const { return course_.direction != Direction::shortest; }
 
+private:
     Course course_;
     bool wraps_ = false;
     Ties ties_ = Ties::parity;

@@ -32,6 +32,19 @@ public:
         const unsigned vc_class = dateline_class(next, bit<PortMask>(input.port), header.vc_class);
         return {.ports = next.ports(), .vc_class = static_cast<std::uint8_t>(vc_class)};
     }
+
+    /// The number of routers in a row, from this one on, that give the head this one's answer.
+    unsigned straight_routers(RouterId router, const Header& header) const {
+        const std::uint64_t differing = difference(router, header.destination);
+        if (differing == 0 || one_way()) {
+            return 1;
+        }
+        const Way next = way(router, header.destination, differing, header.ties);
+        const unsigned apart =
+            std::abs(static_cast<int>(coordinate_in(next.dimension, router) -
+                                      coordinate_in(next.dimension, header.destination)));
+        return next.wrap_ahead() ? next.dimension.radix - apart : apart;
+    }
 };
 
 }  // namespace cubenoc

@@ -24,27 +24,31 @@ public:
 
     /// `cells` are those that have Block::heads.
     void allocate(const CellList<std::uint16_t>& cells, Cycle now) {
-        const std::span<Request> requests = select_ports(find_heads(cells), now);
-        for (Request& one : requests) {
+        const std::span<Request> heads = find_heads(cells);
+        for (const Request* const head : without_way(heads)) {
+            find_way(*head, now);
+        }
+        for (Request& one : heads) {
             pick_vc(one);
         }
-        for (const Request& one : requests) {
-            best_[one.output] = kCellLimit;
+        const std::span<const Request* const> requests = with_open_vc(heads);
+        for (const Request* const one : requests) {
+            best_[one->output] = kCellLimit;
         }
-        for (const Request& one : requests) {
-            best_[one.output] = std::min(best_[one.output], one.turn);
+        for (const Request* const one : requests) {
+            best_[one->output] = std::min(best_[one->output], one->turn);
         }
-        for (const Request& one : requests) {
-            if (best_[one.output] == one.turn) [[likely]] {
-                grant(one);
+        for (const Request* const one : requests) {
+            if (best_[one->output] == one->turn) [[likely]] {
+                grant(*one);
             } else {
-                ++totals(one.cell).vc_arbitration_stalls[one.cell % kBlockCells];
+                ++totals(one->cell).vc_arbitration_stalls[one->cell % kBlockCells];
             }
         }
     }
 
 private:
-    /// Each pass fills in the next few fields. Cells count from the strip's first.
+    /// `pick_vc` fills in the second half. Cells count from the strip's first.
     struct Request {
         Packet* packet;
         Block* block;
@@ -52,11 +56,7 @@ private:
         std::uint16_t cell;
         std::uint16_t vc;
 
-        std::uint8_t out_port;
-        std::uint8_t vc_class;
-        std::uint8_t open_vcs;
-        std::uint8_t phase;
-
+        bool open;
         /// How long the output VC's arbiter would take to come round to it.
         std::uint8_t turn;
         /// As cell * kCellVcs + VC.
@@ -90,43 +90,67 @@ private:
         return {requests_.data(), found};
     }
 
-    /// Drops the heads to which no VC is open.
-    std::span<Request> select_ports(std::span<Request> heads, Cycle now) {
-        const RouteComputer* const computers = strip_.route_computers.data();
-        Request* kept = heads.data();
+    /// Lists those of the heads for which `holds` is true, without a branch.
+    template <class Condition>
+    std::span<const Request* const> list(std::span<const Request> heads, const Condition& holds) {
+        const Request** listed = listed_.data();
         for (const Request& head : heads) {
-            const Block& block = *head.block;
-            const unsigned cell = head.cell % kBlockCells;
-            const Candidates route = computers[head.cell / kRouterCells].compute(
-                cell % kRouterCells, head.packet->header, now);
-            const BlockOutputs outputs(block, cell, buffer_flits_);
-            const auto [port, open_vcs] =
-                PortSelector(outputs).select(route, block.last_output[cell] % kRouterCells);
-            if (open_vcs == 0) [[unlikely]] {
-                ++totals(head.cell).vc_busy_stalls[cell];
-                continue;
-            }
-            if (kept != &head) [[unlikely]] {
-                *kept = head;
-            }
-            kept->out_port = port;
-            kept->vc_class = route.update.vc_class;
-            kept->open_vcs = open_vcs;
-            kept++->phase = route.update.phase;
+            *listed = &head;
+            listed += holds(head) ? 1 : 0;
         }
-        return {heads.data(), kept};
+        return {listed_.data(), listed};
+    }
+
+    std::span<const Request* const> without_way(std::span<const Request> heads) {
+        return list(heads, [](const Request& head) { return head.packet->way.routers == 0; });
+    }
+
+    /// Counts a stall for each of the others.
+    std::span<const Request* const> with_open_vc(std::span<const Request> heads) {
+        const auto open = list(heads, [](const Request& head) { return head.open; });
+        if (open.size() < heads.size()) {
+            for (const Request& head : heads) {
+                totals(head.cell).vc_busy_stalls[head.cell % kBlockCells] += head.open ? 0 : 1;
+            }
+        }
+        return open;
+    }
+
+    /// A choice among ports depends on the router's state, and so holds for this cycle alone.
+    void find_way(const Request& head, Cycle now) const {
+        const RouteComputer& computer = strip_.route_computers[head.cell / kRouterCells];
+        const Header& header = head.packet->header;
+        const unsigned cell = head.cell % kBlockCells;
+        const Candidates route = computer.compute(cell % kRouterCells, header, now);
+        Packet::Way& way = head.packet->way;
+        if (route.adaptive_ports == 0 && (route.ports & (route.ports - 1)) == 0) {
+            way.routers = computer.straight_routers(header);
+            way.port = lowest(route.ports);
+            way.vcs = route.vcs;
+        } else {
+            const BlockOutputs outputs(*head.block, cell, buffer_flits_);
+            const auto [port, open_vcs] =
+                PortSelector(outputs).select(route, head.block->last_output[cell] % kRouterCells);
+            way.port = port;
+            way.vcs = open_vcs;
+        }
+        way.vc_class = route.update.vc_class;
+        way.phase = route.update.phase;
     }
 
     void pick_vc(Request& one) const {
-        const unsigned out_cell = one.cell - one.cell % kRouterCells + one.out_port;
+        const Packet::Way& way = one.packet->way;
+        const unsigned out_cell = one.cell - one.cell % kRouterCells + way.port;
+        const VcMask open_vcs = one.block->free[out_cell % kBlockCells] & way.vcs;
         const PortVc held = held_output(*one.input, one.cell % kBlockCells);
-        const unsigned vc = pick_output(held, one.out_port, one.open_vcs).vc;
+        const unsigned vc = pick_output(held, way.port, open_vcs).vc;
         Block::Vc& output = one.block->vcs[vc];
-        one.output_vc = &output;
         one.onward = queues_.place(wires_.peer(first_cell_ + out_cell), vc,
                                    output.write[out_cell % kBlockCells]);
         one.turn = requester(one) - output.last_holder[out_cell % kBlockCells] - 1;
+        one.output_vc = &output;
         one.output = out_cell * kCellVcs + vc;
+        one.open = open_vcs != 0;
     }
 
     void grant(const Request& one) {
@@ -144,7 +168,8 @@ private:
         const std::uint8_t holder = requester(one);
         const std::uint8_t flits = packet.flits;
         *one.onward = &packet;
-        HeaderUpdate{one.vc_class, one.phase}.apply(packet.header);
+        packet.way.routers -= packet.way.routers > 0 ? 1 : 0;
+        HeaderUpdate{packet.way.vc_class, packet.way.phase}.apply(packet.header);
         output.write[out_cell] = write;
         output.last_holder[out_cell] = holder;
         block.free[out_cell] = free;
@@ -161,8 +186,9 @@ private:
     PacketQueues queues_;
     std::uint32_t first_cell_;
     unsigned buffer_flits_;
-    /// Neither is cleared, since only what has been written is read.
+    /// None is cleared, since only what has been written is read.
     std::array<Request, kStripCells * kVcs> requests_;
+    std::array<const Request*, kStripCells * kVcs> listed_;
     /// By output VC: the earliest turn among its requests.
     std::array<std::uint8_t, kStripCells * kCellVcs> best_;
 };

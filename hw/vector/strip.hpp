@@ -160,7 +160,10 @@ struct alignas(64) Strip {
 
     /// A bit for each block that held a flit once this cycle's had come.
     alignas(64) unsigned busy_blocks = 0;
-    /// Those that took part in the last switch allocation, and the flits that won it.
+    /// Those that had Block::heads then, and the cells that had them.
+    unsigned blocks_with_heads = 0;
+    CellMasks heads{};
+    /// The blocks that took part in the last switch allocation, and the flits that won it.
     unsigned switched_blocks = 0;
     unsigned last_switched_flits = 0;
     /// The credits that have come in this cycle.

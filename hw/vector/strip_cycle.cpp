@@ -114,27 +114,29 @@ public:
 
     Slice(Block& block, unsigned first_cell) : block_(block), at_(first_cell) {}
 
-    /// Returns the cells that hold a flit.
+    /// Returns the cells that hold a flit. If any does, `count_flits` must follow.
     HWY_INLINE Mask accept(const Signals& in) const {
-        Vector peak = get(block_.peak_flits);
         for (unsigned vc = 0; vc < kVcs; ++vc) {
-            Block::Vc& one = block_.vcs[vc];
-            const Vector flits = plus_one_if(has(in.flits, vc), get(one.flits));
-            peak = hn::Max(peak, flits);
-            set(one.flits, flits);
-            set(one.credits, plus_one_if(has(in.credits, vc), get(one.credits)));
+            Cells& credits = block_.vcs[vc].credits;
+            set(credits, plus_one_if(has(in.credits, vc), get(credits)));
         }
         const Vector occupied = hn::Or(get(block_.occupied), in.flits);
-        set(block_.peak_flits, peak);
-        set(block_.flits, plus_one_if(any(in.flits), get(block_.flits)));
         set(block_.credited, hn::Or(get(block_.credited), in.credits));
         set(block_.occupied, occupied);
         return any(occupied);
     }
 
     /// Returns the cells that have heads without an output VC.
-    HWY_INLINE Mask note_heads() const {
+    HWY_INLINE Mask count_flits(Vector come) const {
+        Vector peak = get(block_.peak_flits);
+        for (unsigned vc = 0; vc < kVcs; ++vc) {
+            const Vector flits = plus_one_if(has(come, vc), get(block_.vcs[vc].flits));
+            peak = hn::Max(peak, flits);
+            set(block_.vcs[vc].flits, flits);
+        }
         const Vector heads = hn::AndNot(get(block_.holding), get(block_.occupied));
+        set(block_.peak_flits, peak);
+        set(block_.flits, plus_one_if(any(come), get(block_.flits)));
         set(block_.heads, heads);
         return any(heads);
     }
@@ -304,6 +306,7 @@ HWY_FLATTEN void arrive(Strip& strip, const Tick& tick) {
     const CellWires::Row due = wires.due(tick.phase);
     Block* const blocks = strip.blocks.data();
     const std::uint32_t first = strip.first_block();
+    std::array<std::array<Vector, kBlockCells / kWidth>, kStripBlocks> come;
     unsigned busy = 0;
     unsigned credits = 0;
     for (unsigned block = 0, end = strip.blocks.size(); block < end; ++block) {
@@ -322,30 +325,32 @@ HWY_FLATTEN void arrive(Strip& strip, const Tick& tick) {
                 in.credits = hn::IfThenElse(fed, hn::LoadU(Tag(), tap.credits + at), in.credits);
             }
             credits += hn::CountTrue(Tag(), any(in.credits));
+            come[block][at / kWidth] = in.flits;
             const Mask occupied = Slice<kVcs>(blocks[block], at).accept(in);
             busy |= unsigned{!hn::AllFalse(Tag(), occupied)} << block;
         }
     }
+    unsigned with_heads = 0;
+    for (const unsigned block : Bits{busy}) {
+        std::uint64_t heads = 0;
+        for (unsigned at = 0; at < kBlockCells; at += kWidth) {
+            heads |= cells_of(Slice<kVcs>(blocks[block], at).count_flits(come[block][at / kWidth]))
+                     << at;
+        }
+        strip.heads[block] = heads;
+        with_heads |= unsigned{heads != 0} << block;
+    }
     strip.busy_blocks = busy;
+    strip.blocks_with_heads = with_heads;
     strip.new_credits = credits;
     strip.returned_credits += credits;
 }
 
 template <unsigned kVcs>
 HWY_INLINE void allocate_vcs(Strip& strip, Cycle now) {
-    Block* const blocks = strip.blocks.data();
-    CellMasks heads;
-    std::uint64_t any_head = 0;
-    for (const unsigned block : Bits{strip.busy_blocks}) {
-        std::uint64_t cells = 0;
-        for (unsigned at = 0; at < kBlockCells; at += kWidth) {
-            cells |= cells_of(Slice<kVcs>(blocks[block], at).note_heads()) << at;
-        }
-        any_head |= heads[block] = cells;
-    }
-    if (any_head != 0) {
+    if (strip.blocks_with_heads != 0) {
         CellList<std::uint16_t> cells;
-        cells.assign<6>(strip.busy_blocks, heads, [](unsigned cell) { return cell; });
+        cells.assign<6>(strip.blocks_with_heads, strip.heads, [](unsigned cell) { return cell; });
         HeadAllocator<kVcs> allocator(strip);
         allocator.allocate(cells, now);
     }
