@@ -6,7 +6,6 @@
 
 #include "hw/flit/flit_pool.hpp"
 #include "hw/flit/packet_pool.hpp"
-#include "hw/flit/payload.hpp"
 #include "hw/interface/packetiser.hpp"
 #include "hw/node/core_queues.hpp"
 #include "hw/node/message_ids.hpp"
@@ -50,8 +49,9 @@ public:
 
     /// Moves the flit that an interface injects from its core's queue into `pool`.
     FlitRef take(std::uint32_t site, const Injection& injection, FlitPool& pool, Cycle now);
-    /// The same for an interface of one core that takes a packet whole when it injects the head.
-    /// It says when it has injected the tail, and how many flits it has injected in all.
+    /// In packet_terminals.hpp: the same for an interface of one core that takes a packet whole
+    /// when it injects the head. It says when it has injected the tail, and how many flits it has
+    /// injected in all.
     void take_head(std::uint32_t site, unsigned vnet, Packet& packet);
     void take_tail(std::uint32_t site, unsigned vnet);
     void count_injected(unsigned flits) { injected_flits_ += flits; }
@@ -158,29 +158,6 @@ private:
     std::uint64_t delivered_flits_ = 0;
 };
 
-inline void Terminals::take_head(std::uint32_t site, unsigned vnet, Packet& packet) {
-    Outgoing& outgoing = queues_.front(site, 0, vnet);
-    const std::uint32_t first = outgoing.header.offset;
-    const unsigned flits = outgoing.packet_end - first;
-    packet.header = outgoing.header;
-    packet.header.head = true;
-    packet.flits = static_cast<std::uint8_t>(flits);
-    packet.ends_in_last = outgoing.cuts_short || outgoing.packet_end == outgoing.flits;
-    packet.header.tail = flits == 1;
-    packet.header.last = flits == 1 && packet.ends_in_last;
-    packet.slot = outgoing.slot;
-    packet.way = {};
-    write_payloads(outgoing.message, first, flit_bytes_, {packet.payloads(), flits * flit_bytes_});
-    outgoing.header.offset = outgoing.packet_end - 1;
-}
-
-inline void Terminals::take_tail(std::uint32_t site, unsigned vnet) {
-    const MessageSlot slot = queues_.front(site, 0, vnet).slot;
-    if (queues_.advance(site, 0, vnet)) {
-        injected_.push_back(slot);
-    }
-}
-
 inline void Terminals::announce(Slot& slot, const Arrival& arrival) {
     ++delivered_flits_;
     tell(slot, [&](Observer& observer) { observer.on_flit(arrival); });
@@ -188,32 +165,6 @@ inline void Terminals::announce(Slot& slot, const Arrival& arrival) {
         complete(slot, arrival.cycle);
     }
     --slot.expected_flits;
-}
-
-// Routers rewrite only a head, so the flits behind it have the header that the source gave them.
-inline bool Terminals::deliver(CoreId core, Packet& packet, unsigned position, Cycle now) {
-    Slot& slot = *slots_[packet.slot];
-    Header& header = packet.header;
-    announce(slot, {.message = slot.outgoing.message,
-                    .slot = packet.slot,
-                    .header = header,
-                    .payload = {packet.payloads() + position * flit_bytes_, flit_bytes_},
-                    .core = core,
-                    .cycle = now,
-                    .injected = packet.injected()[position],
-                    .head_injected = packet.injected()[0]});
-    if (header.tail) {
-        return true;
-    }
-    if (header.head) {
-        header.vc_class = header.phase = 0;
-        header.head = false;
-        header.route = slot.outgoing.message.route;
-    }
-    ++header.offset;
-    header.tail = position + 2 == packet.flits;
-    header.last = header.tail & packet.ends_in_last;
-    return false;
 }
 
 }  // namespace cubenoc

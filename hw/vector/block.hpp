@@ -14,6 +14,10 @@ inline constexpr unsigned kRouterCells = 8;
 inline constexpr unsigned kCellVcs = 8;
 inline constexpr unsigned kBlockRouters = 8;
 inline constexpr unsigned kBlockCells = kBlockRouters * kRouterCells;
+/// A strip is a run of blocks.
+inline constexpr unsigned kStripBlocks = 8;
+inline constexpr unsigned kStripCells = kStripBlocks * kBlockCells;
+inline constexpr unsigned kStripRouters = kStripBlocks * kBlockRouters;
 /// The most that a cell can count.
 inline constexpr unsigned kCellLimit = 255;
 

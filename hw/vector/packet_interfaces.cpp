@@ -1,6 +1,7 @@
 #include "hw/vector/packet_interfaces.hpp"
 
 #include "hw/flit/sideband.hpp"
+#include "hw/node/packet_terminals.hpp"
 
 namespace cubenoc {
 

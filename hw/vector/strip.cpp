@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "hw/design/pipeline.hpp"
 #include "hw/router/waiting_vc.hpp"
 #include "hw/vector/block_outputs.hpp"
 
@@ -24,17 +23,6 @@ void reset(Block& block, unsigned vcs, unsigned buffer_flits) {
 }
 
 }  // namespace
-
-VectorContext::VectorContext(const Design& of, std::span<const InterfaceSite> sites)
-    : design(of),
-      vcs(unicast_vcs(of.router)),
-      allocations_merged(switching_stages(of.router) < kSwitchingStages),
-      stays(of.topology->link().lanes > 1),
-      recent_cycles(kCellLimit / vcs),
-      classes(vc_classes(of)),
-      wires(of, sites),
-      queues(arena, wires.port_of_site(sites.size()), vcs, of.router.buffer_flits),
-      wakefulness(strips(), wires.phases()) {}
 
 Strip::Strip(VectorContext& of, std::uint32_t strip)
     : context(of),

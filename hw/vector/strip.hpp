@@ -4,62 +4,11 @@
 
 #include <cubenoc/fabric.hpp>
 
-#include <atomic>
-
 #include "hw/pins/device.hpp"
-#include "hw/router/route_computer.hpp"
-#include "hw/vector/cell_wires.hpp"
-#include "hw/vector/packet_queues.hpp"
+#include "hw/vector/cell_list.hpp"
+#include "hw/vector/vector_context.hpp"
 
 namespace cubenoc {
-
-inline constexpr unsigned kStripBlocks = 8;
-inline constexpr unsigned kStripCells = kStripBlocks * kBlockCells;
-inline constexpr unsigned kStripRouters = kStripBlocks * kBlockRouters;
-
-/// A cycle that is simulated.
-struct Tick {
-    Cycle now = 0;
-    /// Unlike `now`, it leaves out the cycles that were skipped.
-    std::uint64_t number = 0;
-    /// As in CellWires.
-    unsigned phase = 0;
-};
-
-/// By block of a strip: a bit for each of its cells.
-using CellMasks = std::array<std::uint64_t, kStripBlocks>;
-
-/// An entry for each of some cells of a strip, in rising order.
-template <class Entry>
-class CellList {
-public:
-    /// Lists `entry(cell)` for those cells of some `blocks`, counting from the strip's first. How
-    /// many a block has is as good as random to a branch predictor. So it writes kBatch at a time,
-    /// where the spare ones are of the block's last cell, and counts only the real ones.
-    template <unsigned kBatch, class MakeEntry>
-    void assign(unsigned blocks, const CellMasks& masks, const MakeEntry& entry) {
-        constexpr auto kLastCell = bit<std::uint64_t>(kBlockCells - 1);
-        Entry* end = entries_.data();
-        for (const unsigned block : Bits{blocks}) {
-            std::uint64_t mask = masks[block];
-            Entry* next = std::exchange(end, end + std::popcount(mask));
-            do {
-                for (unsigned turn = 0; turn < kBatch; ++turn, mask &= mask - 1) {
-                    *next++ = entry(block * kBlockCells + lowest(mask | kLastCell));
-                }
-            } while (mask != 0);
-        }
-        size_ = end - entries_.data();
-    }
-
-    std::uint32_t size() const { return size_; }
-    const Entry* begin() const { return entries_.data(); }
-    const Entry* end() const { return entries_.data() + size_; }
-
-private:
-    std::uint32_t size_ = 0;
-    std::array<Entry, kStripCells> entries_;
-};
 
 /// A flit or a credit for an interface.
 class CoreSignal {
@@ -73,51 +22,6 @@ public:
 
 private:
     std::uint32_t bits_;
-};
-
-/// Which strips are stepped. A step of a strip without work changes nothing, so the times are
-/// generous, and threads that set one together need no order.
-class Wakefulness {
-public:
-    Wakefulness(std::uint32_t strips, unsigned phases) : until_(strips), ticks_(2 * phases) {}
-
-    bool awake(std::uint32_t strip, const Tick& tick) const {
-        return tick.number < until_[strip].load(std::memory_order_relaxed);
-    }
-    /// Until all that is sent in this tick has arrived, and the strip's rows are clear again.
-    void wake(std::uint32_t strip, const Tick& tick) {
-        if (until_[strip].load(std::memory_order_relaxed) < tick.number + ticks_) [[unlikely]] {
-            until_[strip].store(tick.number + ticks_ + kSpareTicks, std::memory_order_relaxed);
-        }
-    }
-
-private:
-    static constexpr unsigned kSpareTicks = 32;
-
-    std::vector<std::atomic<std::uint64_t>> until_;
-    unsigned ticks_;
-};
-
-/// What the strips and the interfaces of one network share.
-struct VectorContext {
-    VectorContext(const Design& of, std::span<const InterfaceSite> sites);
-
-    std::uint32_t strips() const { return (wires.blocks() - 1) / kStripBlocks + 1; }
-
-    const Design& design;
-    /// Of one port.
-    unsigned vcs;
-    /// Whether a head bids for the switch in the cycle of its VC grant.
-    bool allocations_merged;
-    /// As in SwitchAllocator.
-    bool stays;
-    /// A block adds up its recent counts after so many cycles, before one can overflow.
-    unsigned recent_cycles;
-    std::vector<VcClasses> classes;
-    CellWires wires;
-    Arena arena;
-    PacketQueues queues;
-    Wakefulness wakefulness;
 };
 
 struct alignas(64) Strip {
