@@ -3,6 +3,7 @@
 #include <hwy/cache_control.h>
 
 #include <algorithm>
+#include <system_error>
 #include <utility>
 
 namespace cubenoc {
@@ -29,7 +30,12 @@ bool spin_until(const Condition& holds) {
 Team::Team(unsigned threads, std::uint32_t tasks) : tasks_(tasks), paired_(threads == 2) {
     for (std::uint64_t worker = 1; worker < threads; ++worker) {
         const std::uint32_t end = std::max<std::uint64_t>((worker + 1) * tasks / threads, 1);
-        workers_.emplace_back([this, end] { work(end - 1); });
+        try {
+            workers_.emplace_back([this, end] { work(end - 1); });
+        } catch (const std::system_error&) {
+            // The threads that exist take the tasks of those that the system has refused.
+            break;
+        }
     }
 }
 

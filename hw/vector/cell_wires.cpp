@@ -1,36 +1,11 @@
 #include "hw/vector/cell_wires.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "hw/base/arithmetic.hpp"
 #include "hw/design/pipeline.hpp"
 
 namespace cubenoc {
-namespace {
-
-/// A Tap for any phase.
-struct Bundle {
-    /// The peer of the block's cell 0, were that fed.
-    std::ptrdiff_t first_peer;
-    unsigned flit_cycles;
-    unsigned credit_cycles;
-
-    friend auto operator<=>(const Bundle&, const Bundle&) = default;
-};
-
-/// With the cells that each feeds.
-using Bundles = std::map<Bundle, std::uint64_t>;
-
-Bundle bundle_into(const Design& design, PortId port, PortId peer) {
-    const Topology& topology = *design.topology;
-    return {std::ptrdiff_t{cell_of(peer)} - cell_of(port) % kBlockCells,
-            body_stages(design.router) + topology.latency_cycles(peer),
-            traversal_cycles(design.router) + topology.latency_cycles(port) +
-                design.router.credit_cycles};
-}
-
-}  // namespace
 
 CoreDelays::CoreDelays(const RouterParameters& router)
     : injected_flit(kInjectionCycles + kInputCycles),
@@ -41,6 +16,7 @@ CoreDelays::CoreDelays(const RouterParameters& router)
 CellWires::CellWires(const Design& design, std::span<const InterfaceSite> sites)
     : core_delays_(design.router),
       core_cells_(ceil_div(design.topology->routers(), kBlockRouters)),
+      neighbours_(core_cells_.size()),
       peers_(core_cells_.size() * kBlockCells) {
     const Topology& topology = *design.topology;
     std::vector<Bundles> bundles(core_cells_.size());
@@ -50,10 +26,16 @@ CellWires::CellWires(const Design& design, std::span<const InterfaceSite> sites)
              ++port.port) {
             if (const std::optional<PortId> peer = topology.peer(port)) {
                 const std::uint32_t cell = cell_of(port);
-                const Bundle bundle = bundle_into(design, port, *peer);
+                const unsigned flit_cycles =
+                    body_stages(design.router) + topology.latency_cycles(*peer);
+                const unsigned credit_cycles = traversal_cycles(design.router) +
+                                               topology.latency_cycles(port) +
+                                               design.router.credit_cycles;
+                const Bundle bundle{std::ptrdiff_t{cell_of(*peer)} - cell % kBlockCells,
+                                    flit_cycles, credit_cycles};
                 bundles[cell / kBlockCells][bundle] |= bit<std::uint64_t>(cell % kBlockCells);
-                peers_[cell] = cell_of(*peer);
-                longest = std::max({longest, bundle.flit_cycles, bundle.credit_cycles});
+                join(cell, cell_of(*peer));
+                longest = std::max({longest, flit_cycles, credit_cycles});
             }
         }
     }
@@ -66,13 +48,30 @@ CellWires::CellWires(const Design& design, std::span<const InterfaceSite> sites)
     phases_ = longest + 2;
     sent_ = make_rows();
     due_ = make_rows();
+    make_taps(bundles);
+}
+
+void CellWires::join(std::uint32_t cell, std::uint32_t peer) {
+    peers_[cell] = peer;
+    if (peer / kBlockCells != cell / kBlockCells) {
+        std::vector<Neighbour>& known = neighbours_[cell / kBlockCells];
+        auto same = std::ranges::find(known, peer / kBlockCells, &Neighbour::block);
+        if (same == known.end()) {
+            same = known.insert(same, {.block = peer / kBlockCells});
+        }
+        same->cells |= bit<std::uint64_t>(cell % kBlockCells);
+    }
+}
+
+void CellWires::make_taps(const std::vector<Bundles>& bundles) {
     taps_.resize(phases_);
     for (const Bundles& of_block : bundles) {
         for (unsigned phase = 0; phase < phases_; ++phase) {
             for (const auto& [bundle, cells] : of_block) {
-                taps_[phase].push_back(
-                    {cells, sent_[earlier(phase, bundle.flit_cycles)].flits + bundle.first_peer,
-                     sent_[earlier(phase, bundle.credit_cycles)].credits + bundle.first_peer});
+                const auto [first_peer, flit_cycles, credit_cycles] = bundle;
+                taps_[phase].push_back({cells,
+                                        sent_[earlier(phase, flit_cycles)].flits + first_peer,
+                                        sent_[earlier(phase, credit_cycles)].credits + first_peer});
             }
         }
         first_tap_.push_back(taps_.front().size());

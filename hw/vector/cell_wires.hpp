@@ -5,7 +5,9 @@
 
 #include <cubenoc/routing.hpp>
 
+#include <map>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "hw/node/sites.hpp"
@@ -21,6 +23,12 @@ struct Tap {
     /// Where the load begins, which can be before the row.
     const std::uint8_t* flits = nullptr;
     const std::uint8_t* credits = nullptr;
+};
+
+/// The cells of one block whose links lead to `block`.
+struct Neighbour {
+    std::uint64_t cells = 0;
+    std::uint32_t block = 0;
 };
 
 /// From the cycle in which one side sends until the one in which the other acts.
@@ -48,6 +56,8 @@ public:
         const Tap* const all = taps_[phase].data();
         return {all + first_tap_[block], all + first_tap_[block + 1]};
     }
+    /// The other blocks to which it has links.
+    std::span<const Neighbour> neighbours(std::uint32_t block) const { return neighbours_[block]; }
     /// The cells of that block that have an interface.
     std::uint64_t core_cells(std::uint32_t block) const { return core_cells_[block]; }
     /// Where a cell's flits go, as PacketQueues numbers the ports.
@@ -70,6 +80,14 @@ public:
     }
 
 private:
+    /// A Tap for any phase: the peer of the block's cell 0, were that fed, and the cycles that its
+    /// flits and its credits take.
+    using Bundle = std::tuple<std::ptrdiff_t, unsigned, unsigned>;
+    /// Those of one block, with the cells that each feeds.
+    using Bundles = std::map<Bundle, std::uint64_t>;
+
+    void join(std::uint32_t cell, std::uint32_t peer);
+    void make_taps(const std::vector<Bundles>& bundles);
     std::vector<Row> make_rows();
 
     CoreDelays core_delays_;
@@ -77,6 +95,7 @@ private:
     std::vector<std::vector<Tap>> taps_;
     std::vector<std::uint32_t> first_tap_{0};
     std::vector<std::uint64_t> core_cells_;
+    std::vector<std::vector<Neighbour>> neighbours_;
     std::vector<std::uint32_t> peers_;
     unsigned phases_ = 0;
     std::vector<std::vector<Cells>> rows_;

@@ -32,7 +32,7 @@ PacketInterfaces::PacketInterfaces(VectorContext& context, Terminals& terminals)
     Sender* const senders = senders_.data();
     std::uint8_t* const freed = wires.due(tick.phase, wires.core_delays().ejected_credit).credits;
     for (std::uint32_t number = 0; number < strips.size(); ++number) {
-        if (!context_.wakefulness.awake(number, tick)) {
+        if (context_.wakefulness.awake(number, tick) == 0) {
             continue;
         }
         const CellList<CoreSignal>& credits = strips[number].to_cores[credit_phase].credits;
@@ -67,7 +67,7 @@ PacketInterfaces::PacketInterfaces(VectorContext& context, Terminals& terminals)
             const unsigned vc = receiver.arbiter.pick(ready);
             receiver.occupied &= ~(VcMask{--receiver.waiting[vc] == 0} << vc);
             waiting_.erase_if(site, receiver.occupied == 0);
-            context_.wakefulness.wake(receiver.cell / kStripCells, tick);
+            context_.wakefulness.wake(receiver.cell / kBlockCells, tick);
             eject(site, vc, freed, tick.now);
         }
     });
@@ -138,8 +138,8 @@ inline void PacketInterfaces::begin_packet(std::uint32_t site, unsigned vnet, un
         Sender& sender = senders_[site];
         Sending& sending = sending_[site * vnets_ + *vnet];
         if (sending.injected == sending.end) {
-            // The head keeps the strip awake for the flits behind it.
-            context_.wakefulness.wake(sender.cell / kStripCells, tick);
+            // The head keeps the block awake for the flits behind it.
+            context_.wakefulness.wake(sender.cell / kBlockCells, tick);
             begin_packet(site, *vnet, sending.arbiter.pick(sender.credited & sending.vcs));
         }
         const VcMask vc = sending.vcs;

@@ -29,7 +29,6 @@ Strip::Strip(VectorContext& of, std::uint32_t strip)
       number(strip),
       blocks(std::min(kStripBlocks, of.wires.blocks() - first_block())),
       totals(blocks.size()),
-      neighbours{strip},
       to_cores(of.wires.phases()) {
     const Topology& topology = *context.design.topology;
     for (Block& block : blocks) {
@@ -38,12 +37,6 @@ Strip::Strip(VectorContext& of, std::uint32_t strip)
     const std::uint32_t end = std::min((number + 1) * kStripRouters, topology.routers());
     for (std::uint32_t router = number * kStripRouters; router < end; ++router) {
         route_computers.emplace_back(context.design, context.classes, RouterId{router});
-        for (const Edge& edge : topology.edges(RouterId{router})) {
-            const std::uint32_t other = index(edge.peer) / kStripRouters;
-            if (edge.connected && std::ranges::count(neighbours, other) == 0) {
-                neighbours.push_back(other);
-            }
-        }
     }
 }
 

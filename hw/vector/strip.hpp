@@ -57,13 +57,13 @@ struct alignas(64) Strip {
     std::vector<Block> blocks;
     std::vector<BlockTotals> totals;
     std::vector<RouteComputer> route_computers;
-    /// The strips to which it has links, itself among them.
-    std::vector<std::uint32_t> neighbours;
     /// By phase.
     std::vector<ToCores> to_cores;
 
-    /// A bit for each block that held a flit once this cycle's had come.
-    alignas(64) unsigned busy_blocks = 0;
+    /// A bit for each block that is stepped in this cycle.
+    alignas(64) unsigned awake_blocks = 0;
+    /// Those that held a flit once this cycle's had come.
+    unsigned busy_blocks = 0;
     /// Those that had Block::heads then, and the cells that had them.
     unsigned blocks_with_heads = 0;
     CellMasks heads{};
@@ -85,6 +85,11 @@ inline void Strip::send(CellMasks& flits, CellMasks& credits, const Tick& tick) 
     unsigned with_credits = 0;
     for (const unsigned block : Bits{busy_blocks}) {
         const std::uint64_t cores = wires.core_cells(first_block() + block);
+        context.wakefulness.wake(first_block() + block, tick);
+        for (const Neighbour& other : wires.neighbours(first_block() + block)) {
+            const bool reached = ((flits[block] | credits[block]) & other.cells) != 0;
+            context.wakefulness.wake_if(reached, other.block, tick);
+        }
         switched += std::popcount(flits[block]);
         with_flits |= unsigned{(flits[block] &= cores) != 0} << block;
         with_credits |= unsigned{(credits[block] &= cores) != 0} << block;
@@ -104,11 +109,6 @@ inline void Strip::send(CellMasks& flits, CellMasks& credits, const Tick& tick) 
     switched_blocks = busy_blocks;
     last_switched_flits = switched;
     switched_flits += switched;
-    if (busy_blocks != 0) {
-        for (const std::uint32_t neighbour : neighbours) {
-            context.wakefulness.wake(neighbour, tick);
-        }
-    }
 }
 
 /// The two halves of a strip's cycle, as in Datapath.

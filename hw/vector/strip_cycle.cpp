@@ -8,6 +8,8 @@
 #define HWY_DISABLE_PCLMUL_AES
 #define HWY_IS_DEBUG_BUILD 0
 
+#include <cstring>
+
 #include "hw/vector/head_allocator.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -49,7 +51,8 @@ HWY_FLATTEN void arrive(Strip& strip, const Tick& tick) {
     std::array<std::array<Vector, kBlockCells / kWidth>, kStripBlocks> come;
     unsigned busy = 0;
     unsigned credits = 0;
-    for (unsigned block = 0, end = strip.blocks.size(); block < end; ++block) {
+    strip.awake_blocks = strip.context.wakefulness.awake(strip.number, tick);
+    for (const unsigned block : Bits{strip.awake_blocks}) {
         const std::span<const Tap> taps = wires.taps(tick.phase, first + block);
         for (unsigned at = 0; at < kBlockCells; at += kWidth) {
             const auto in = take_signals<kVcs>(due, (first + block) * kBlockCells, taps, at);
@@ -130,9 +133,9 @@ HWY_FLATTEN void advance(Strip& strip, const Tick& tick) {
     const CellWires::Row all_sent = strip.context.wires.sent(tick.phase);
     const CellWires::Row row{all_sent.flits + strip.first_cell(),
                              all_sent.credits + strip.first_cell()};
-    for (unsigned at = 0, end = strip.blocks.size() * kBlockCells; at < end; at += kWidth) {
-        hn::Store(none(), Tag(), row.flits + at);
-        hn::Store(none(), Tag(), row.credits + at);
+    for (const unsigned block : Bits{strip.awake_blocks}) {
+        std::memset(row.flits + block * kBlockCells, 0, kBlockCells);
+        std::memset(row.credits + block * kBlockCells, 0, kBlockCells);
     }
     allocate_vcs<kVcs>(strip, tick.now);
     Leaving leaving;

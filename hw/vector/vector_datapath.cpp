@@ -71,7 +71,7 @@ struct VectorDatapath::Network {
 
     /// The rest of a cycle for one strip, which may have `arrived` already.
     void step(std::uint32_t strip, const Tick& of_routers, bool arrived) {
-        if (context.wakefulness.awake(strip, of_routers)) {
+        if (context.wakefulness.awake(strip, of_routers) != 0) {
             if (!arrived) {
                 cycle.arrive(strips[strip], of_routers);
             }
@@ -84,7 +84,7 @@ struct VectorDatapath::Network {
         team.finish();
         if (std::exchange(arrival_due, false)) {
             for (Strip& strip : strips) {
-                if (context.wakefulness.awake(strip.number, tick)) {
+                if (context.wakefulness.awake(strip.number, tick) != 0) {
                     cycle.arrive(strip, tick);
                 }
             }
@@ -146,7 +146,7 @@ void VectorDatapath::reset() {
 void VectorDatapath::arrive(Cycle now) {
     Network& network = *network_;
     Tick& tick = network.tick;
-    tick = {now, tick.number + 1,
+    tick = {now, network.context.wakefulness.next_tick(),
             tick.phase + 1 == network.context.wires.phases() ? 0 : tick.phase + 1};
     network.arrival_due = true;
     network.interfaces.arrive(network.strips, tick);

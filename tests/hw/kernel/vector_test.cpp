@@ -56,7 +56,7 @@ TEST_F(VectorKernel, KeepsItsCountsWhileEveryVcIsFull) {
                     {.stall_percent = 90, .count_cycles = 1500});
 }
 
-TEST_F(VectorKernel, WakesTheStripsThatALoneMessageCrosses) {
+TEST_F(VectorKernel, WakesTheBlocksThatALoneMessageCrosses) {
     const Design design = design_of(mesh({4, 80}), {}, {}, {.latency_cycles = 20});
     expect_as_plain(design, {flits_between(0, 319, 30), flits_between(317, 2, 1, 1)},
                     {.stall_percent = 97, .count_cycles = 500});
