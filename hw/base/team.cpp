@@ -9,14 +9,17 @@
 namespace cubenoc {
 namespace {
 
-/// A waiting thread looks so often before it offers its processor to others, and offers it so often
-/// before it sleeps.
+/// A thread without a job looks so often before it offers its processor to others, and offers it so
+/// often before it sleeps.
 constexpr unsigned kSpins = 256;
 constexpr unsigned kYields = 1024;
+/// The caller waits only for tasks that are running, and they end long before it would have its
+/// processor back.
+constexpr unsigned kCallerSpins = 64 * kSpins;
 
 template <class Condition>
-bool spin_until(const Condition& holds) {
-    for (unsigned spin = 0; spin < kSpins; ++spin) {
+bool spin_until(unsigned spins, const Condition& holds) {
+    for (unsigned spin = 0; spin < spins; ++spin) {
         if (holds()) {
             return true;
         }
@@ -92,7 +95,7 @@ void Team::take_tasks(std::uint32_t first, std::uint32_t stride, std::uint32_t r
 void Team::work(std::uint32_t first) {
     for (std::uint32_t round = 0;;) {
         const auto begun = [&] { return round_.load(std::memory_order_relaxed) != round; };
-        for (unsigned yields = 0; yields < kYields && !spin_until(begun); ++yields) {
+        for (unsigned yields = 0; yields < kYields && !spin_until(kSpins, begun); ++yields) {
             std::this_thread::yield();
         }
         round_.wait(round);
@@ -109,7 +112,8 @@ void Team::complete() {
         return;
     }
     take_tasks(0, 1, round_.load(std::memory_order_relaxed), !paired_);
-    while (!spin_until([&] { return done_.load(std::memory_order_acquire) == tasks_.size(); })) {
+    while (!spin_until(kCallerSpins,
+                       [&] { return done_.load(std::memory_order_acquire) == tasks_.size(); })) {
         std::this_thread::yield();
     }
 }
