@@ -19,6 +19,7 @@ void ModelDatapath::reset() { std::ranges::for_each(partitions_, &Partition::res
         partitions_[number]->apply_fault(fault_, now);
     }
     team_.run([this, now](std::uint32_t number) { partitions_[number]->arrive(now); });
+    finish_devices(now, true);
     for (const auto& partition : partitions_) {
         partition->eject(now);
     }
@@ -29,12 +30,19 @@ void ModelDatapath::reset() { std::ranges::for_each(partitions_, &Partition::res
         partition->inject(now);
     }
     team_.run([this, now](std::uint32_t number) { partitions_[number]->advance(now); });
+    finish_devices(now, false);
     hand_over(now);
     if (!wiring_.half_duplex.empty() || !wiring_.queues.empty()) {
         for (const auto& partition : partitions_) {
             partition->step_links(now);
         }
         hand_over(now);
+    }
+}
+
+void ModelDatapath::finish_devices(Cycle now, bool early) {
+    for (std::size_t number = 0; has_devices_ && number < partitions_.size(); ++number) {
+        partitions_[number]->finish_devices(now, early);
     }
 }
 
@@ -95,6 +103,7 @@ Partition& ModelDatapath::partition_of(RouterId router) const {
 MeteredRouter& ModelDatapath::socket(RouterId router) {
     require_swappable(*design_.topology, router);
     wiring_.divert(router);
+    has_devices_ = true;
     return partition_of(router).socket(router);
 }
 

@@ -146,10 +146,11 @@ void Partition::deliver_signals(Cycle now) {
         injectors_[signal.part - first_site].accept_credit(signal.vc);
     });
     if (!sockets_.empty()) {
-        wheel_.deliver(Receiver::device_flit, now,
-                       [&](const Signal& signal) { sockets_.at(signal.part).accept_flit(signal); });
+        wheel_.deliver(Receiver::device_flit, now, [&](const Signal& signal) {
+            socket_of_[signal.part - first_router]->accept_flit(signal);
+        });
         wheel_.deliver(Receiver::device_credit, now, [&](const Signal& signal) {
-            sockets_.at(signal.part).accept_credit(signal);
+            socket_of_[signal.part - first_router]->accept_credit(signal);
         });
     }
 }
@@ -259,15 +260,40 @@ void Partition::step_routers(Cycle now) {
     });
 }
 
+// A failure stops no other device, since those of other partitions could not be stopped either.
 void Partition::clock_devices(Cycle now, bool early) {
+    device_failure_ = nullptr;
     for (auto& [router, socket] : sockets_) {
-        if (socket.router().clocks_early() == early) {
-            const Activity activity =
-                socket.clock(now, router_wires_[router - parts_.routers.first], wheel_);
-            activity_ += activity;
-            switched_flits_ += activity.moved_flits();
+        if (socket.router().clocks_early() != early || socket.router().shares_state()) {
+            continue;
+        }
+        try {
+            clock_device(router, socket, now);
+        } catch (...) {
+            if (!device_failure_) {
+                device_failure_ = std::current_exception();
+                failed_router_ = router;
+            }
         }
     }
+}
+
+void Partition::finish_devices(Cycle now, bool early) {
+    for (auto& [router, socket] : sockets_) {
+        if (device_failure_ && router == failed_router_) {
+            std::rethrow_exception(device_failure_);
+        }
+        if (socket.router().shares_state() && socket.router().clocks_early() == early) {
+            clock_device(router, socket, now);
+        }
+    }
+}
+
+void Partition::clock_device(std::uint32_t router, DeviceSocket& socket, Cycle now) {
+    const Activity activity =
+        socket.clock(now, router_wires_[router - parts_.routers.first], wheel_);
+    activity_ += activity;
+    switched_flits_ += activity.moved_flits();
 }
 
 // These come last, since a 1-stage router's flit is on the link's pins in the cycle of its grant.
@@ -359,7 +385,10 @@ std::uint64_t Partition::credits_out() const {
 }
 
 MeteredRouter& Partition::socket(RouterId router) {
-    return sockets_.try_emplace(index(router), design_, router, pool_).first->second.router();
+    DeviceSocket& made = sockets_.try_emplace(index(router), design_, router, pool_).first->second;
+    socket_of_.resize(routers_.size());
+    socket_of_[index(router) - parts_.routers.first] = &made;
+    return made.router();
 }
 
 }  // namespace cubenoc

@@ -3,6 +3,7 @@
 // signal is handed over, and at the cores. Only the parts that have work are stepped.
 #pragma once
 
+#include <exception>
 #include <map>
 
 #include "hw/interface/ejector.hpp"
@@ -25,12 +26,16 @@ public:
     void reset();
 
     /// The steps of a cycle, in their order. The observers' turn comes before `inject`. Only
-    /// `arrive` and `advance` can run beside those of other partitions.
+    /// `arrive` and `advance` can run beside those of other partitions. Each of the two is followed
+    /// by `finish_devices`.
     void apply_fault(const Tamper& fault, Cycle now);
     void arrive(Cycle now);
     void eject(Cycle now);
     void inject(Cycle now);
     void advance(Cycle now);
+    /// Clocks the devices that share state, and throws the first failure of any device. `early` is
+    /// true after `arrive`.
+    void finish_devices(Cycle now, bool early);
     void step_links(Cycle now);
     /// Passes on what has left for other partitions in this cycle.
     void hand_over(std::span<const std::unique_ptr<Partition>> all, Cycle now);
@@ -58,6 +63,7 @@ private:
     void for_busy_routers_fetched_ahead(const Step& step);
     void step_trees(Cycle now);
     void clock_devices(Cycle now, bool early);
+    void clock_device(std::uint32_t router, DeviceSocket& socket, Cycle now);
     void step_half_duplex_links(Cycle now);
     void step_link_queues(Cycle now);
 
@@ -89,6 +95,11 @@ private:
     TreeDepartures tree_departures_;
     /// By router number. The RouterCore of a router in here stays empty.
     std::map<std::uint32_t, DeviceSocket> sockets_;
+    /// The same for all routers of the partition, with null for those that have none.
+    std::vector<DeviceSocket*> socket_of_;
+    /// The first in `clock_devices`, and its router.
+    std::exception_ptr device_failure_;
+    std::uint32_t failed_router_ = 0;
     /// A router with a bypass takes a credit that is still on its pins, so the network is not idle.
     bool credit_on_pins_ = false;
     std::uint64_t switched_flits_ = 0;

@@ -88,6 +88,9 @@ public:
     virtual bool idle() const { return false; }
     /// Of the model, if the device runs one. It knows why flits stall, which pins do not show.
     virtual const RouterView* model() const { return nullptr; }
+    /// True if its `clock` changes something that other devices use too. Such devices are clocked
+    /// in their order on the caller's thread, and all others on any thread.
+    virtual bool shares_state() const { return false; }
 };
 
 /// The design must outlive the router. Both throw ProtocolError for inputs that break the contract.
@@ -118,6 +121,7 @@ struct CorePins {
 };
 
 /// A cycle is `clock`, then `eject`, then `inject`; a core may answer an arrival in the same cycle.
+/// `clock` may come on any thread, but on the same one for all interfaces of a router.
 class InterfaceDevice {
 public:
     virtual ~InterfaceDevice() = default;

@@ -10,6 +10,7 @@ namespace cubenoc {
 
 using Interfaces = std::vector<std::unique_ptr<InterfaceDevice>>;
 
+/// Only a router may share state with other devices.
 struct DeviceMakers {
     std::function<std::unique_ptr<Device>(RouterId)> router;
     std::function<std::unique_ptr<Device>(PortId end_a)> link;

@@ -10,6 +10,18 @@ namespace {
 
 /// From a flit's arrival until its sender can spend the credit.
 constexpr Cycle kInterfaceCreditCycles = 3;
+/// A thread that is done early takes regions from the others.
+constexpr std::uint32_t kRegionsPerThread = 8;
+
+/// A failure stops no other device, since those on other threads could not be stopped either.
+template <class Work>
+void keep_first_failure(std::exception_ptr& first, const Work& work) {
+    try {
+        work();
+    } catch (...) {
+        first = first ? first : std::current_exception();
+    }
+}
 
 class LoopedInterface final : public InterfaceDevice {
 public:
@@ -46,30 +58,44 @@ Interfaces model_interfaces(std::span<const InterfaceSite> sites) {
 }
 
 void wire_from_devices(Fabric& fabric, const DeviceMakers& make) {
-    fabric.replace_datapath(
-        std::make_unique<DeviceNetwork>(fabric.design(), fabric.datapath().terminals(), make));
+    fabric.replace_datapath(std::make_unique<DeviceNetwork>(
+        fabric.design(), fabric.datapath().terminals(), make, fabric.threads()));
 }
 
-DeviceNetwork::DeviceNetwork(const Design& design, Terminals& terminals, const DeviceMakers& make)
-    : Datapath(terminals), design_(design), cores_(design, terminals) {
+DeviceNetwork::DeviceNetwork(const Design& design, Terminals& terminals, const DeviceMakers& make,
+                             unsigned threads)
+    : Datapath(terminals),
+      design_(design),
+      regions_(std::min(design.topology->routers(), threads * kRegionsPerThread)),
+      cores_(design, terminals),
+      team_(std::min(design.topology->routers(), threads), regions_.size()) {
     for (std::uint32_t number = 0; number < design.topology->routers(); ++number) {
         const unsigned ports = design.topology->ports(RouterId{number});
-        routers_.push_back({make.router(RouterId{number}), add_pins(ports), ports});
+        Part& router =
+            routers_.emplace_back(Part{make.router(RouterId{number}), add_pins(ports), ports});
+        router.on_caller = router.device->shares_state();
+        region_of(RouterId{number}).routers.push_back(number);
     }
     add_links(make);
     add_sites(make);
     reset();
 }
 
+DeviceNetwork::Region& DeviceNetwork::region_of(RouterId router) {
+    return regions_[index(router) * regions_.size() / design_.topology->routers()];
+}
+
 std::uint32_t DeviceNetwork::add_pins(unsigned ports) {
     in_.resize(in_.size() + ports);
     out_.resize(in_.size());
+    next_in_.resize(in_.size());
+    wires_.resize(in_.size());
     return in_.size() - ports;
 }
 
 void DeviceNetwork::join(std::uint32_t a, std::uint32_t b) {
-    wires_.emplace_back(a, b);
-    wires_.emplace_back(b, a);
+    wires_[a] = b;
+    wires_[b] = a;
 }
 
 void DeviceNetwork::add_links(const DeviceMakers& make) {
@@ -78,7 +104,8 @@ void DeviceNetwork::add_links(const DeviceMakers& make) {
         const PortId end_a = topology.port_of(channel);
         const std::optional<PortId> end_b = topology.peer(end_a);
         if (end_b && channel < topology.channel(*end_b)) {
-            const Part& link = links_.emplace_back(Part{make.link(end_a), add_pins(2), 2});
+            const Part& link =
+                region_of(end_a.router).links.emplace_back(Part{make.link(end_a), add_pins(2), 2});
             join(channel, link.first_pins);
             join(topology.channel(*end_b), link.first_pins + 1);
         }
@@ -93,6 +120,7 @@ void DeviceNetwork::add_sites(const DeviceMakers& make) {
             std::find_if(first + 1, all.end(), [](const InterfaceSite& site) { return site.port; });
         const std::uint32_t first_pins = in_.size();
         for (auto& device : make.interfaces({first, end}, now_)) {
+            region_of(first->port->router).sites.push_back(sites_.size());
             sites_.push_back({std::move(device), add_pins(1)});
         }
         join(design_.topology->channel(*first->port), first_pins);
@@ -105,14 +133,17 @@ void DeviceNetwork::reset() {
         router.device->reset();
         meters_.emplace_back(design_, RouterId(meters_.size()));
     }
-    for (Part& link : links_) {
-        link.device->reset();
+    for (const Region& region : regions_) {
+        for (const Part& link : region.links) {
+            link.device->reset();
+        }
     }
     for (Site& site : sites_) {
         site.device->reset();
     }
-    std::ranges::fill(in_, PortPins{});
-    std::ranges::fill(out_, PortPins{});
+    for (std::vector<PortPins>* const pins : {&in_, &out_, &next_in_}) {
+        std::ranges::fill(*pins, PortPins{});
+    }
     cores_.reset();
     interface_credits_out_ = 0;
     bypass_credits_.clear();
@@ -122,28 +153,27 @@ void DeviceNetwork::reset() {
 
 void DeviceNetwork::arrive(Cycle now) {
     *now_ = now;
-    clock_routers(now);
-    for (Part& link : links_) {
-        link.device->clock(now, in(link), out(link));
-    }
-    for (Site& site : sites_) {
-        interface_credits_out_ -= in_[site.pins].credit.valid ? 1 : 0;
-        site.device->clock(in_[site.pins], out_[site.pins]);
-    }
+    clock_devices(now);
     for (; !bypass_credits_.empty() && bypass_credits_.front() <= now;
          bypass_credits_.pop_front()) {
         --interface_credits_out_;
     }
-    drive_wires();
     eject(now);
 }
 
-void DeviceNetwork::clock_routers(Cycle now) {
+void DeviceNetwork::clock_devices(Cycle now) {
     Activity on_pins;
-    for (std::size_t number = 0; number < routers_.size(); ++number) {
-        const Part& router = routers_[number];
-        router.device->clock(now, in(router), out(router));
-        on_pins += meters_[number].observe(now, in(router), out(router));
+    for (std::uint32_t number = 0; number < routers_.size(); ++number) {
+        if (routers_[number].on_caller) {
+            on_pins += clock_router(number, now);
+        }
+    }
+    team_.run([this, now](std::uint32_t number) { clock_region(regions_[number], now); });
+    throw_first_failure();
+    in_.swap(next_in_);
+    for (const Region& region : regions_) {
+        on_pins += region.activity;
+        interface_credits_out_ -= region.returned_credits;
     }
     switched_flits_ += on_pins.moved_flits();
     // Observers ask about the last cycle, and a 1-stage router's pins already show this one.
@@ -151,9 +181,55 @@ void DeviceNetwork::clock_routers(Cycle now) {
         traversal_cycles(design_.router) == 0 ? std::exchange(next_activity_, on_pins) : on_pins;
 }
 
-void DeviceNetwork::drive_wires() {
-    for (const auto& [from, to] : wires_) {
-        copy_pins(out_[from], in_[to]);
+void DeviceNetwork::clock_region(Region& region, Cycle now) {
+    region.activity = {};
+    region.returned_credits = 0;
+    region.failures = {};
+    for (const std::uint32_t number : region.routers) {
+        if (!routers_[number].on_caller) {
+            keep_first_failure(region.failures[0],
+                               [&] { region.activity += clock_router(number, now); });
+        }
+    }
+    for (const Part& link : region.links) {
+        keep_first_failure(region.failures[1], [&] { clock_part(link, now); });
+    }
+    for (const std::uint32_t number : region.sites) {
+        const Site& site = sites_[number];
+        region.returned_credits += in_[site.pins].credit.valid ? 1 : 0;
+        keep_first_failure(region.failures[2],
+                           [&] { site.device->clock(in_[site.pins], out_[site.pins]); });
+        drive_wire(site.pins);
+    }
+}
+
+Activity DeviceNetwork::clock_router(std::uint32_t number, Cycle now) {
+    const Part& router = routers_[number];
+    clock_part(router, now);
+    return meters_[number].observe(now, in(router), out(router));
+}
+
+void DeviceNetwork::clock_part(const Part& part, Cycle now) {
+    part.device->clock(now, in(part), out(part));
+    for (unsigned port = 0; port < part.ports; ++port) {
+        drive_wire(part.first_pins + port);
+    }
+}
+
+void DeviceNetwork::drive_wire(std::uint32_t pins) {
+    if (const std::optional<std::uint32_t> to = wires_[pins]) {
+        copy_pins(out_[pins], next_in_[*to]);
+    }
+}
+
+// Kind by kind, so that the choice does not depend on where the regions end.
+void DeviceNetwork::throw_first_failure() const {
+    for (std::size_t kind = 0; kind < regions_.front().failures.size(); ++kind) {
+        for (const Region& region : regions_) {
+            if (const std::exception_ptr& failure = region.failures.at(kind)) {
+                std::rethrow_exception(failure);
+            }
+        }
     }
 }
 
@@ -202,6 +278,7 @@ std::uint64_t DeviceNetwork::credits_out() const {
 }
 
 void DeviceNetwork::probe(RouterId router, Probe watcher) {
+    routers_.at(index(router)).on_caller = true;
     probes_.emplace_back(router, std::move(watcher));
 }
 

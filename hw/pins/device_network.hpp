@@ -1,8 +1,11 @@
-// A whole network wired from devices, pin to pin. Every device is clocked in every simulated cycle.
+// A whole network wired from devices, pin to pin. Every device is clocked in every simulated cycle,
+// on the threads of a team. The cores' side of the interfaces stays on the caller's thread.
 #pragma once
 
 #include <deque>
+#include <exception>
 
+#include "hw/base/team.hpp"
 #include "hw/kernel/datapath.hpp"
 #include "hw/pins/device_makers.hpp"
 #include "hw/pins/pin_meter.hpp"
@@ -12,7 +15,8 @@ namespace cubenoc {
 
 class DeviceNetwork final : public Datapath {
 public:
-    DeviceNetwork(const Design& design, Terminals& terminals, const DeviceMakers& make);
+    DeviceNetwork(const Design& design, Terminals& terminals, const DeviceMakers& make,
+                  unsigned threads);
 
     void reset() override;
     void arrive(Cycle now) override;
@@ -33,12 +37,27 @@ private:
         std::unique_ptr<Device> device;
         std::uint32_t first_pins;
         unsigned ports;
+        /// It shares state, or has a probe and so may write a waveform.
+        bool on_caller = false;
     };
     struct Site {
         std::unique_ptr<InterfaceDevice> device;
         std::uint32_t pins;
     };
+    /// What one task clocks: a run of routers, with their interfaces and the links of which they
+    /// are end A.
+    struct alignas(64) Region {
+        std::vector<std::uint32_t> routers;
+        std::vector<Part> links;
+        std::vector<std::uint32_t> sites;
+        /// Of the last edge.
+        Activity activity;
+        std::uint64_t returned_credits = 0;
+        /// The first failure of a router, of a link and of an interface.
+        std::array<std::exception_ptr, 3> failures;
+    };
 
+    Region& region_of(RouterId router);
     std::uint32_t add_pins(unsigned ports);
     void join(std::uint32_t a, std::uint32_t b);
     void add_links(const DeviceMakers& make);
@@ -46,19 +65,25 @@ private:
 
     std::span<PortPins> in(const Part& part) { return {&in_[part.first_pins], part.ports}; }
     std::span<PortPins> out(const Part& part) { return {&out_[part.first_pins], part.ports}; }
-    void clock_routers(Cycle now);
-    void drive_wires();
+    void clock_devices(Cycle now);
+    void clock_region(Region& region, Cycle now);
+    Activity clock_router(std::uint32_t number, Cycle now);
+    void clock_part(const Part& part, Cycle now);
+    void drive_wire(std::uint32_t pins);
+    void throw_first_failure() const;
     void eject(Cycle now);
 
     const Design& design_;
     std::shared_ptr<Cycle> now_ = std::make_shared<Cycle>();
     std::vector<Part> routers_;
-    std::vector<Part> links_;
     std::vector<Site> sites_;
+    std::vector<Region> regions_;
     std::vector<PortPins> in_;
     std::vector<PortPins> out_;
-    /// From a place in `out_` to one in `in_`.
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> wires_;
+    /// The wires lead here during an edge, so that no device sees a neighbour's new outputs.
+    std::vector<PortPins> next_in_;
+    /// For each place in `out_`, the place in `in_` to which its wire leads.
+    std::vector<std::optional<std::uint32_t>> wires_;
     std::vector<std::pair<RouterId, Probe>> probes_;
 
     PinTerminals cores_;
@@ -69,6 +94,7 @@ private:
     std::uint64_t switched_flits_ = 0;
     Activity activity_;
     Activity next_activity_;
+    Team team_;
 };
 
 }  // namespace cubenoc

@@ -23,6 +23,8 @@ public:
     /// What it shows lags the switch by a cycle. Clocking it before the observers' turn then shows
     /// them what the fast kernel would.
     bool clocks_early() const;
+    /// It must be clocked on the caller's thread. A probe may write where other probes do.
+    bool shares_state() const { return watcher_ || device_->shares_state(); }
     /// As in Device. `out` must still hold the outputs of the last cycle.
     void capture(Cycle now, std::span<const PortPins> in) { device_->capture(now, in); }
     Activity clock(Cycle now, std::span<const PortPins> in, std::span<PortPins> out);

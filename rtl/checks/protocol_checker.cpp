@@ -60,6 +60,10 @@ public:
         credits_.watch(now);
     }
 
+    // The watch follows packets from router to router. A user's RTL may also print, draw random
+    // numbers and write files.
+    bool shares_state() const override { return true; }
+
 private:
     /// Flits that have come, flits that have gone, and credits returned, since the reset.
     struct InputVc {

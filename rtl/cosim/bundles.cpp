@@ -117,35 +117,37 @@ PortVectors::PortVectors(const Instance& instance, unsigned ports, const FlitSha
       credit_valid_out_(instance.pin("credit_valid_o")),
       credit_vc_out_(instance.pin("credit_vc_o")) {}
 
+// Which ports are valid is as good as random. A loop over the set bits of a mask has one branch
+// that the processor cannot predict, where a test of each port has one for each.
+
 void PortVectors::write(std::span<const PortPins> in) const {
     PortMask flits = 0;
     PortMask credits = 0;
     for (unsigned port = 0; port < in.size(); ++port) {
-        if (in[port].flit.valid) {
-            flits |= bit<PortMask>(port);
-            flits_in_.write(port, in[port].flit);
-        }
-        if (in[port].credit.valid) {
-            credits |= bit<PortMask>(port);
-            credit_vc_in_.set({port * vc_bits_, vc_bits_}, in[port].credit.vc);
-        }
+        flits |= static_cast<PortMask>(in[port].flit.valid) << port;
+        credits |= static_cast<PortMask>(in[port].credit.valid) << port;
     }
     flits_in_.valid().set(flits);
     credit_valid_in_.set(credits);
+    for (const unsigned port : Bits{flits}) {
+        flits_in_.write(port, in[port].flit);
+    }
+    for (const unsigned port : Bits{credits}) {
+        credit_vc_in_.set({port * vc_bits_, vc_bits_}, in[port].credit.vc);
+    }
 }
 
 void PortVectors::read(std::span<PortPins> out) {
     const auto [flits, credits] = valid_outputs();
     for (unsigned port = 0; port < out.size(); ++port) {
-        PortPins& pins = out[port];
-        pins.flit.valid = (flits & bit<PortMask>(port)) != 0;
-        if (pins.flit.valid) {
-            flits_out_.read(port, pins.flit);
-        }
-        pins.credit.valid = (credits & bit<PortMask>(port)) != 0;
-        if (pins.credit.valid) {
-            pins.credit.vc = credit_vc_out_.get({port * vc_bits_, vc_bits_});
-        }
+        out[port].flit.valid = (flits & bit<PortMask>(port)) != 0;
+        out[port].credit.valid = (credits & bit<PortMask>(port)) != 0;
+    }
+    for (const unsigned port : Bits{flits}) {
+        flits_out_.read(port, out[port].flit);
+    }
+    for (const unsigned port : Bits{credits}) {
+        out[port].credit.vc = credit_vc_out_.get({port * vc_bits_, vc_bits_});
     }
 }
 

@@ -6,6 +6,7 @@
 #include "hw/topology/endpoints.hpp"
 #include "hw/topology/faults.hpp"
 #include "rtl/checks/protocol_checker.hpp"
+#include "rtl/cosim/idle_skipping.hpp"
 #include "rtl/cosim/ready_network.hpp"
 
 namespace cubenoc {
@@ -33,8 +34,7 @@ Cosimulation::Cosimulation(const Design& design, CosimOptions options)
       bridges_(options_.bridges ? std::optional(Bridges(design, options_.bridges->axi))
                                 : std::nullopt),
       modules_(modules_for(bridges_ ? bridges_->design() : design, options_)),
-      ports_(all_instance_ports(design, options_.router.pins, options_.routers)),
-      mismatch_(std::make_shared<std::optional<Mismatch>>()) {
+      ports_(all_instance_ports(design, options_.router.pins, options_.routers)) {
     // Faults in a user's RTL are bad input, and so must show before a run begins.
     for (const InstancePorts& ports : ports_) {
         modules_.router(ports);
@@ -51,7 +51,7 @@ void Cosimulation::attach(Fabric& fabric) {
     if (!bridges_) {
         return attach_parts(fabric);
     }
-    auto inner = std::make_shared<Fabric>(bridges_->design());
+    auto inner = std::make_shared<Fabric>(bridges_->design(), fabric.threads());
     attach_parts(*inner);
     bridge_counts_ = std::make_shared<BridgeCounts>();
     wire_through_bridges(fabric, std::move(inner), *bridges_, instantiate_bridges(*bridges_),
@@ -121,8 +121,16 @@ std::shared_ptr<Instance> Cosimulation::instantiate(std::shared_ptr<Module> modu
     return instances_.emplace_back(std::make_shared<Instance>(std::move(module), scope, name));
 }
 
-Comparer Cosimulation::comparer_for(const Instance& instance) const {
-    return {instance.name(), modules_.shape().layout, mismatch_};
+Comparer Cosimulation::comparer_for(const Instance& instance) {
+    const auto found =
+        mismatches_.try_emplace(&instance, std::make_shared<std::optional<Mismatch>>());
+    return {instance.name(), modules_.shape().layout, found.first->second};
+}
+
+// Whatever checks or records the RTL must see every edge. No pin shows a flit in a tree's adder.
+bool Cosimulation::may_skip_edges(const Design& design) const {
+    return !watch_ && !options_.coverage && options_.wave_routers.empty() &&
+           design.router.trees == 0;
 }
 
 std::shared_ptr<Instance> Cosimulation::instantiate_router(const InstancePorts& ports) {
@@ -146,6 +154,8 @@ std::unique_ptr<Device> Cosimulation::make_router(const Design& design, RouterId
     if (options_.lockstep) {
         device =
             in_lockstep(model_router(design, router), std::move(device), comparer_for(*instance));
+    } else if (may_skip_edges(design)) {
+        device = skipping_idle_edges(std::move(device), design.router);
     }
     return watch_ ? with_protocol_checker(std::move(device), watch_, ports) : std::move(device);
 }
@@ -160,6 +170,8 @@ std::unique_ptr<Device> Cosimulation::make_link(const Design& design, PortId end
     if (options_.lockstep) {
         device = in_lockstep(model_link(link, design.router, design.sideband_bits),
                              std::move(device), comparer_for(*instance));
+    } else if (may_skip_edges(design)) {
+        device = skipping_idle_edges(std::move(device), link, design.router);
     }
     return device;
 }
@@ -182,6 +194,19 @@ Interfaces Cosimulation::make_interfaces(const Topology& topology,
         }
     }
     return devices;
+}
+
+std::optional<Mismatch> Cosimulation::mismatch() const {
+    for (const auto& instance : instances_) {
+        if (const auto found = mismatches_.find(instance.get());
+            found != mismatches_.end() && *found->second) {
+            return *found->second;
+        }
+        if (!instance->failure().empty()) {
+            break;
+        }
+    }
+    return std::nullopt;
 }
 
 std::optional<std::string> Cosimulation::failed_assertion() const {

@@ -59,7 +59,8 @@ public:
     /// Null if no router is checked.
     const NetworkWatch* watch() const { return watch_.get(); }
     const std::vector<InstancePorts>& instance_ports() const { return ports_; }
-    const std::optional<Mismatch>& mismatch() const { return *mismatch_; }
+    /// Several instances can fail at one edge. These two tell of the first.
+    std::optional<Mismatch> mismatch() const;
     std::optional<std::string> failed_assertion() const;
     /// Runs the `final` blocks of all instances, and returns the message of the first that fails.
     std::optional<std::string> finish();
@@ -75,7 +76,8 @@ private:
     std::shared_ptr<Instance> instantiate_router(const InstancePorts& ports);
     std::shared_ptr<Instance> instantiate(std::shared_ptr<Module> module, const std::string& scope,
                                           const std::string& name);
-    Comparer comparer_for(const Instance& instance) const;
+    Comparer comparer_for(const Instance& instance);
+    bool may_skip_edges(const Design& design) const;
     std::unique_ptr<Device> make_link(const Design& design, PortId end_a);
     Interfaces make_interfaces(const Topology& topology, std::span<const InterfaceSite> sites,
                                const SharedCycle& now);
@@ -93,7 +95,8 @@ private:
     /// By the name of their waveform's file.
     std::map<std::string, std::shared_ptr<Instance>> traced_;
     std::shared_ptr<PinWave> pin_wave_;
-    std::shared_ptr<std::optional<Mismatch>> mismatch_;
+    /// Each instance in lockstep has its own, since any thread may clock it.
+    std::map<const Instance*, std::shared_ptr<std::optional<Mismatch>>> mismatches_;
 };
 
 }  // namespace cubenoc

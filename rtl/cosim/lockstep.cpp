@@ -34,6 +34,7 @@ public:
     }
 
     const RouterView* model() const override { return model_->model(); }
+    bool shares_state() const override { return rtl_->shares_state(); }
 
 private:
     std::unique_ptr<Device> model_;

@@ -33,7 +33,8 @@ struct RtlRun {
 /// How often each `cover property` held, by its file, line and name.
 using CoverCounts = std::map<std::string, std::uint64_t>;
 
-/// One thread steps all instances of a module.
+/// Its instances can take their edges on different threads at once, unless the RTL prints, draws
+/// random numbers or writes files. Everything else is for one thread at a time.
 class Module {
 public:
     explicit Module(const Recipe& recipe, const RtlRun& run = {});

@@ -5,10 +5,11 @@
 
 #include <cstdint>
 
-/// A function that returns text returns null on success. The text lasts until the next call.
+/// A function that returns text returns null on success. The text lasts until the thread's next
+/// call.
 struct CubenocShim {
-    /// A context holds instances that one thread steps. `seed` is positive, and draws their
-    /// power-up values.
+    /// A context holds instances, which different threads may evaluate at once. `seed` is
+    /// positive, and draws their power-up values.
     void* (*open_context)(int seed);
     void (*close_context)(void* context);
     void (*check_assertions)(void* context, bool on);
@@ -21,7 +22,7 @@ struct CubenocShim {
     const char* (*evaluate)(void* instance, std::uint64_t time_ps);
     /// Runs the `final` blocks, and fails in the same way.
     const char* (*finish)(void* instance, std::uint64_t time_ps);
-    /// What the RTL has printed since the last call; null for nothing.
+    /// What the RTL has printed on this thread since the last call; null for nothing.
     const char* (*take_printed)();
 
     /// Null in a build without coverage.

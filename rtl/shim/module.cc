@@ -10,16 +10,20 @@
 
 namespace {
 
+thread_local std::uint64_t now_ps = 0;
+
 Vtop& top_of(void* instance) {
     Vtop& top = *static_cast<Vtop*>(instance);
-    Verilated::threadContextp(top.contextp());
+    // Setting a thread's context also writes a variable that all threads share.
+    if (Verilated::threadContextp() != top.contextp()) {
+        Verilated::threadContextp(top.contextp());
+    }
     return top;
 }
 
 Vtop& top_at(void* instance, std::uint64_t time_ps) {
-    Vtop& top = top_of(instance);
-    top.contextp()->time(time_ps);
-    return top;
+    now_ps = time_ps;
+    return top_of(instance);
 }
 
 void add_module(CubenocShim& shim) {
@@ -42,6 +46,8 @@ void add_module(CubenocShim& shim) {
 }
 
 }  // namespace
+
+std::uint64_t vl_time_stamp64() { return now_ps; }
 
 #ifdef CUBENOC_WAVE
 void cubenoc_trace(void* instance, VerilatedVcdC* wave) { top_of(instance).trace(wave, 99); }

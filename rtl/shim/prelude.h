@@ -3,7 +3,8 @@
 #ifndef CUBENOC_PRELUDE_H
 #define CUBENOC_PRELUDE_H
 
-#define VL_TIME_CONTEXT
+// The time of a context would be shared by all threads. It stays 0, so Verilator asks the shim.
+#define VL_TIME_STAMP64
 #define VL_USER_FATAL
 #define VL_USER_FINISH
 #define VL_USER_STOP

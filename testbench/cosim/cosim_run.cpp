@@ -108,7 +108,7 @@ public:
             cosimulation_.modules().write_coverage(out_);
         }
         add_fields(result);
-        if (const std::optional<Mismatch>& mismatch = cosimulation_.mismatch()) {
+        if (const std::optional<Mismatch> mismatch = cosimulation_.mismatch()) {
             set_failure(result, Status::kMismatch, mismatch_text(*mismatch));
             result["cosim"]["mismatch"] = {{"cycle", mismatch->cycle},
                                            {"instance", mismatch->instance},
