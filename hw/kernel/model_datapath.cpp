@@ -19,7 +19,7 @@ void ModelDatapath::reset() { std::ranges::for_each(partitions_, &Partition::res
         partitions_[number]->apply_fault(fault_, now);
     }
     team_.run([this, now](std::uint32_t number) { partitions_[number]->arrive(now); });
-    finish_devices(now, true);
+    finish_devices(now);
     for (const auto& partition : partitions_) {
         partition->eject(now);
     }
@@ -30,7 +30,7 @@ void ModelDatapath::reset() { std::ranges::for_each(partitions_, &Partition::res
         partition->inject(now);
     }
     team_.run([this, now](std::uint32_t number) { partitions_[number]->advance(now); });
-    finish_devices(now, false);
+    finish_devices(now);
     hand_over(now);
     if (!wiring_.half_duplex.empty() || !wiring_.queues.empty()) {
         for (const auto& partition : partitions_) {
@@ -40,9 +40,9 @@ void ModelDatapath::reset() { std::ranges::for_each(partitions_, &Partition::res
     }
 }
 
-void ModelDatapath::finish_devices(Cycle now, bool early) {
+void ModelDatapath::finish_devices(Cycle now) {
     for (std::size_t number = 0; has_devices_ && number < partitions_.size(); ++number) {
-        partitions_[number]->finish_devices(now, early);
+        partitions_[number]->finish_devices(now);
     }
 }
 

@@ -27,7 +27,7 @@ public:
     void probe(RouterId router, Probe watcher) override;
 
 private:
-    void finish_devices(Cycle now, bool early);
+    void finish_devices(Cycle now);
     void hand_over(Cycle now);
     Partition& partition_of(RouterId router) const;
     MeteredRouter& socket(RouterId router);

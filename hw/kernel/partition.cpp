@@ -2,6 +2,7 @@
 
 #include "hw/base/prefetch.hpp"
 #include "hw/flit/sideband.hpp"
+#include "hw/pins/first_failure.hpp"
 
 namespace cubenoc {
 namespace {
@@ -260,38 +261,37 @@ void Partition::step_routers(Cycle now) {
     });
 }
 
-// A failure stops no other device, since those of other partitions could not be stopped either.
 void Partition::clock_devices(Cycle now, bool early) {
+    if (sockets_.empty()) {
+        return;
+    }
     device_failure_ = nullptr;
-    for (auto& [router, socket] : sockets_) {
-        if (socket.router().clocks_early() != early || socket.router().shares_state()) {
+    unclocked_.clear();
+    for (const auto& entry : sockets_) {
+        const MeteredRouter& router = entry.second.router();
+        const std::uint32_t number = entry.first - parts_.routers.first;
+        if (router.clocks_early() != early) {
             continue;
         }
-        try {
-            clock_device(router, socket, now);
-        } catch (...) {
-            if (!device_failure_) {
-                device_failure_ = std::current_exception();
-                failed_router_ = router;
-            }
+        if (!router.shares_state()) {
+            keep_first_failure(device_failure_, [&] { clock_device(number, now); });
+        } else if (!device_failure_) {
+            unclocked_.push_back(number);
         }
     }
 }
 
-void Partition::finish_devices(Cycle now, bool early) {
-    for (auto& [router, socket] : sockets_) {
-        if (device_failure_ && router == failed_router_) {
-            std::rethrow_exception(device_failure_);
-        }
-        if (socket.router().shares_state() && socket.router().clocks_early() == early) {
-            clock_device(router, socket, now);
-        }
+void Partition::finish_devices(Cycle now) {
+    for (const std::uint32_t router : unclocked_) {
+        clock_device(router, now);
+    }
+    if (device_failure_) {
+        std::rethrow_exception(device_failure_);
     }
 }
 
-void Partition::clock_device(std::uint32_t router, DeviceSocket& socket, Cycle now) {
-    const Activity activity =
-        socket.clock(now, router_wires_[router - parts_.routers.first], wheel_);
+void Partition::clock_device(std::uint32_t router, Cycle now) {
+    const Activity activity = socket_of_[router]->clock(now, router_wires_[router], wheel_);
     activity_ += activity;
     switched_flits_ += activity.moved_flits();
 }

@@ -33,9 +33,8 @@ public:
     void eject(Cycle now);
     void inject(Cycle now);
     void advance(Cycle now);
-    /// Clocks the devices that share state, and throws the first failure of any device. `early` is
-    /// true after `arrive`.
-    void finish_devices(Cycle now, bool early);
+    /// Clocks the devices that share state, and throws the first failure of any device.
+    void finish_devices(Cycle now);
     void step_links(Cycle now);
     /// Passes on what has left for other partitions in this cycle.
     void hand_over(std::span<const std::unique_ptr<Partition>> all, Cycle now);
@@ -63,7 +62,7 @@ private:
     void for_busy_routers_fetched_ahead(const Step& step);
     void step_trees(Cycle now);
     void clock_devices(Cycle now, bool early);
-    void clock_device(std::uint32_t router, DeviceSocket& socket, Cycle now);
+    void clock_device(std::uint32_t router, Cycle now);
     void step_half_duplex_links(Cycle now);
     void step_link_queues(Cycle now);
 
@@ -97,9 +96,10 @@ private:
     std::map<std::uint32_t, DeviceSocket> sockets_;
     /// The same for all routers of the partition, with null for those that have none.
     std::vector<DeviceSocket*> socket_of_;
-    /// The first in `clock_devices`, and its router.
+    /// What `clock_devices` leaves to `finish_devices`: the first failure, and the routers before
+    /// it whose devices share state.
     std::exception_ptr device_failure_;
-    std::uint32_t failed_router_ = 0;
+    std::vector<std::uint32_t> unclocked_;
     /// A router with a bypass takes a credit that is still on its pins, so the network is not idle.
     bool credit_on_pins_ = false;
     std::uint64_t switched_flits_ = 0;

@@ -121,7 +121,6 @@ struct CorePins {
 };
 
 /// A cycle is `clock`, then `eject`, then `inject`; a core may answer an arrival in the same cycle.
-/// `clock` may come on any thread, but on the same one for all interfaces of a router.
 class InterfaceDevice {
 public:
     virtual ~InterfaceDevice() = default;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "hw/interface/model_interface.hpp"
+#include "hw/pins/first_failure.hpp"
 #include "hw/router/router_core.hpp"
 
 namespace cubenoc {
@@ -12,16 +13,6 @@ namespace {
 constexpr Cycle kInterfaceCreditCycles = 3;
 /// A thread that is done early takes regions from the others.
 constexpr std::uint32_t kRegionsPerThread = 8;
-
-/// A failure stops no other device, since those on other threads could not be stopped either.
-template <class Work>
-void keep_first_failure(std::exception_ptr& first, const Work& work) {
-    try {
-        work();
-    } catch (...) {
-        first = first ? first : std::current_exception();
-    }
-}
 
 class LoopedInterface final : public InterfaceDevice {
 public:
@@ -120,7 +111,6 @@ void DeviceNetwork::add_sites(const DeviceMakers& make) {
             std::find_if(first + 1, all.end(), [](const InterfaceSite& site) { return site.port; });
         const std::uint32_t first_pins = in_.size();
         for (auto& device : make.interfaces({first, end}, now_)) {
-            region_of(first->port->router).sites.push_back(sites_.size());
             sites_.push_back({std::move(device), add_pins(1)});
         }
         join(design_.topology->channel(*first->port), first_pins);
@@ -168,12 +158,16 @@ void DeviceNetwork::clock_devices(Cycle now) {
             on_pins += clock_router(number, now);
         }
     }
-    team_.run([this, now](std::uint32_t number) { clock_region(regions_[number], now); });
-    throw_first_failure();
+    const Team::Job job = [this, now](std::uint32_t number) {
+        clock_region(regions_[number], now);
+    };
+    team_.start(job);
+    const std::exception_ptr interface_failure = clock_interfaces();
+    team_.finish();
+    throw_first_failure(interface_failure);
     in_.swap(next_in_);
     for (const Region& region : regions_) {
         on_pins += region.activity;
-        interface_credits_out_ -= region.returned_credits;
     }
     switched_flits_ += on_pins.moved_flits();
     // Observers ask about the last cycle, and a 1-stage router's pins already show this one.
@@ -183,24 +177,28 @@ void DeviceNetwork::clock_devices(Cycle now) {
 
 void DeviceNetwork::clock_region(Region& region, Cycle now) {
     region.activity = {};
-    region.returned_credits = 0;
-    region.failures = {};
+    region.router_failure = region.link_failure = nullptr;
     for (const std::uint32_t number : region.routers) {
         if (!routers_[number].on_caller) {
-            keep_first_failure(region.failures[0],
+            keep_first_failure(region.router_failure,
                                [&] { region.activity += clock_router(number, now); });
         }
     }
     for (const Part& link : region.links) {
-        keep_first_failure(region.failures[1], [&] { clock_part(link, now); });
+        keep_first_failure(region.link_failure, [&] { clock_part(link, now); });
     }
-    for (const std::uint32_t number : region.sites) {
-        const Site& site = sites_[number];
-        region.returned_credits += in_[site.pins].credit.valid ? 1 : 0;
-        keep_first_failure(region.failures[2],
-                           [&] { site.device->clock(in_[site.pins], out_[site.pins]); });
-        drive_wire(site.pins);
+}
+
+std::exception_ptr DeviceNetwork::clock_interfaces() {
+    std::exception_ptr failure;
+    for (const Site& site : sites_) {
+        interface_credits_out_ -= in_[site.pins].credit.valid ? 1 : 0;
+        keep_first_failure(failure, [&] {
+            site.device->clock(in_[site.pins], out_[site.pins]);
+            drive_wire(site.pins);
+        });
     }
+    return failure;
 }
 
 Activity DeviceNetwork::clock_router(std::uint32_t number, Cycle now) {
@@ -223,13 +221,16 @@ void DeviceNetwork::drive_wire(std::uint32_t pins) {
 }
 
 // Kind by kind, so that the choice does not depend on where the regions end.
-void DeviceNetwork::throw_first_failure() const {
-    for (std::size_t kind = 0; kind < regions_.front().failures.size(); ++kind) {
+void DeviceNetwork::throw_first_failure(const std::exception_ptr& of_interface) const {
+    for (const auto kind : {&Region::router_failure, &Region::link_failure}) {
         for (const Region& region : regions_) {
-            if (const std::exception_ptr& failure = region.failures.at(kind)) {
-                std::rethrow_exception(failure);
+            if (region.*kind) {
+                std::rethrow_exception(region.*kind);
             }
         }
+    }
+    if (of_interface) {
+        std::rethrow_exception(of_interface);
     }
 }
 

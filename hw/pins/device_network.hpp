@@ -1,5 +1,6 @@
-// A whole network wired from devices, pin to pin. Every device is clocked in every simulated cycle,
-// on the threads of a team. The cores' side of the interfaces stays on the caller's thread.
+// A whole network wired from devices, pin to pin. Every device is clocked in every simulated cycle.
+// A team of threads clocks the routers and the links. The interfaces stay on the caller's thread,
+// which needs their state for the cores' side twice more in each cycle.
 #pragma once
 
 #include <deque>
@@ -44,17 +45,14 @@ private:
         std::unique_ptr<InterfaceDevice> device;
         std::uint32_t pins;
     };
-    /// What one task clocks: a run of routers, with their interfaces and the links of which they
-    /// are end A.
+    /// What one task clocks: a run of routers, and the links of which they are end A.
     struct alignas(64) Region {
         std::vector<std::uint32_t> routers;
         std::vector<Part> links;
-        std::vector<std::uint32_t> sites;
-        /// Of the last edge.
+        /// These three are of the last edge.
         Activity activity;
-        std::uint64_t returned_credits = 0;
-        /// The first failure of a router, of a link and of an interface.
-        std::array<std::exception_ptr, 3> failures;
+        std::exception_ptr router_failure;
+        std::exception_ptr link_failure;
     };
 
     Region& region_of(RouterId router);
@@ -67,10 +65,12 @@ private:
     std::span<PortPins> out(const Part& part) { return {&out_[part.first_pins], part.ports}; }
     void clock_devices(Cycle now);
     void clock_region(Region& region, Cycle now);
+    /// Returns the first failure.
+    std::exception_ptr clock_interfaces();
     Activity clock_router(std::uint32_t number, Cycle now);
     void clock_part(const Part& part, Cycle now);
     void drive_wire(std::uint32_t pins);
-    void throw_first_failure() const;
+    void throw_first_failure(const std::exception_ptr& of_interface) const;
     void eject(Cycle now);
 
     const Design& design_;
