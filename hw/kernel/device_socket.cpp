@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "hw/design/pipeline.hpp"
+#include "hw/pins/valid_ports.hpp"
 
 namespace cubenoc {
 
@@ -30,24 +31,24 @@ Activity DeviceSocket::clock(Cycle now, const PortWires* wires, TimingWheel& whe
 }
 
 void DeviceSocket::send_outputs(Cycle now, const PortWires* wires, TimingWheel& wheel) {
-    for (unsigned port = 0; port < out_.size(); ++port) {
-        if (const FlitPins& pins = out_[port].flit; pins.valid) {
-            const std::optional<FlitRef> flit =
-                boundary_.leave(pins, pins.vc >= unicast_vcs(design_.router));
-            if (!flit || wires[port].flit.receiver() == Receiver::none) {
-                throw ProtocolError(fmt::format(
-                    "cycle {}, router {}, port {}: flit {} of message {} from core {} {}", now,
-                    design_.topology->name(id_), port, pins.header.offset, pins.header.message,
-                    index(pins.header.source),
-                    flit ? "left by a port that has no link"
-                         : "left, but no such flit with that route is in the router"));
-            }
-            // The wire's delay includes the output registers, which lie before a device's pins.
-            wheel.send(wires[port].flit, now - output_cycles(design_.router), pins.vc, *flit);
+    const ValidPorts valid = valid_ports(out_);
+    for (const unsigned port : Bits{valid.flits}) {
+        const FlitPins& pins = out_[port].flit;
+        const std::optional<FlitRef> flit =
+            boundary_.leave(pins, pins.vc >= unicast_vcs(design_.router));
+        if (!flit || wires[port].flit.receiver() == Receiver::none) {
+            throw ProtocolError(
+                fmt::format("cycle {}, router {}, port {}: flit {} of message {} from core {} {}",
+                            now, design_.topology->name(id_), port, pins.header.offset,
+                            pins.header.message, index(pins.header.source),
+                            flit ? "left by a port that has no link"
+                                 : "left, but no such flit with that route is in the router"));
         }
-        if (out_[port].credit.valid) {
-            wheel.send(wires[port].credit, now, out_[port].credit.vc);
-        }
+        // The wire's delay includes the output registers, which lie before a device's pins.
+        wheel.send(wires[port].flit, now - output_cycles(design_.router), pins.vc, *flit);
+    }
+    for (const unsigned port : Bits{valid.credits}) {
+        wheel.send(wires[port].credit, now, out_[port].credit.vc);
     }
 }
 

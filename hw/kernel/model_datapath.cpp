@@ -15,11 +15,14 @@ ModelDatapath::ModelDatapath(const Design& design, Terminals& terminals, unsigne
 void ModelDatapath::reset() { std::ranges::for_each(partitions_, &Partition::reset); }
 
 [[gnu::flatten]] void ModelDatapath::arrive(Cycle now) {
+    if (std::exchange(sockets_changed_, false)) [[unlikely]] {
+        std::ranges::for_each(partitions_, &Partition::sort_devices);
+    }
     for (std::size_t number = 0; fault_ && number < partitions_.size(); ++number) {
         partitions_[number]->apply_fault(fault_, now);
     }
     team_.run([this, now](std::uint32_t number) { partitions_[number]->arrive(now); });
-    finish_devices(now);
+    clock_shared_devices(now, true);
     for (const auto& partition : partitions_) {
         partition->eject(now);
     }
@@ -29,8 +32,14 @@ void ModelDatapath::reset() { std::ranges::for_each(partitions_, &Partition::res
     for (const auto& partition : partitions_) {
         partition->inject(now);
     }
-    team_.run([this, now](std::uint32_t number) { partitions_[number]->advance(now); });
-    finish_devices(now);
+    if (std::ranges::all_of(partitions_, &Partition::has_only_early_devices)) {
+        for (const auto& partition : partitions_) {
+            partition->advance(now);
+        }
+    } else {
+        team_.run([this, now](std::uint32_t number) { partitions_[number]->advance(now); });
+    }
+    clock_shared_devices(now, false);
     hand_over(now);
     if (!wiring_.half_duplex.empty() || !wiring_.queues.empty()) {
         for (const auto& partition : partitions_) {
@@ -40,9 +49,9 @@ void ModelDatapath::reset() { std::ranges::for_each(partitions_, &Partition::res
     }
 }
 
-void ModelDatapath::finish_devices(Cycle now) {
-    for (std::size_t number = 0; has_devices_ && number < partitions_.size(); ++number) {
-        partitions_[number]->finish_devices(now);
+void ModelDatapath::clock_shared_devices(Cycle now, bool early) {
+    for (const auto& partition : partitions_) {
+        partition->clock_shared_devices(now, early);
     }
 }
 
@@ -103,7 +112,7 @@ Partition& ModelDatapath::partition_of(RouterId router) const {
 MeteredRouter& ModelDatapath::socket(RouterId router) {
     require_swappable(*design_.topology, router);
     wiring_.divert(router);
-    has_devices_ = true;
+    sockets_changed_ = true;
     return partition_of(router).socket(router);
 }
 

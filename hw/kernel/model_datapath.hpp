@@ -27,7 +27,7 @@ public:
     void probe(RouterId router, Probe watcher) override;
 
 private:
-    void finish_devices(Cycle now);
+    void clock_shared_devices(Cycle now, bool early);
     void hand_over(Cycle now);
     Partition& partition_of(RouterId router) const;
     MeteredRouter& socket(RouterId router);
@@ -35,7 +35,7 @@ private:
     const Design& design_;
     Wiring wiring_;
     std::vector<std::unique_ptr<Partition>> partitions_;
-    bool has_devices_ = false;
+    bool sockets_changed_ = false;
     Tamper fault_;
     Team team_;
 };

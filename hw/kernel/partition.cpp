@@ -85,7 +85,7 @@ void Partition::apply_fault(const Tamper& fault, Cycle now) {
         deliver_tree_signals(now);
     }
     deliver_signals(now);
-    clock_devices(now, true);
+    clock_separate_devices(early_devices_, now);
 }
 
 [[gnu::flatten]] void Partition::advance(Cycle now) {
@@ -98,7 +98,7 @@ void Partition::apply_fault(const Tamper& fault, Cycle now) {
     if (design_.trees) {
         step_trees(now);
     }
-    clock_devices(now, false);
+    clock_separate_devices(late_devices_, now);
 }
 
 // These are taken out beforehand, so that the routers' other signals need not be told apart.
@@ -126,7 +126,6 @@ void Partition::apply_fault(const Tamper& fault, Cycle now) {
 
 void Partition::deliver_signals(Cycle now) {
     const std::uint32_t first_router = parts_.routers.first;
-    const std::uint32_t first_site = parts_.interfaces.first;
     RouterCore* const* const routers = routers_.data();
     wheel_.deliver(Receiver::router_flit, now, [&](const Signal& signal) {
         const std::uint32_t router = signal.part - first_router;
@@ -135,16 +134,6 @@ void Partition::deliver_signals(Cycle now) {
     });
     wheel_.deliver(Receiver::router_credit, now, [&](const Signal& signal) {
         routers[signal.part - first_router]->accept_credit(signal.port, signal.vc);
-    });
-    wheel_.deliver(Receiver::ejector_flit, now, [&](const Signal& signal) {
-        // No router has looked at a body flit since its injection, but the observers will.
-        prefetch(&pool_[signal.flit], 1);
-        prefetch(pool_.payload(signal.flit).data(), 1);
-        ejectors_[signal.part - first_site].accept_flit(signal.vc, signal.flit);
-        busy_ejectors_.insert(signal.part - first_site);
-    });
-    wheel_.deliver(Receiver::injector_credit, now, [&](const Signal& signal) {
-        injectors_[signal.part - first_site].accept_credit(signal.vc);
     });
     if (!sockets_.empty()) {
         wheel_.deliver(Receiver::device_flit, now, [&](const Signal& signal) {
@@ -156,7 +145,23 @@ void Partition::deliver_signals(Cycle now) {
     }
 }
 
+// This is left to the caller's thread, so that the interfaces stay in that thread's caches.
+void Partition::deliver_to_interfaces(Cycle now) {
+    const std::uint32_t first_site = parts_.interfaces.first;
+    wheel_.deliver(Receiver::ejector_flit, now, [&](const Signal& signal) {
+        // No router has looked at a body flit since its injection, but the observers will.
+        prefetch(&pool_[signal.flit], 1);
+        prefetch(pool_.payload(signal.flit).data(), 1);
+        ejectors_[signal.part - first_site].accept_flit(signal.vc, signal.flit);
+        busy_ejectors_.insert(signal.part - first_site);
+    });
+    wheel_.deliver(Receiver::injector_credit, now, [&](const Signal& signal) {
+        injectors_[signal.part - first_site].accept_credit(signal.vc);
+    });
+}
+
 void Partition::eject(Cycle now) {
+    deliver_to_interfaces(now);
     busy_ejectors_.for_each([&](std::uint32_t number) {
         Ejector& ejector = ejectors_[number];
         const std::uint32_t site = parts_.interfaces.first + number;
@@ -261,32 +266,28 @@ void Partition::step_routers(Cycle now) {
     });
 }
 
-void Partition::clock_devices(Cycle now, bool early) {
-    if (sockets_.empty()) {
-        return;
-    }
-    device_failure_ = nullptr;
-    unclocked_.clear();
-    for (const auto& entry : sockets_) {
-        const MeteredRouter& router = entry.second.router();
-        const std::uint32_t number = entry.first - parts_.routers.first;
-        if (router.clocks_early() != early) {
-            continue;
-        }
-        if (!router.shares_state()) {
-            keep_first_failure(device_failure_, [&] { clock_device(number, now); });
-        } else if (!device_failure_) {
-            unclocked_.push_back(number);
-        }
+void Partition::sort_devices() {
+    early_devices_ = late_devices_ = {};
+    for (const auto& [number, socket] : sockets_) {
+        Devices& devices = socket.router().clocks_early() ? early_devices_ : late_devices_;
+        (socket.router().shares_state() ? devices.shared : devices.separate)
+            .push_back(number - parts_.routers.first);
     }
 }
 
-void Partition::finish_devices(Cycle now) {
-    for (const std::uint32_t router : unclocked_) {
-        clock_device(router, now);
+void Partition::clock_separate_devices(const Devices& devices, Cycle now) {
+    std::exception_ptr failure;
+    for (const std::uint32_t router : devices.separate) {
+        keep_first_failure(failure, [&] { clock_device(router, now); });
     }
-    if (device_failure_) {
-        std::rethrow_exception(device_failure_);
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+}
+
+void Partition::clock_shared_devices(Cycle now, bool early) {
+    for (const std::uint32_t router : (early ? early_devices_ : late_devices_).shared) {
+        clock_device(router, now);
     }
 }
 

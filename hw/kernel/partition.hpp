@@ -3,7 +3,6 @@
 // signal is handed over, and at the cores. Only the parts that have work are stepped.
 #pragma once
 
-#include <exception>
 #include <map>
 
 #include "hw/interface/ejector.hpp"
@@ -27,14 +26,14 @@ public:
 
     /// The steps of a cycle, in their order. The observers' turn comes before `inject`. Only
     /// `arrive` and `advance` can run beside those of other partitions. Each of the two is followed
-    /// by `finish_devices`.
+    /// by `clock_shared_devices`.
     void apply_fault(const Tamper& fault, Cycle now);
     void arrive(Cycle now);
     void eject(Cycle now);
     void inject(Cycle now);
     void advance(Cycle now);
-    /// Clocks the devices that share state, and throws the first failure of any device.
-    void finish_devices(Cycle now);
+    /// Clocks the devices that share state. `early` is true after `arrive`.
+    void clock_shared_devices(Cycle now, bool early);
     void step_links(Cycle now);
     /// Passes on what has left for other partitions in this cycle.
     void hand_over(std::span<const std::unique_ptr<Partition>> all, Cycle now);
@@ -49,9 +48,22 @@ public:
 
     /// Gives `router` pins, if it has none yet. The caller leads its wires to them.
     MeteredRouter& socket(RouterId router);
+    /// Call it before the next cycle, once sockets have got their devices and probes.
+    void sort_devices();
+    /// If so, `advance` has next to nothing to do.
+    bool has_only_early_devices() const {
+        return early_devices_.separate.size() + early_devices_.shared.size() == routers_.size();
+    }
 
 private:
+    /// The routers whose devices are clocked in one half of a cycle, by whether they share state.
+    struct Devices {
+        std::vector<std::uint32_t> separate;
+        std::vector<std::uint32_t> shared;
+    };
+
     void deliver_signals(Cycle now);
+    void deliver_to_interfaces(Cycle now);
     void deliver_tree_signals(Cycle now);
     /// For a flit that has won the switch in this cycle. `wires` are its router's.
     template <bool kInBatches>
@@ -61,7 +73,7 @@ private:
     template <class Step>
     void for_busy_routers_fetched_ahead(const Step& step);
     void step_trees(Cycle now);
-    void clock_devices(Cycle now, bool early);
+    void clock_separate_devices(const Devices& devices, Cycle now);
     void clock_device(std::uint32_t router, Cycle now);
     void step_half_duplex_links(Cycle now);
     void step_link_queues(Cycle now);
@@ -96,10 +108,8 @@ private:
     std::map<std::uint32_t, DeviceSocket> sockets_;
     /// The same for all routers of the partition, with null for those that have none.
     std::vector<DeviceSocket*> socket_of_;
-    /// What `clock_devices` leaves to `finish_devices`: the first failure, and the routers before
-    /// it whose devices share state.
-    std::exception_ptr device_failure_;
-    std::vector<std::uint32_t> unclocked_;
+    Devices early_devices_;
+    Devices late_devices_;
     /// A router with a bypass takes a credit that is still on its pins, so the network is not idle.
     bool credit_on_pins_ = false;
     std::uint64_t switched_flits_ = 0;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "hw/design/pipeline.hpp"
+#include "hw/pins/valid_ports.hpp"
 
 namespace cubenoc {
 
@@ -28,21 +29,25 @@ Activity PinMeter::observe(Cycle now, std::span<const PortPins> in, std::span<co
 }
 
 void PinMeter::count_inputs(Cycle now, std::span<const PortPins> in) {
-    for (unsigned port = 0; port < in.size(); ++port) {
-        if (in[port].credit.valid) {
-            credits_in_.push(port);
+    const ValidPorts valid = valid_ports(in);
+    for (const unsigned port : Bits{valid.flits}) {
+        const FlitPins& flit = in[port].flit;
+        InputVc& vc = inputs_.at(port * vcs_ + flit.vc);
+        vc = {vc.flits + 1, flit.header.source, flit.header.destination};
+        if (flit.vc >= unicast_vcs_) {
+            ++tree_flits_;
+            continue;
         }
-        if (const FlitPins& flit = in[port].flit; flit.valid) {
-            InputVc& vc = inputs_.at(port * vcs_ + flit.vc);
-            vc = {vc.flits + 1, flit.header.source, flit.header.destination};
-            if (flit.vc >= unicast_vcs_) {
-                ++tree_flits_;
-                continue;
-            }
-            occupied_vcs_ += vc.flits == 1 ? 1 : 0;
-            counters_[port].buffered_flit_cycles -= now;
-            counters_[port].peak_flits = std::max(counters_[port].peak_flits, vc.flits);
-        }
+        occupied_vcs_ += vc.flits == 1 ? 1 : 0;
+        counters_[port].buffered_flit_cycles -= now;
+        counters_[port].peak_flits = std::max(counters_[port].peak_flits, vc.flits);
+    }
+    if (!delays_credits_) {
+        credits_out_ -= std::popcount(valid.credits);
+        return;
+    }
+    for (const unsigned port : Bits{valid.credits}) {
+        credits_in_.push(port);
     }
     credits_in_.shift([&](unsigned /*port*/) { --credits_out_; });
 }
@@ -57,33 +62,34 @@ Activity PinMeter::count_outputs(Cycle now, std::span<const PortPins> out) {
     Activity activity{.occupied_vcs = occupied_vcs_};
     std::uint64_t freed_flits = 0;
     leaving_cycles_ -= leaving_cycles_ > 0 ? 1 : 0;
-    for (unsigned port = 0; port < out.size(); ++port) {
-        const auto fault = [&](const char* what, unsigned vc) {
-            return ProtocolError(fmt::format("cycle {}, router {}, port {}, VC {}: {}", now,
-                                             index(router_), port, vc, what));
-        };
-        if (const FlitPins& flit = out[port].flit; flit.valid) {
-            if (flit.vc >= vcs_) {
-                throw fault("a flit left on a VC that does not exist", flit.vc);
-            }
-            ++counters_[port].flits_out;
-            ++(flit.vc < unicast_vcs_ ? activity.switched_flits : activity.tree_flits);
-            ++credits_out_;
+    const auto fault = [&](const char* what, unsigned port, unsigned vc) {
+        return ProtocolError(fmt::format("cycle {}, router {}, port {}, VC {}: {}", now,
+                                         index(router_), port, vc, what));
+    };
+    const ValidPorts valid = valid_ports(out);
+    for (const unsigned port : Bits{valid.flits}) {
+        const unsigned vc = out[port].flit.vc;
+        if (vc >= vcs_) {
+            throw fault("a flit left on a VC that does not exist", port, vc);
         }
-        if (const CreditPins& credit = out[port].credit; credit.valid) {
-            if (credit.vc >= vcs_ || inputs_[port * vcs_ + credit.vc].flits == 0) {
-                throw fault("a credit was returned for no flit", credit.vc);
-            }
-            const std::uint32_t left = --inputs_[port * vcs_ + credit.vc].flits;
-            leaving_cycles_ = output_cycles_;
-            if (credit.vc >= unicast_vcs_) {
-                --tree_flits_;
-                continue;
-            }
-            occupied_vcs_ -= left == 0 ? 1 : 0;
-            counters_[port].buffered_flit_cycles += now + 1 - traversal_cycles_;
-            ++freed_flits;
+        ++counters_[port].flits_out;
+        ++(vc < unicast_vcs_ ? activity.switched_flits : activity.tree_flits);
+        ++credits_out_;
+    }
+    for (const unsigned port : Bits{valid.credits}) {
+        const unsigned vc = out[port].credit.vc;
+        if (vc >= vcs_ || inputs_[port * vcs_ + vc].flits == 0) {
+            throw fault("a credit was returned for no flit", port, vc);
         }
+        const std::uint32_t left = --inputs_[port * vcs_ + vc].flits;
+        leaving_cycles_ = output_cycles_;
+        if (vc >= unicast_vcs_) {
+            --tree_flits_;
+            continue;
+        }
+        occupied_vcs_ -= left == 0 ? 1 : 0;
+        counters_[port].buffered_flit_cycles += now + 1 - traversal_cycles_;
+        ++freed_flits;
     }
     // Behind output registers, only the credits show in which cycle flits won the switch.
     activity.switched_flits = output_cycles_ > 0 ? freed_flits : activity.switched_flits;

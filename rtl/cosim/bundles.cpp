@@ -1,6 +1,7 @@
 #include "rtl/cosim/bundles.hpp"
 
 #include "hw/flit/sideband.hpp"
+#include "hw/pins/valid_ports.hpp"
 
 namespace cubenoc {
 namespace {
@@ -117,16 +118,8 @@ PortVectors::PortVectors(const Instance& instance, unsigned ports, const FlitSha
       credit_valid_out_(instance.pin("credit_valid_o")),
       credit_vc_out_(instance.pin("credit_vc_o")) {}
 
-// Which ports are valid is as good as random. A loop over the set bits of a mask has one branch
-// that the processor cannot predict, where a test of each port has one for each.
-
 void PortVectors::write(std::span<const PortPins> in) const {
-    PortMask flits = 0;
-    PortMask credits = 0;
-    for (unsigned port = 0; port < in.size(); ++port) {
-        flits |= static_cast<PortMask>(in[port].flit.valid) << port;
-        credits |= static_cast<PortMask>(in[port].credit.valid) << port;
-    }
+    const auto [flits, credits] = valid_ports(in);
     flits_in_.valid().set(flits);
     credit_valid_in_.set(credits);
     for (const unsigned port : Bits{flits}) {
