@@ -143,6 +143,7 @@ void DeviceNetwork::reset() {
 
 void DeviceNetwork::arrive(Cycle now) {
     *now_ = now;
+    reads_ahead_ = !terminals().can_stall();
     clock_devices(now);
     for (; !bypass_credits_.empty() && bypass_credits_.front() <= now;
          bypass_credits_.pop_front()) {
@@ -162,7 +163,7 @@ void DeviceNetwork::clock_devices(Cycle now) {
         clock_region(regions_[number], now);
     };
     team_.start(job);
-    const std::exception_ptr interface_failure = clock_interfaces();
+    const std::exception_ptr interface_failure = clock_interfaces(now);
     team_.finish();
     throw_first_failure(interface_failure);
     in_.swap(next_in_);
@@ -189,15 +190,18 @@ void DeviceNetwork::clock_region(Region& region, Cycle now) {
     }
 }
 
-std::exception_ptr DeviceNetwork::clock_interfaces() {
+std::exception_ptr DeviceNetwork::clock_interfaces(Cycle now) {
     std::exception_ptr failure;
-    for (const Site& site : sites_) {
-        interface_credits_out_ -= in_[site.pins].credit.valid ? 1 : 0;
-        keep_first_failure(failure, [&] {
+    keep_first_failure(failure, [&] {
+        for (const Site& site : sites_) {
+            interface_credits_out_ -= in_[site.pins].credit.valid ? 1 : 0;
             site.device->clock(in_[site.pins], out_[site.pins]);
             drive_wire(site.pins);
-        });
-    }
+        }
+        for (std::uint32_t number = 0; reads_ahead_ && number < sites_.size(); ++number) {
+            cores_.read_arrival(number, *sites_[number].device, now);
+        }
+    });
     return failure;
 }
 
@@ -236,7 +240,8 @@ void DeviceNetwork::throw_first_failure(const std::exception_ptr& of_interface) 
 
 void DeviceNetwork::eject(Cycle now) {
     for (std::uint32_t number = 0; number < sites_.size(); ++number) {
-        const bool arrived = cores_.eject(number, *sites_[number].device, now);
+        const bool arrived = reads_ahead_ ? cores_.deliver_arrival(number, now)
+                                          : cores_.eject(number, *sites_[number].device, now);
         if (arrived && !terminals().sites()[number].port) {
             bypass_credits_.push_back(now + kInterfaceCreditCycles);
         }

@@ -66,7 +66,7 @@ private:
     void clock_devices(Cycle now);
     void clock_region(Region& region, Cycle now);
     /// Returns the first failure.
-    std::exception_ptr clock_interfaces();
+    std::exception_ptr clock_interfaces(Cycle now);
     Activity clock_router(std::uint32_t number, Cycle now);
     void clock_part(const Part& part, Cycle now);
     void drive_wire(std::uint32_t pins);
@@ -87,6 +87,8 @@ private:
     std::vector<std::pair<RouterId, Probe>> probes_;
 
     PinTerminals cores_;
+    /// No sink stalls, so no arrival depends on another, and all are read while the team works.
+    bool reads_ahead_ = false;
     std::vector<PinMeter> meters_;
     std::uint64_t interface_credits_out_ = 0;
     /// When each credit that is on its way within a bypass will be back. No pin shows these.

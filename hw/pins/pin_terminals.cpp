@@ -20,16 +20,25 @@ void PinTerminals::reset() {
 }
 
 bool PinTerminals::eject(std::uint32_t site, InterfaceDevice& device, Cycle now) {
+    read_arrival(site, device, now);
+    return deliver_arrival(site, now);
+}
+
+void PinTerminals::read_arrival(std::uint32_t site, InterfaceDevice& device, Cycle now) {
     const InterfaceSite& at = terminals_.sites()[site];
     CorePins& pins = pins_[site];
     at.write_stalls(pins.stalled, [&](CoreId core, unsigned vnet) {
         return terminals_.stalled(core, vnet, now);
     });
     device.eject(pins);
-    if (pins.arrival.valid) {
-        deliver(site, pins.arrival, now);
+}
+
+bool PinTerminals::deliver_arrival(std::uint32_t site, Cycle now) {
+    const FlitPins& arrival = pins_[site].arrival;
+    if (arrival.valid) {
+        deliver(site, arrival, now);
     }
-    return pins.arrival.valid;
+    return arrival.valid;
 }
 
 void PinTerminals::deliver(std::uint32_t site, const FlitPins& arrival, Cycle now) {

@@ -15,6 +15,9 @@ public:
     /// `eject` throws ProtocolError for a flit that was never injected.
     bool eject(std::uint32_t site, InterfaceDevice& device, Cycle now);
     bool inject(std::uint32_t site, InterfaceDevice& device, Cycle now);
+    /// `eject` in two steps. Only the second tells the observers.
+    void read_arrival(std::uint32_t site, InterfaceDevice& device, Cycle now);
+    bool deliver_arrival(std::uint32_t site, Cycle now);
 
     /// The same for a port that has no interface: that flit arrives, or that offer is taken.
     void deliver(std::uint32_t site, const FlitPins& arrival, Cycle now);

@@ -63,7 +63,7 @@ TEST_F(AxiRun, HasOneDigestOnTheModelAndOnTheRtlUnderRandomStalls) {
         "workload.b.collective=allreduce workload.b.bytes=1000" +
         kAxi;
     const Json model = result(run);
-    const Json rtl = result(run + "cosim.rtl=network");
+    const Json rtl = result(run + "cosim.rtl=network run.threads=2");
     EXPECT_EQ(rtl["cosim"]["lockstep"], true);
     EXPECT_EQ(rtl["digest"], model["digest"]);
     // 150 bytes are three bursts of up to 8 beats of 8 bytes.

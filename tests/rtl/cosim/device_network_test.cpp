@@ -4,6 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "hw/topology/floorplan.hpp"
+#include "rtl/cosim/idle_skipping.hpp"
 #include "tests/hw/network/router_variants.hpp"
 #include "tests/rtl/cosim/random_load.hpp"
 
@@ -68,6 +69,49 @@ RC_GTEST_PROP(DeviceNetwork, OfModelDevicesIsTheModel, ()) {
         RC_ASSERT(wired.counters(port).buffered_flit_cycles ==
                   model.counters(port).buffered_flit_cycles);
     }
+}
+
+RC_GTEST_PROP(ThreadsOfADeviceNetwork, GiveTheModelsOutcomeWhileIdleDevicesAreSkipped, ()) {
+    const Design design = arbitrary_design();
+    Fabric model(design);
+    Fabric wired(design, *rc::gen::element(1U, 2U, 3U));
+    const auto router = [&](RouterId id) {
+        return design.trees ? model_router(design, id)
+                            : skipping_idle_edges(model_router(design, id), design.router);
+    };
+    const auto link = [&](PortId end_a) {
+        const LinkParameters parameters = design.topology->link(end_a);
+        return skipping_idle_edges(model_link(parameters, design.router), parameters,
+                                   design.router);
+    };
+    wire_from_devices(wired, {router, link, [](auto sites, const SharedCycle&) {
+                                  return model_interfaces(sites);
+                              }});
+    RC_ASSERT(RandomLoad::run(wired) == RandomLoad::run(model));
+}
+
+TEST(IdleSkipping, ClocksALinkOnlyUntilItsCreditIsThrough) {
+    const LinkParameters parameters{.latency_cycles = 3};
+    Cycle last_edge = 0;
+    const Spoil note_edge = [&](Cycle now, std::span<PortPins>) {
+        last_edge = now;
+        return false;
+    };
+    const auto link = skipping_idle_edges(
+        std::make_unique<SpoiledDevice>(model_link(parameters), note_edge), parameters, {});
+    std::array<PortPins, 2> in;
+    std::array<PortPins, 2> out;
+    std::vector<Cycle> credits;
+    for (Cycle now = 0; now < 100; ++now) {
+        in[0].credit.valid = now == 50;
+        link->clock(now, in, out);
+        if (out[1].credit.valid) {
+            credits.push_back(now);
+        }
+    }
+    // The edge that begins cycle 50 takes the credit of cycle 49.
+    EXPECT_THAT(credits, testing::ElementsAre(49 + 3));
+    EXPECT_LT(last_edge, 60U);
 }
 
 TEST(DeviceNetwork, RepeatsARunAfterAResetInMidFlight) {
