@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "hw/flit/sideband.hpp"
 #include "hw/interface/model_interface.hpp"
 #include "hw/pins/first_failure.hpp"
+#include "hw/pins/pin_prefetch.hpp"
 #include "hw/router/router_core.hpp"
 
 namespace cubenoc {
@@ -13,6 +15,9 @@ namespace {
 constexpr Cycle kInterfaceCreditCycles = 3;
 /// A thread that is done early takes regions from the others.
 constexpr std::uint32_t kRegionsPerThread = 8;
+constexpr std::size_t kCacheLineBytes = 64;
+/// An interface is clocked in less time than its pins take to come from another thread.
+constexpr std::uint32_t kSitesAhead = 4;
 
 class LoopedInterface final : public InterfaceDevice {
 public:
@@ -69,6 +74,11 @@ DeviceNetwork::DeviceNetwork(const Design& design, Terminals& terminals, const D
     }
     add_links(make);
     add_sites(make);
+    // Payloads that lay in one cache line would pass from thread to thread together.
+    for (std::size_t pins = 0; pins < in_.size(); ++pins) {
+        in_[pins].flit.payload.reserve(carried_bytes(design) + kCacheLineBytes);
+        next_in_[pins].flit.payload.reserve(carried_bytes(design) + kCacheLineBytes);
+    }
     reset();
 }
 
@@ -194,6 +204,7 @@ std::exception_ptr DeviceNetwork::clock_interfaces(Cycle now) {
     std::exception_ptr failure;
     keep_first_failure(failure, [&] {
         for (const Site& site : sites_) {
+            prefetch_pins(site.pins + kSitesAhead, 1);
             interface_credits_out_ -= in_[site.pins].credit.valid ? 1 : 0;
             site.device->clock(in_[site.pins], out_[site.pins]);
             drive_wire(site.pins);
@@ -212,9 +223,19 @@ Activity DeviceNetwork::clock_router(std::uint32_t number, Cycle now) {
 }
 
 void DeviceNetwork::clock_part(const Part& part, Cycle now) {
+    prefetch_pins(part.first_pins, part.ports);
     part.device->clock(now, in(part), out(part));
     for (unsigned port = 0; port < part.ports; ++port) {
         drive_wire(part.first_pins + port);
+    }
+}
+
+void DeviceNetwork::prefetch_pins(std::size_t first, unsigned ports) const {
+    for (std::size_t pins = first; pins < std::min(first + ports, in_.size()); ++pins) {
+        prefetch_for_reading(in_[std::min(pins + ports, in_.size() - 1)]);
+        if (const std::optional<std::uint32_t> to = wires_[pins]) {
+            prefetch_for_writing(next_in_[*to]);
+        }
     }
 }
 

@@ -69,6 +69,8 @@ private:
     std::exception_ptr clock_interfaces(Cycle now);
     Activity clock_router(std::uint32_t number, Cycle now);
     void clock_part(const Part& part, Cycle now);
+    /// Those to which the wires of these ports lead, and the inputs of the next device.
+    void prefetch_pins(std::size_t first, unsigned ports) const;
     void drive_wire(std::uint32_t pins);
     void throw_first_failure(const std::exception_ptr& of_interface) const;
     void eject(Cycle now);

@@ -91,7 +91,8 @@ void FlitVectors::read(unsigned slice, FlitPins& flit) {
     auto& routes = routes_[slice];
     routes[0].swap(routes[1]);
     header_.with_words([&](std::span<std::uint32_t> words) {
-        flit.header = shape_.layout->unpack(words, slice * header_bits_, routes[0]);
+        // In place, since a copy would wait for the stores of the single fields.
+        new (&flit.header) Header(shape_.layout->unpack(words, slice * header_bits_, routes[0]));
     });
     const BitField field = sideband(slice);
     flit.payload.resize(shape_.flit_bytes + sideband_bytes(field.bits));

@@ -19,44 +19,50 @@ std::uint32_t flag(bool set, unsigned position) { return set ? bit<std::uint32_t
 bool has_flag(std::uint32_t flags, unsigned position) { return (flags >> position & 1U) != 0; }
 
 // A header's fields lie side by side, so these two pass over its words once. Every flit is packed
-// and unpacked at each device that it crosses.
+// and unpacked at each device that it crosses. They shift whole words to the header's place, so
+// that their branches are the same for every port, and can be predicted.
 
 class FieldWriter {
 public:
     FieldWriter(std::span<std::uint32_t> words, unsigned lsb)
-        : word_(&words[lsb / 32]), filled_(lsb % 32), pending_(*word_ & mask()) {}
+        : word_(&words[lsb / 32]), shift_(lsb % 32), carry_(*word_ & ((1U << shift_) - 1)) {}
 
     void put(unsigned bits, std::uint32_t value) {
         pending_ |= (value & ((std::uint64_t{1} << bits) - 1)) << filled_;
         filled_ += bits;
         if (filled_ >= 32) {
-            *word_++ = static_cast<std::uint32_t>(pending_);
+            carry_ |= std::uint64_t{static_cast<std::uint32_t>(pending_)} << shift_;
+            *word_++ = static_cast<std::uint32_t>(carry_);
+            carry_ >>= 32U;
             pending_ >>= 32U;
             filled_ -= 32;
         }
     }
     void finish() {
-        if (filled_ != 0) {
-            *word_ = (*word_ & ~mask()) | static_cast<std::uint32_t>(pending_);
+        std::uint64_t rest = carry_ | pending_ << shift_;
+        for (std::uint64_t mask = (std::uint64_t{1} << (shift_ + filled_)) - 1; mask != 0;
+             mask >>= 32U, rest >>= 32U, ++word_) {
+            *word_ = static_cast<std::uint32_t>((*word_ & ~mask) | rest);
         }
     }
 
 private:
-    std::uint32_t mask() const { return (1U << filled_) - 1; }
-
     std::uint32_t* word_;
-    unsigned filled_;
-    std::uint64_t pending_;
+    unsigned shift_;
+    /// The lowest `shift_` bits of `*word_`.
+    std::uint64_t carry_;
+    unsigned filled_ = 0;
+    std::uint64_t pending_ = 0;
 };
 
 class FieldReader {
 public:
     FieldReader(std::span<const std::uint32_t> words, unsigned lsb)
-        : word_(&words[lsb / 32]), left_(32 - lsb % 32), pending_(*word_ >> lsb % 32) {}
+        : words_(words.subspan(lsb / 32)), shift_(lsb % 32) {}
 
     std::uint32_t get(unsigned bits) {
         if (left_ < bits) {
-            pending_ |= std::uint64_t{*++word_} << left_;
+            pending_ |= std::uint64_t{next_word()} << left_;
             left_ += 32;
         }
         const std::uint64_t value = pending_ & ((std::uint64_t{1} << bits) - 1);
@@ -66,9 +72,18 @@ public:
     }
 
 private:
-    const std::uint32_t* word_;
-    unsigned left_;
-    std::uint64_t pending_;
+    /// Its bits beyond the last of `words_` are arbitrary.
+    std::uint32_t next_word() {
+        const std::uint64_t low = words_[read_++];
+        const std::uint64_t high = words_[std::min(read_, words_.size() - 1)];
+        return static_cast<std::uint32_t>((low | high << 32U) >> shift_);
+    }
+
+    std::span<const std::uint32_t> words_;
+    unsigned shift_;
+    std::size_t read_ = 0;
+    unsigned left_ = 0;
+    std::uint64_t pending_ = 0;
 };
 
 std::vector<std::uint32_t> addresses_of(const Topology& topology) {
@@ -165,7 +180,8 @@ RouterId HeaderLayout::router_at(std::uint32_t address) const {
 
 // The pins carry a router's address, and not its number.
 
-void HeaderLayout::pack(const Header& header, std::span<std::uint32_t> words, unsigned lsb) const {
+[[gnu::flatten]] void HeaderLayout::pack(const Header& header, std::span<std::uint32_t> words,
+                                         unsigned lsb) const {
     FieldWriter writer(words, lsb);
     for_each_row([&]<class Row>(const Row& row) {
         const auto& value = header.*Row::kMember;
@@ -181,8 +197,8 @@ void HeaderLayout::pack(const Header& header, std::span<std::uint32_t> words, un
     writer.finish();
 }
 
-Header HeaderLayout::unpack(std::span<const std::uint32_t> words, unsigned lsb,
-                            std::vector<Hop>& hops) const {
+[[gnu::flatten]] Header HeaderLayout::unpack(std::span<const std::uint32_t> words, unsigned lsb,
+                                             std::vector<Hop>& hops) const {
     FieldReader reader(words, lsb);
     Header header;
     for_each_row([&]<class Row>(const Row& row) {
