@@ -3,6 +3,7 @@
 #include "hw/base/prefetch.hpp"
 #include "hw/flit/sideband.hpp"
 #include "hw/pins/first_failure.hpp"
+#include "hw/pins/pin_prefetch.hpp"
 
 namespace cubenoc {
 namespace {
@@ -137,6 +138,9 @@ void Partition::deliver_signals(Cycle now) {
     });
     if (!sockets_.empty()) {
         wheel_.deliver(Receiver::device_flit, now, [&](const Signal& signal) {
+            // The flit is written back when it leaves the device.
+            prefetch_for_writing(&pool_[signal.flit]);
+            prefetch_for_writing(pool_.payload(signal.flit).data());
             socket_of_[signal.part - first_router]->accept_flit(signal);
         });
         wheel_.deliver(Receiver::device_credit, now, [&](const Signal& signal) {
