@@ -75,7 +75,7 @@ DeviceNetwork::DeviceNetwork(const Design& design, Terminals& terminals, const D
     add_links(make);
     add_sites(make);
     // Payloads that lay in one cache line would pass from thread to thread together.
-    for (std::size_t pins = 0; pins < in_.size(); ++pins) {
+    for (std::size_t pins = 0; !team_.alone() && pins < in_.size(); ++pins) {
         in_[pins].flit.payload.reserve(carried_bytes(design) + kCacheLineBytes);
         next_in_[pins].flit.payload.reserve(carried_bytes(design) + kCacheLineBytes);
     }
@@ -231,6 +231,9 @@ void DeviceNetwork::clock_part(const Part& part, Cycle now) {
 }
 
 void DeviceNetwork::prefetch_pins(std::size_t first, unsigned ports) const {
+    if (team_.alone()) {
+        return;
+    }
     for (std::size_t pins = first; pins < std::min(first + ports, in_.size()); ++pins) {
         prefetch_for_reading(in_[std::min(pins + ports, in_.size() - 1)]);
         if (const std::optional<std::uint32_t> to = wires_[pins]) {

@@ -8,7 +8,7 @@ class ThreadsOfRtl : public OwnRouterTest {
 protected:
     /// Expects the same result and `files` at each count, and returns the result.
     Json same_result(const std::string& run, const Words& files = {}) const {
-        const Json alone = all_of(run, 1, files);
+        Json alone = all_of(run, 1, files);
         for (const unsigned threads : {2, 3, 8}) {
             EXPECT_TRUE(all_of(run, threads, files) == alone) << threads << " threads: " << run;
         }
