@@ -15,10 +15,14 @@ ModelDatapath::ModelDatapath(const Design& design, Terminals& terminals, unsigne
 void ModelDatapath::reset() { std::ranges::for_each(partitions_, &Partition::reset); }
 
 [[gnu::flatten]] void ModelDatapath::arrive(Cycle now) {
+    if (std::exchange(sockets_changed_, false)) [[unlikely]] {
+        std::ranges::for_each(partitions_, &Partition::sort_devices);
+    }
     for (std::size_t number = 0; fault_ && number < partitions_.size(); ++number) {
         partitions_[number]->apply_fault(fault_, now);
     }
     team_.run([this, now](std::uint32_t number) { partitions_[number]->arrive(now); });
+    clock_shared_devices(now, true);
     for (const auto& partition : partitions_) {
         partition->eject(now);
     }
@@ -28,13 +32,26 @@ void ModelDatapath::reset() { std::ranges::for_each(partitions_, &Partition::res
     for (const auto& partition : partitions_) {
         partition->inject(now);
     }
-    team_.run([this, now](std::uint32_t number) { partitions_[number]->advance(now); });
+    if (std::ranges::all_of(partitions_, &Partition::has_only_early_devices)) {
+        for (const auto& partition : partitions_) {
+            partition->advance(now);
+        }
+    } else {
+        team_.run([this, now](std::uint32_t number) { partitions_[number]->advance(now); });
+    }
+    clock_shared_devices(now, false);
     hand_over(now);
     if (!wiring_.half_duplex.empty() || !wiring_.queues.empty()) {
         for (const auto& partition : partitions_) {
             partition->step_links(now);
         }
         hand_over(now);
+    }
+}
+
+void ModelDatapath::clock_shared_devices(Cycle now, bool early) {
+    for (const auto& partition : partitions_) {
+        partition->clock_shared_devices(now, early);
     }
 }
 
@@ -95,6 +112,7 @@ Partition& ModelDatapath::partition_of(RouterId router) const {
 MeteredRouter& ModelDatapath::socket(RouterId router) {
     require_swappable(*design_.topology, router);
     wiring_.divert(router);
+    sockets_changed_ = true;
     return partition_of(router).socket(router);
 }
 

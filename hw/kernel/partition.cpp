@@ -2,6 +2,8 @@
 
 #include "hw/base/prefetch.hpp"
 #include "hw/flit/sideband.hpp"
+#include "hw/pins/first_failure.hpp"
+#include "hw/pins/pin_prefetch.hpp"
 
 namespace cubenoc {
 namespace {
@@ -84,7 +86,7 @@ void Partition::apply_fault(const Tamper& fault, Cycle now) {
         deliver_tree_signals(now);
     }
     deliver_signals(now);
-    clock_devices(now, true);
+    clock_separate_devices(early_devices_, now);
 }
 
 [[gnu::flatten]] void Partition::advance(Cycle now) {
@@ -97,7 +99,7 @@ void Partition::apply_fault(const Tamper& fault, Cycle now) {
     if (design_.trees) {
         step_trees(now);
     }
-    clock_devices(now, false);
+    clock_separate_devices(late_devices_, now);
 }
 
 // These are taken out beforehand, so that the routers' other signals need not be told apart.
@@ -125,7 +127,6 @@ void Partition::apply_fault(const Tamper& fault, Cycle now) {
 
 void Partition::deliver_signals(Cycle now) {
     const std::uint32_t first_router = parts_.routers.first;
-    const std::uint32_t first_site = parts_.interfaces.first;
     RouterCore* const* const routers = routers_.data();
     wheel_.deliver(Receiver::router_flit, now, [&](const Signal& signal) {
         const std::uint32_t router = signal.part - first_router;
@@ -135,6 +136,22 @@ void Partition::deliver_signals(Cycle now) {
     wheel_.deliver(Receiver::router_credit, now, [&](const Signal& signal) {
         routers[signal.part - first_router]->accept_credit(signal.port, signal.vc);
     });
+    if (!sockets_.empty()) {
+        wheel_.deliver(Receiver::device_flit, now, [&](const Signal& signal) {
+            // The flit is written back when it leaves the device.
+            prefetch_for_writing(&pool_[signal.flit]);
+            prefetch_for_writing(pool_.payload(signal.flit).data());
+            socket_of_[signal.part - first_router]->accept_flit(signal);
+        });
+        wheel_.deliver(Receiver::device_credit, now, [&](const Signal& signal) {
+            socket_of_[signal.part - first_router]->accept_credit(signal);
+        });
+    }
+}
+
+// This is left to the caller's thread, so that the interfaces stay in that thread's caches.
+void Partition::deliver_to_interfaces(Cycle now) {
+    const std::uint32_t first_site = parts_.interfaces.first;
     wheel_.deliver(Receiver::ejector_flit, now, [&](const Signal& signal) {
         // No router has looked at a body flit since its injection, but the observers will.
         prefetch(&pool_[signal.flit], 1);
@@ -145,16 +162,10 @@ void Partition::deliver_signals(Cycle now) {
     wheel_.deliver(Receiver::injector_credit, now, [&](const Signal& signal) {
         injectors_[signal.part - first_site].accept_credit(signal.vc);
     });
-    if (!sockets_.empty()) {
-        wheel_.deliver(Receiver::device_flit, now,
-                       [&](const Signal& signal) { sockets_.at(signal.part).accept_flit(signal); });
-        wheel_.deliver(Receiver::device_credit, now, [&](const Signal& signal) {
-            sockets_.at(signal.part).accept_credit(signal);
-        });
-    }
 }
 
 void Partition::eject(Cycle now) {
+    deliver_to_interfaces(now);
     busy_ejectors_.for_each([&](std::uint32_t number) {
         Ejector& ejector = ejectors_[number];
         const std::uint32_t site = parts_.interfaces.first + number;
@@ -259,15 +270,35 @@ void Partition::step_routers(Cycle now) {
     });
 }
 
-void Partition::clock_devices(Cycle now, bool early) {
-    for (auto& [router, socket] : sockets_) {
-        if (socket.router().clocks_early() == early) {
-            const Activity activity =
-                socket.clock(now, router_wires_[router - parts_.routers.first], wheel_);
-            activity_ += activity;
-            switched_flits_ += activity.moved_flits();
-        }
+void Partition::sort_devices() {
+    early_devices_ = late_devices_ = {};
+    for (const auto& [number, socket] : sockets_) {
+        Devices& devices = socket.router().clocks_early() ? early_devices_ : late_devices_;
+        (socket.router().shares_state() ? devices.shared : devices.separate)
+            .push_back(number - parts_.routers.first);
     }
+}
+
+void Partition::clock_separate_devices(const Devices& devices, Cycle now) {
+    std::exception_ptr failure;
+    for (const std::uint32_t router : devices.separate) {
+        keep_first_failure(failure, [&] { clock_device(router, now); });
+    }
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+}
+
+void Partition::clock_shared_devices(Cycle now, bool early) {
+    for (const std::uint32_t router : (early ? early_devices_ : late_devices_).shared) {
+        clock_device(router, now);
+    }
+}
+
+void Partition::clock_device(std::uint32_t router, Cycle now) {
+    const Activity activity = socket_of_[router]->clock(now, router_wires_[router], wheel_);
+    activity_ += activity;
+    switched_flits_ += activity.moved_flits();
 }
 
 // These come last, since a 1-stage router's flit is on the link's pins in the cycle of its grant.
@@ -359,7 +390,10 @@ std::uint64_t Partition::credits_out() const {
 }
 
 MeteredRouter& Partition::socket(RouterId router) {
-    return sockets_.try_emplace(index(router), design_, router, pool_).first->second.router();
+    DeviceSocket& made = sockets_.try_emplace(index(router), design_, router, pool_).first->second;
+    socket_of_.resize(routers_.size());
+    socket_of_[index(router) - parts_.routers.first] = &made;
+    return made.router();
 }
 
 }  // namespace cubenoc

@@ -88,6 +88,9 @@ public:
     virtual bool idle() const { return false; }
     /// Of the model, if the device runs one. It knows why flits stall, which pins do not show.
     virtual const RouterView* model() const { return nullptr; }
+    /// True if its `clock` changes something that other devices use too. Such devices are clocked
+    /// in their order on the caller's thread, and all others on any thread.
+    virtual bool shares_state() const { return false; }
 };
 
 /// The design must outlive the router. Both throw ProtocolError for inputs that break the contract.

@@ -2,7 +2,10 @@
 
 #include <utility>
 
+#include "hw/flit/sideband.hpp"
 #include "hw/interface/model_interface.hpp"
+#include "hw/pins/first_failure.hpp"
+#include "hw/pins/pin_prefetch.hpp"
 #include "hw/router/router_core.hpp"
 
 namespace cubenoc {
@@ -10,6 +13,11 @@ namespace {
 
 /// From a flit's arrival until its sender can spend the credit.
 constexpr Cycle kInterfaceCreditCycles = 3;
+/// A thread that is done early takes regions from the others.
+constexpr std::uint32_t kRegionsPerThread = 8;
+constexpr std::size_t kCacheLineBytes = 64;
+/// An interface is clocked in less time than its pins take to come from another thread.
+constexpr std::uint32_t kSitesAhead = 4;
 
 class LoopedInterface final : public InterfaceDevice {
 public:
@@ -46,30 +54,49 @@ Interfaces model_interfaces(std::span<const InterfaceSite> sites) {
 }
 
 void wire_from_devices(Fabric& fabric, const DeviceMakers& make) {
-    fabric.replace_datapath(
-        std::make_unique<DeviceNetwork>(fabric.design(), fabric.datapath().terminals(), make));
+    fabric.replace_datapath(std::make_unique<DeviceNetwork>(
+        fabric.design(), fabric.datapath().terminals(), make, fabric.threads()));
 }
 
-DeviceNetwork::DeviceNetwork(const Design& design, Terminals& terminals, const DeviceMakers& make)
-    : Datapath(terminals), design_(design), cores_(design, terminals) {
+DeviceNetwork::DeviceNetwork(const Design& design, Terminals& terminals, const DeviceMakers& make,
+                             unsigned threads)
+    : Datapath(terminals),
+      design_(design),
+      regions_(std::min(design.topology->routers(), threads * kRegionsPerThread)),
+      cores_(design, terminals),
+      team_(std::min(design.topology->routers(), threads), regions_.size()) {
     for (std::uint32_t number = 0; number < design.topology->routers(); ++number) {
         const unsigned ports = design.topology->ports(RouterId{number});
-        routers_.push_back({make.router(RouterId{number}), add_pins(ports), ports});
+        Part& router =
+            routers_.emplace_back(Part{make.router(RouterId{number}), add_pins(ports), ports});
+        router.on_caller = router.device->shares_state();
+        region_of(RouterId{number}).routers.push_back(number);
     }
     add_links(make);
     add_sites(make);
+    // Payloads that lay in one cache line would pass from thread to thread together.
+    for (std::size_t pins = 0; !team_.alone() && pins < in_.size(); ++pins) {
+        in_[pins].flit.payload.reserve(carried_bytes(design) + kCacheLineBytes);
+        next_in_[pins].flit.payload.reserve(carried_bytes(design) + kCacheLineBytes);
+    }
     reset();
+}
+
+DeviceNetwork::Region& DeviceNetwork::region_of(RouterId router) {
+    return regions_[index(router) * regions_.size() / design_.topology->routers()];
 }
 
 std::uint32_t DeviceNetwork::add_pins(unsigned ports) {
     in_.resize(in_.size() + ports);
     out_.resize(in_.size());
+    next_in_.resize(in_.size());
+    wires_.resize(in_.size());
     return in_.size() - ports;
 }
 
 void DeviceNetwork::join(std::uint32_t a, std::uint32_t b) {
-    wires_.emplace_back(a, b);
-    wires_.emplace_back(b, a);
+    wires_[a] = b;
+    wires_[b] = a;
 }
 
 void DeviceNetwork::add_links(const DeviceMakers& make) {
@@ -78,7 +105,8 @@ void DeviceNetwork::add_links(const DeviceMakers& make) {
         const PortId end_a = topology.port_of(channel);
         const std::optional<PortId> end_b = topology.peer(end_a);
         if (end_b && channel < topology.channel(*end_b)) {
-            const Part& link = links_.emplace_back(Part{make.link(end_a), add_pins(2), 2});
+            const Part& link =
+                region_of(end_a.router).links.emplace_back(Part{make.link(end_a), add_pins(2), 2});
             join(channel, link.first_pins);
             join(topology.channel(*end_b), link.first_pins + 1);
         }
@@ -105,14 +133,17 @@ void DeviceNetwork::reset() {
         router.device->reset();
         meters_.emplace_back(design_, RouterId(meters_.size()));
     }
-    for (Part& link : links_) {
-        link.device->reset();
+    for (const Region& region : regions_) {
+        for (const Part& link : region.links) {
+            link.device->reset();
+        }
     }
     for (Site& site : sites_) {
         site.device->reset();
     }
-    std::ranges::fill(in_, PortPins{});
-    std::ranges::fill(out_, PortPins{});
+    for (std::vector<PortPins>* const pins : {&in_, &out_, &next_in_}) {
+        std::ranges::fill(*pins, PortPins{});
+    }
     cores_.reset();
     interface_credits_out_ = 0;
     bypass_credits_.clear();
@@ -122,28 +153,32 @@ void DeviceNetwork::reset() {
 
 void DeviceNetwork::arrive(Cycle now) {
     *now_ = now;
-    clock_routers(now);
-    for (Part& link : links_) {
-        link.device->clock(now, in(link), out(link));
-    }
-    for (Site& site : sites_) {
-        interface_credits_out_ -= in_[site.pins].credit.valid ? 1 : 0;
-        site.device->clock(in_[site.pins], out_[site.pins]);
-    }
+    reads_ahead_ = !terminals().can_stall();
+    clock_devices(now);
     for (; !bypass_credits_.empty() && bypass_credits_.front() <= now;
          bypass_credits_.pop_front()) {
         --interface_credits_out_;
     }
-    drive_wires();
     eject(now);
 }
 
-void DeviceNetwork::clock_routers(Cycle now) {
+void DeviceNetwork::clock_devices(Cycle now) {
     Activity on_pins;
-    for (std::size_t number = 0; number < routers_.size(); ++number) {
-        const Part& router = routers_[number];
-        router.device->clock(now, in(router), out(router));
-        on_pins += meters_[number].observe(now, in(router), out(router));
+    for (std::uint32_t number = 0; number < routers_.size(); ++number) {
+        if (routers_[number].on_caller) {
+            on_pins += clock_router(number, now);
+        }
+    }
+    const Team::Job job = [this, now](std::uint32_t number) {
+        clock_region(regions_[number], now);
+    };
+    team_.start(job);
+    const std::exception_ptr interface_failure = clock_interfaces(now);
+    team_.finish();
+    throw_first_failure(interface_failure);
+    in_.swap(next_in_);
+    for (const Region& region : regions_) {
+        on_pins += region.activity;
     }
     switched_flits_ += on_pins.moved_flits();
     // Observers ask about the last cycle, and a 1-stage router's pins already show this one.
@@ -151,15 +186,86 @@ void DeviceNetwork::clock_routers(Cycle now) {
         traversal_cycles(design_.router) == 0 ? std::exchange(next_activity_, on_pins) : on_pins;
 }
 
-void DeviceNetwork::drive_wires() {
-    for (const auto& [from, to] : wires_) {
-        copy_pins(out_[from], in_[to]);
+void DeviceNetwork::clock_region(Region& region, Cycle now) {
+    region.activity = {};
+    region.router_failure = region.link_failure = nullptr;
+    for (const std::uint32_t number : region.routers) {
+        if (!routers_[number].on_caller) {
+            keep_first_failure(region.router_failure,
+                               [&] { region.activity += clock_router(number, now); });
+        }
+    }
+    for (const Part& link : region.links) {
+        keep_first_failure(region.link_failure, [&] { clock_part(link, now); });
+    }
+}
+
+std::exception_ptr DeviceNetwork::clock_interfaces(Cycle now) {
+    std::exception_ptr failure;
+    keep_first_failure(failure, [&] {
+        for (const Site& site : sites_) {
+            prefetch_pins(site.pins + kSitesAhead, 1);
+            interface_credits_out_ -= in_[site.pins].credit.valid ? 1 : 0;
+            site.device->clock(in_[site.pins], out_[site.pins]);
+            drive_wire(site.pins);
+        }
+        for (std::uint32_t number = 0; reads_ahead_ && number < sites_.size(); ++number) {
+            cores_.read_arrival(number, *sites_[number].device, now);
+        }
+    });
+    return failure;
+}
+
+Activity DeviceNetwork::clock_router(std::uint32_t number, Cycle now) {
+    const Part& router = routers_[number];
+    clock_part(router, now);
+    return meters_[number].observe(now, in(router), out(router));
+}
+
+void DeviceNetwork::clock_part(const Part& part, Cycle now) {
+    prefetch_pins(part.first_pins, part.ports);
+    part.device->clock(now, in(part), out(part));
+    for (unsigned port = 0; port < part.ports; ++port) {
+        drive_wire(part.first_pins + port);
+    }
+}
+
+void DeviceNetwork::prefetch_pins(std::size_t first, unsigned ports) const {
+    if (team_.alone()) {
+        return;
+    }
+    for (std::size_t pins = first; pins < std::min(first + ports, in_.size()); ++pins) {
+        prefetch_for_reading(in_[std::min(pins + ports, in_.size() - 1)]);
+        if (const std::optional<std::uint32_t> to = wires_[pins]) {
+            prefetch_for_writing(next_in_[*to]);
+        }
+    }
+}
+
+void DeviceNetwork::drive_wire(std::uint32_t pins) {
+    if (const std::optional<std::uint32_t> to = wires_[pins]) {
+        copy_pins(out_[pins], next_in_[*to]);
+    }
+}
+
+// Kind by kind, so that the choice does not depend on where the regions end.
+void DeviceNetwork::throw_first_failure(const std::exception_ptr& of_interface) const {
+    for (const auto kind : {&Region::router_failure, &Region::link_failure}) {
+        for (const Region& region : regions_) {
+            if (region.*kind) {
+                std::rethrow_exception(region.*kind);
+            }
+        }
+    }
+    if (of_interface) {
+        std::rethrow_exception(of_interface);
     }
 }
 
 void DeviceNetwork::eject(Cycle now) {
     for (std::uint32_t number = 0; number < sites_.size(); ++number) {
-        const bool arrived = cores_.eject(number, *sites_[number].device, now);
+        const bool arrived = reads_ahead_ ? cores_.deliver_arrival(number, now)
+                                          : cores_.eject(number, *sites_[number].device, now);
         if (arrived && !terminals().sites()[number].port) {
             bypass_credits_.push_back(now + kInterfaceCreditCycles);
         }
@@ -202,6 +308,7 @@ std::uint64_t DeviceNetwork::credits_out() const {
 }
 
 void DeviceNetwork::probe(RouterId router, Probe watcher) {
+    routers_.at(index(router)).on_caller = true;
     probes_.emplace_back(router, std::move(watcher));
 }
 

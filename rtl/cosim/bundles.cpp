@@ -1,6 +1,7 @@
 #include "rtl/cosim/bundles.hpp"
 
 #include "hw/flit/sideband.hpp"
+#include "hw/pins/valid_ports.hpp"
 
 namespace cubenoc {
 namespace {
@@ -90,7 +91,8 @@ void FlitVectors::read(unsigned slice, FlitPins& flit) {
     auto& routes = routes_[slice];
     routes[0].swap(routes[1]);
     header_.with_words([&](std::span<std::uint32_t> words) {
-        flit.header = shape_.layout->unpack(words, slice * header_bits_, routes[0]);
+        // In place, since a copy would wait for the stores of the single fields.
+        new (&flit.header) Header(shape_.layout->unpack(words, slice * header_bits_, routes[0]));
     });
     const BitField field = sideband(slice);
     flit.payload.resize(shape_.flit_bytes + sideband_bytes(field.bits));
@@ -118,34 +120,28 @@ PortVectors::PortVectors(const Instance& instance, unsigned ports, const FlitSha
       credit_vc_out_(instance.pin("credit_vc_o")) {}
 
 void PortVectors::write(std::span<const PortPins> in) const {
-    PortMask flits = 0;
-    PortMask credits = 0;
-    for (unsigned port = 0; port < in.size(); ++port) {
-        if (in[port].flit.valid) {
-            flits |= bit<PortMask>(port);
-            flits_in_.write(port, in[port].flit);
-        }
-        if (in[port].credit.valid) {
-            credits |= bit<PortMask>(port);
-            credit_vc_in_.set({port * vc_bits_, vc_bits_}, in[port].credit.vc);
-        }
-    }
+    const auto [flits, credits] = valid_ports(in);
     flits_in_.valid().set(flits);
     credit_valid_in_.set(credits);
+    for (const unsigned port : Bits{flits}) {
+        flits_in_.write(port, in[port].flit);
+    }
+    for (const unsigned port : Bits{credits}) {
+        credit_vc_in_.set({port * vc_bits_, vc_bits_}, in[port].credit.vc);
+    }
 }
 
 void PortVectors::read(std::span<PortPins> out) {
     const auto [flits, credits] = valid_outputs();
     for (unsigned port = 0; port < out.size(); ++port) {
-        PortPins& pins = out[port];
-        pins.flit.valid = (flits & bit<PortMask>(port)) != 0;
-        if (pins.flit.valid) {
-            flits_out_.read(port, pins.flit);
-        }
-        pins.credit.valid = (credits & bit<PortMask>(port)) != 0;
-        if (pins.credit.valid) {
-            pins.credit.vc = credit_vc_out_.get({port * vc_bits_, vc_bits_});
-        }
+        out[port].flit.valid = (flits & bit<PortMask>(port)) != 0;
+        out[port].credit.valid = (credits & bit<PortMask>(port)) != 0;
+    }
+    for (const unsigned port : Bits{flits}) {
+        flits_out_.read(port, out[port].flit);
+    }
+    for (const unsigned port : Bits{credits}) {
+        out[port].credit.vc = credit_vc_out_.get({port * vc_bits_, vc_bits_});
     }
 }
 
