@@ -15,4 +15,14 @@ inline void prefetch(const void* first, unsigned cache_lines) {
     }
 }
 
+/// A store to a line that is merely shared would hold up all later stores.
+inline void prefetch_for_writing(const void* address) {
+#ifdef __x86_64__
+    // Compilers emit this instruction only for the processors of a -march. Others ignore it.
+    asm volatile("prefetchw (%0)" : : "r"(address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 }  // namespace cubenoc

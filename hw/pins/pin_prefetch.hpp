@@ -4,17 +4,9 @@
 
 #include <cubenoc/flit.hpp>
 
-namespace cubenoc {
+#include "hw/base/prefetch.hpp"
 
-/// A store to a line that is merely shared would hold up all later stores.
-inline void prefetch_for_writing(const void* address) {
-#ifdef __x86_64__
-    // Compilers emit this instruction only for the processors of a -march. Others ignore it.
-    asm volatile("prefetchw (%0)" : : "r"(address));
-#else
-    __builtin_prefetch(address, 1);
-#endif
-}
+namespace cubenoc {
 
 inline void prefetch_for_writing(const PortPins& pins) {
     prefetch_for_writing(&pins.flit);
