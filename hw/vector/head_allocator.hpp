@@ -22,8 +22,24 @@ public:
           first_cell_(strip.first_cell()),
           buffer_flits_(strip.context.design.router.buffer_flits) {}
 
-    /// `cells` are those that have Block::heads.
-    void allocate(const CellList<std::uint16_t>& cells, Cycle now) {
+    /// `cells` are those that have Block::heads. It takes a few routers at a time, since it may run
+    /// on the small stack of an SC_THREAD.
+    void allocate(std::span<const std::uint16_t> cells, Cycle now) {
+        while (!cells.empty()) {
+            std::size_t some = std::min<std::size_t>(cells.size(), kBatchCells);
+            while (some < cells.size() &&
+                   cells[some] / kRouterCells == cells[some - 1] / kRouterCells) {
+                --some;
+            }
+            allocate_routers(cells.first(some), now);
+            cells = cells.subspan(some);
+        }
+    }
+
+private:
+    static constexpr unsigned kBatchCells = 64;
+
+    void allocate_routers(std::span<const std::uint16_t> cells, Cycle now) {
         const std::span<Request> heads = find_heads(cells);
         for (const Request* const head : without_way(heads)) {
             find_way(*head, now);
@@ -47,7 +63,6 @@ public:
         }
     }
 
-private:
     /// `pick_vc` fills in the second half. Cells count from the strip's first.
     struct Request {
         Packet* packet;
@@ -71,7 +86,7 @@ private:
     }
     BlockTotals& totals(unsigned cell) const { return strip_.totals[cell / kBlockCells]; }
 
-    std::span<Request> find_heads(const CellList<std::uint16_t>& cells) {
+    std::span<Request> find_heads(std::span<const std::uint16_t> cells) {
         Request* found = requests_.data();
         for (const unsigned cell : cells) {
             Block& block = blocks_[cell / kBlockCells];
@@ -187,8 +202,8 @@ private:
     std::uint32_t first_cell_;
     unsigned buffer_flits_;
     /// None is cleared, since only what has been written is read.
-    std::array<Request, kStripCells * kVcs> requests_;
-    std::array<const Request*, kStripCells * kVcs> listed_;
+    std::array<Request, kBatchCells * kVcs> requests_;
+    std::array<const Request*, kBatchCells * kVcs> listed_;
     /// By output VC: the earliest turn among its requests.
     std::array<std::uint8_t, kStripCells * kCellVcs> best_;
 };

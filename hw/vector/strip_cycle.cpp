@@ -84,7 +84,7 @@ HWY_INLINE void allocate_vcs(Strip& strip, Cycle now) {
         CellList<std::uint16_t> cells;
         cells.assign<6>(strip.blocks_with_heads, strip.heads, [](unsigned cell) { return cell; });
         HeadAllocator<kVcs> allocator(strip);
-        allocator.allocate(cells, now);
+        allocator.allocate({cells.begin(), cells.end()}, now);
     }
 }
 

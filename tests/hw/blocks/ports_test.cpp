@@ -41,12 +41,12 @@ TEST(CreditCounter, TellsOfTheLastCreditSpentAndTheFirstRegained) {
 
 TEST(InputVc, TakesTheVcsOfOnePortInTurnAndTheLowestOfAnother) {
     InputVc input(4);
-    EXPECT_EQ(input.pick_output(0, 0b1110), PortVc(0, 1));
+    EXPECT_EQ(pick_output(input.output, 0, 0b1110), PortVc(0, 1));
     input.output = {2, 1};
-    EXPECT_EQ(input.pick_output(2, 0b1011), PortVc(2, 3));
-    EXPECT_EQ(input.pick_output(2, 0b0011), PortVc(2, 0));
-    EXPECT_EQ(input.pick_output(3, 0b1110), PortVc(3, 1));
-    EXPECT_EQ(input.pick_output(3, 0x80000001), PortVc(3, 0));
+    EXPECT_EQ(pick_output(input.output, 2, 0b1011), PortVc(2, 3));
+    EXPECT_EQ(pick_output(input.output, 2, 0b0011), PortVc(2, 0));
+    EXPECT_EQ(pick_output(input.output, 3, 0b1110), PortVc(3, 1));
+    EXPECT_EQ(pick_output(input.output, 3, 0x80000001), PortVc(3, 0));
 }
 
 TEST(InputPort, HoldsAnOutputVcFromTheGrantUntilTheTailHasLeft) {

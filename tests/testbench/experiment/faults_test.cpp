@@ -76,7 +76,10 @@ protected:
         std::array<std::byte, 16> payload{};
         write_payload(message_, offset, payload);
         const Arrival arrival{message_, 0, header, payload, core, 0, 0, 0};
-        return board_.accept(arrival) ? "" : board_.diagnose(arrival).message;
+        const Header& of = arrival.header;
+        return board_.accept(arrival, identity_hash(of.source, of.message, of.offset))
+                   ? ""
+                   : board_.diagnose(arrival).message;
     }
 
 private:
