@@ -40,6 +40,19 @@ Strip::Strip(VectorContext& of, std::uint32_t strip)
     }
 }
 
+// A strip with several busy blocks will reach most of its neighbours, and wakes them at one go.
+void Strip::wake_receivers(const CellMasks& flits, const CellMasks& credits, const Tick& tick) {
+    const bool all = count_bits(busy_blocks) >= kStripBlocks / 2;
+    woke_all_in = all ? std::optional(tick.period) : std::nullopt;
+    for (const unsigned block : Bits{all ? low_bits<unsigned>(blocks.size()) : busy_blocks}) {
+        const std::uint64_t sent = all ? ~std::uint64_t{0} : flits[block] | credits[block];
+        context.wakefulness.wake(first_block() + block, tick);
+        for (const Neighbour& other : context.wires.neighbours(first_block() + block)) {
+            context.wakefulness.wake_if((sent & other.cells) != 0, other.block, tick);
+        }
+    }
+}
+
 PortCounters Strip::counters(unsigned cell) {
     const unsigned block = cell / kBlockCells;
     add_up(block);

@@ -39,6 +39,8 @@ struct alignas(64) Strip {
     /// Ends a cycle in which flits and credits have left by those cells of the busy blocks.
     void send(CellMasks& flits, CellMasks& credits, const Tick& tick);
 
+    /// Wakes the busy blocks, and those to which they have sent.
+    void wake_receivers(const CellMasks& flits, const CellMasks& credits, const Tick& tick);
     /// Moves a block's recent counts to its totals.
     void add_up(unsigned block) {
         if (std::exchange(recent_cycles[block], 0) > 0) {
@@ -70,6 +72,8 @@ struct alignas(64) Strip {
     /// The blocks that took part in the last switch allocation, and the flits that won it.
     unsigned switched_blocks = 0;
     unsigned last_switched_flits = 0;
+    /// The present period, if the strip has woken all its blocks and their neighbours in it.
+    std::optional<unsigned> woke_all_in;
     /// The credits that have come in this cycle.
     unsigned new_credits = 0;
     std::uint64_t switched_flits = 0;
@@ -80,16 +84,14 @@ struct alignas(64) Strip {
 
 inline void Strip::send(CellMasks& flits, CellMasks& credits, const Tick& tick) {
     const CellWires& wires = context.wires;
+    if (woke_all_in != tick.period) {
+        wake_receivers(flits, credits, tick);
+    }
     unsigned switched = 0;
     unsigned with_flits = 0;
     unsigned with_credits = 0;
     for (const unsigned block : Bits{busy_blocks}) {
         const std::uint64_t cores = wires.core_cells(first_block() + block);
-        context.wakefulness.wake(first_block() + block, tick);
-        for (const Neighbour& other : wires.neighbours(first_block() + block)) {
-            const bool reached = ((flits[block] | credits[block]) & other.cells) != 0;
-            context.wakefulness.wake_if(reached, other.block, tick);
-        }
         switched += std::popcount(flits[block]);
         with_flits |= unsigned{(flits[block] &= cores) != 0} << block;
         with_credits |= unsigned{(credits[block] &= cores) != 0} << block;
