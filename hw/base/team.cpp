@@ -74,13 +74,13 @@ bool Team::try_task(std::uint32_t task, std::uint32_t round) {
     return true;
 }
 
-void Team::take_tasks(std::uint32_t first, std::uint32_t stride, std::uint32_t round, bool all) {
+void Team::take_tasks(std::uint32_t first, std::uint32_t stride, std::uint32_t round) {
     const auto tasks = static_cast<std::uint32_t>(tasks_.size());
     std::uint32_t taken = 0;
     for (std::uint32_t seen = 0, task = first; seen < tasks; ++seen) {
         if (try_task(task, round)) {
             ++taken;
-        } else if (!all) {
+        } else if (paired_) {
             break;
         }
         task += stride;
@@ -103,7 +103,7 @@ void Team::work(std::uint32_t first) {
         if (disbanded_) {
             return;
         }
-        take_tasks(first, tasks_.size() - 1, round, !paired_);
+        take_tasks(first, tasks_.size() - 1, round);
     }
 }
 
@@ -111,7 +111,7 @@ void Team::complete() {
     if (!std::exchange(under_way_, false)) {
         return;
     }
-    take_tasks(0, 1, round_.load(std::memory_order_relaxed), !paired_);
+    take_tasks(0, 1, round_.load(std::memory_order_relaxed));
     while (!spin_until(kCallerSpins,
                        [&] { return done_.load(std::memory_order_acquire) == tasks_.size(); })) {
         std::this_thread::yield();

@@ -56,7 +56,7 @@ private:
     /// Returns false if another thread has the task.
     bool try_task(std::uint32_t task, std::uint32_t round);
     /// Goes round the tasks from `first` on, in steps of `stride`.
-    void take_tasks(std::uint32_t first, std::uint32_t stride, std::uint32_t round, bool all);
+    void take_tasks(std::uint32_t first, std::uint32_t stride, std::uint32_t round);
     void work(std::uint32_t first);
     void complete();
 

@@ -22,6 +22,11 @@ constexpr unsigned switching_stages(const RouterParameters& router) {
     return std::min(router.stages - route_cycles(router), kSwitchingStages);
 }
 
+/// Whether a head bids for the switch in the cycle of its VC grant.
+constexpr bool merges_allocations(const RouterParameters& router) {
+    return switching_stages(router) < kSwitchingStages;
+}
+
 /// The registers behind the switch.
 constexpr unsigned output_cycles(const RouterParameters& router) {
     return router.stages - route_cycles(router) - switching_stages(router);

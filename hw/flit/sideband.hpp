@@ -4,9 +4,11 @@
 
 #include <cubenoc/routing.hpp>
 
+#include "hw/base/arithmetic.hpp"
+
 namespace cubenoc {
 
-inline unsigned sideband_bytes(unsigned bits) { return (bits + 31) / 32 * 4; }
+inline unsigned sideband_bytes(unsigned bits) { return ceil_div(bits, 32U) * 4; }
 
 /// The payload and the sideband of one flit.
 inline unsigned carried_bytes(const Design& design) {

@@ -28,7 +28,7 @@ public:
           switch_allocator_(Allocators::of_switch(shared, shared.design.topology->ports(id))),
           vc_allocator_(Allocators::of_vcs(shared, shared.design.topology->ports(id))),
           route_stage_(shared.arena, shared.design.topology->ports(id), shared.design.router),
-          allocations_merged_(switching_stages(shared.design.router) < kSwitchingStages) {}
+          allocations_merged_(merges_allocations(shared.design.router)) {}
 
     [[gnu::flatten]] Departure* step(Cycle now, Departure* departures) override {
         return allocate(now, departures, {});

@@ -7,7 +7,7 @@ namespace cubenoc {
 VectorContext::VectorContext(const Design& of, std::span<const InterfaceSite> sites)
     : design(of),
       vcs(unicast_vcs(of.router)),
-      allocations_merged(switching_stages(of.router) < kSwitchingStages),
+      allocations_merged(merges_allocations(of.router)),
       stays(of.topology->link().lanes > 1),
       recent_cycles(kCellLimit / vcs),
       classes(vc_classes(of)),

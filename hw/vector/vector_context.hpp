@@ -69,7 +69,6 @@ struct VectorContext {
     const Design& design;
     /// Of one port.
     unsigned vcs;
-    /// Whether a head bids for the switch in the cycle of its VC grant.
     bool allocations_merged;
     /// As in SwitchAllocator.
     bool stays;
