@@ -62,3 +62,18 @@ function(cubenoc_library name)
         install(DIRECTORY include/ TYPE INCLUDE)
     endif()
 endfunction()
+
+# Makes the files that follow part of `target`. It defines `function`, which `header` declares, and
+# which returns a container of their names and texts.
+function(cubenoc_embed target header function)
+    string(MAKE_C_IDENTIFIER ${function} name)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    set(script ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+    add_custom_command(OUTPUT ${output}
+        COMMAND ${CMAKE_COMMAND} "-DFILES=${ARGN}" -DOUTPUT=${output} -DHEADER=${header}
+                -DFUNCTION=${function} -P ${script}
+        DEPENDS ${ARGN} ${script}
+        WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+        VERBATIM)
+    target_sources(${target} PRIVATE ${output})
+endfunction()

@@ -9,10 +9,4 @@ target_link_libraries(cubenoc_rtl
 # installed cubenoc needs no checkout and can never meet the RTL of another version.
 file(GLOB_RECURSE shipped CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      *.sv *.svh *.vlt *.ys *.tcl *.toml shim/*)
-add_custom_command(OUTPUT shipped_files.cpp
-    COMMAND ${CMAKE_COMMAND} "-DFILES=${shipped}"
-            -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/shipped_files.cpp -P tools/Ship.cmake
-    DEPENDS ${shipped} tools/Ship.cmake
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    VERBATIM)
-target_sources(cubenoc_rtl PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shipped_files.cpp)
+cubenoc_embed(cubenoc_rtl rtl/tools/shipped.hpp cubenoc::shipped_files ${shipped})

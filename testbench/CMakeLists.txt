@@ -9,6 +9,8 @@ target_link_libraries(cubenoc_testbench
     PRIVATE cubenoc::io CLI11::CLI11 nlohmann_json::nlohmann_json pugixml::pugixml
             tomlplusplus::tomlplusplus)
 target_compile_definitions(cubenoc_testbench PRIVATE CUBENOC_VERSION="${PROJECT_VERSION}")
+cubenoc_embed(cubenoc_testbench testbench/report/style.hpp cubenoc::report::page_files
+              report/page.css report/page.js)
 
 add_executable(cubenoc program/heap.cpp program/main.cpp)
 cubenoc_compile(cubenoc)

@@ -1,48 +1,31 @@
-// A plot in SVG, with both axes from zero. Every mark shows its values on hover.
+// A plot in SVG, as wide as its card. Every mark shows its values on hover. The chart places its
+// labels so that none covers another, and keeps marks that fall together visible.
 #pragma once
 
-#include "testbench/report/html.hpp"
+#include "testbench/report/axis.hpp"
+#include "testbench/report/labels.hpp"
+#include "testbench/report/style.hpp"
 
 namespace cubenoc::report {
-
-struct Point {
-    double x = 0;
-    double y = 0;
-};
-
-struct Axis {
-    std::string label;
-    /// The largest value that must fit.
-    double high = 1;
-    /// Ticks only at whole numbers.
-    bool whole = false;
-    /// For the y axis: zero is at the top.
-    bool downwards = false;
-    /// For the y axis: false leaves out its ticks.
-    bool ticks = true;
-};
-
-/// Colours that tell series apart; after kSeriesColours they repeat.
-inline constexpr std::size_t kSeriesColours = 8;
-std::string_view series_colour(std::size_t series);
-inline constexpr std::string_view kGuideColour = "#5b6675";
 
 enum class Stroke { kSolid, kDashed, kDotted };
 
 class Chart {
 public:
+    /// In pixels. `width` is that in a wide window, and only sets how many ticks there are.
     Chart(Axis x, Axis y, double width = 530, double height = 300);
 
     void box(Point corner, Point opposite, std::string_view colour, std::string_view hover);
     void dot(Point at, std::string_view colour, std::string_view hover);
-    /// A triangle at the top of the plot.
+    /// A triangle above the plot. Those that fall together are stacked.
     void off_scale(double x, std::string_view colour, std::string_view hover);
-    /// Just above a dot.
+    /// Beside a dot, at the widths that have room for it. Earlier labels come first.
     void label(Point at, std::string_view text);
     /// It ends where it leaves the top of the plot.
     void line(const std::vector<Point>& points, std::string_view colour, Stroke stroke,
               std::string_view hover);
-    /// A dotted line across the plot, with its label beside it.
+    /// A dotted line across the plot. Lines that fall together take turns with their dots. The
+    /// label stands beside the line, and also in the legend if some width has no room for it.
     void rule_at_x(double x, std::string_view colour, std::string_view label,
                    std::string_view hover);
     void rule_at_y(double y, std::string_view colour, std::string_view label);
@@ -51,23 +34,36 @@ public:
     Html html() const;
 
 private:
-    Point place(Point value) const;
-    std::string frame() const;
+    struct Rule {
+        bool upright = false;
+        /// Its share of the width, or of the height.
+        double at = 0;
+        std::string colour;
+        std::string label;
+        std::string hover;
+    };
 
-    Axis x_;
-    Axis y_;
-    double x_step_;
-    double y_step_;
-    double width_;
+    /// In shares of the plot, from its top left corner.
+    Point place(Point value) const;
+    Margins margins() const;
+    unsigned tick_rows() const;
+    std::string add_ticks(Frame& frame) const;
+    std::string rule_line(const Rule& rule) const;
+    std::vector<Place> rule_places(const Rule& rule) const;
+
+    Scale x_;
+    Scale y_;
+    /// Of the plot alone, in pixels.
     double height_;
-    unsigned rules_ = 0;
     std::string marks_;
-    std::string legend_;
+    std::vector<Rule> rules_;
+    std::vector<std::pair<Point, std::string>> labels_;
+    /// For each row of triangles, where they stand.
+    std::vector<std::vector<double>> triangles_;
+    Html legend_;
 };
 
-/// An SVG element that shows `hover` under the pointer. `attributes` is markup.
-std::string mark(std::string_view tag, std::string_view attributes, std::string_view hover);
-/// `anchor` is start, middle or end.
+/// Only for the drawings, until they use a Frame. `anchor` is start, middle or end.
 std::string svg_text(Point at, std::string_view anchor, std::string_view text);
 std::string svg(double width, double height, std::string_view content);
 

@@ -9,40 +9,12 @@
 #include "io/words.hpp"
 
 namespace cubenoc::report {
-namespace {
-
-/// It darkens all along, so that it can be read without telling hues apart.
-constexpr std::array<std::array<double, 3>, 5> kLoadRamp{
-    {{226, 231, 238}, {250, 208, 110}, {240, 140, 50}, {205, 55, 45}, {110, 12, 45}}};
-
-}  // namespace
-
-std::string ramp_colour(double share) {
-    const double position = std::clamp(share, 0.0, 1.0) * (kLoadRamp.size() - 1);
-    const auto below = std::min(static_cast<std::size_t>(position), kLoadRamp.size() - 2);
-    std::string colour = "#";
-    for (std::size_t part = 0; part < 3; ++part) {
-        colour += fmt::format(
-            "{:02x}", std::lround(std::lerp(kLoadRamp[below][part], kLoadRamp[below + 1][part],
-                                            position - static_cast<double>(below))));
-    }
-    return colour;
-}
-
 Html ramp_legend(std::string_view least, std::string_view most) {
-    std::string stops;
-    for (std::size_t stop = 0; stop < kLoadRamp.size(); ++stop) {
-        stops += ',';
-        stops += ramp_colour(static_cast<double>(stop) / (kLoadRamp.size() - 1));
-    }
-    return {fmt::format(R"(<div class="legend">{}<i class="ramp" )"
-                        R"x(style="background:linear-gradient(to right{})"></i>{}</div>)x",
-                        least, stops, most)};
+    return {fmt::format(R"(<div class="legend">{}<i class="ramp"></i>{}</div>)", least, most)};
 }
 
-std::string load_colour(const StoredNetwork& network, const StoredLink& link) {
-    const double busiest = network.links.front().utilisation;
-    return ramp_colour(busiest > 0 ? link.utilisation / busiest : 0);
+std::string load_colour(const StoredNetwork& /*network*/, const StoredLink& link) {
+    return ramp_colour(link.utilisation);
 }
 
 std::string load_text(const StoredLink& link) {
@@ -101,7 +73,7 @@ Drawing draw_network(const StoredNetwork& network) {
     if (std::ranges::any_of(network.links, &StoredLink::cycles_per_flit)) {
         drawing.note += " An outlined arrow is a link between dies.";
     }
-    drawing.html += ramp_legend("idle", percent(network.links.front().utilisation) + " busy");
+    drawing.html += ramp_legend("idle", "100% busy");
     return drawing;
 }
 

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "testbench/report/chart.hpp"
-#include "testbench/report/stored.hpp"
+#include "testbench/report/stored_network.hpp"
+#include "testbench/report/style.hpp"
 
 namespace cubenoc::report {
 
@@ -25,10 +26,7 @@ Drawing draw_cube(const StoredNetwork& network);
 /// Switches in rows above the routers with cores; without switches, a circle.
 Drawing draw_graph(const StoredNetwork& network);
 
-/// From pale, for 0, to dark red, for 1; and the key to those colours.
-std::string ramp_colour(double share);
 Html ramp_legend(std::string_view least, std::string_view most);
-/// From pale, for an idle link, to dark red, for the network's busiest.
 std::string load_colour(const StoredNetwork& network, const StoredLink& link);
 std::string load_text(const StoredLink& link);
 /// One direction of a link, as an arrow that ends at `tip`.

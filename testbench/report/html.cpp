@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "testbench/report/style.hpp"
 
@@ -116,24 +117,68 @@ Html bar_list(const std::vector<Bar>& bars) {
     return {markup + "</div>\n"};
 }
 
+Html swatch(std::string_view colour, std::string_view label) {
+    return {fmt::format(R"(<span><i style="background:{}"></i>{}</span>)", colour, escaped(label))};
+}
+
+Html legend(const Html& entries) {
+    return {entries.markup.empty() ? "" : "<div class=\"legend\">" + entries.markup + "</div>\n"};
+}
+
+Html stacked_bars(const std::vector<std::string>& parts, const std::vector<StackedBar>& bars,
+                  std::string_view unit) {
+    const auto total = [](const StackedBar& bar) {
+        return std::accumulate(bar.values.begin(), bar.values.end(), 0.0);
+    };
+    const double longest = bars.empty() ? 0 : total(std::ranges::max(bars, {}, total));
+    if (longest <= 0) {
+        return {};
+    }
+    const auto part_words = [&](const StackedBar& bar, std::size_t part) {
+        return fmt::format("{}: {} {} ({})", parts[part], figure(bar.values.at(part)), unit,
+                           percent(bar.values.at(part) / total(bar)));
+    };
+    std::string markup;
+    for (const StackedBar& bar : bars) {
+        markup += fmt::format(R"(<div class="stack"><p><span>{}</span><b>{} {}</b></p><div>)",
+                              escaped(bar.label), figure(total(bar)), escaped(unit));
+        for (std::size_t part = 0; part < parts.size(); ++part) {
+            if (bar.values.at(part) > 0) {
+                markup += fmt::format(R"(<i style="width:{:.2f}%;background:{}" title="{}"></i>)",
+                                      100 * bar.values[part] / longest, series_colour(part),
+                                      escaped(part_words(bar, part)));
+            }
+        }
+        markup += "</div></div>\n";
+    }
+    Html entries;
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        entries += swatch(series_colour(part),
+                          bars.size() == 1 ? part_words(bars.front(), part) : parts[part]);
+    }
+    return Html{markup} + legend(entries);
+}
+
 std::string page(const Heading& heading, const Html& body) {
     const std::string_view tone = heading.status == "ok"          ? "good"
                                   : heading.status == "saturated" ? "warn"
                                                                   : "bad";
-    const std::string error =
-        heading.error.empty() ? "" : fmt::format("<pre>{}</pre>\n", escaped(heading.error));
+    const std::string error = heading.error.empty() ? ""
+                                                    : fmt::format("<pre class=\"error\">{}</pre>\n",
+                                                                  escaped(heading.error));
     return fmt::format(R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{0}</title>
 <style>{1}</style></head>
 <body><header><h1>{0} <span class="status {2}">{3}</span></h1>
 {4}{5}</header>
-{6}</body></html>
+{6}<script>{7}</script></body></html>
 )",
-                       escaped(heading.title), kStyle, tone, escaped(heading.status),
-                       paragraph(heading.subtitle).markup, error, body.markup);
+                       escaped(heading.title), style_sheet(), tone, escaped(heading.status),
+                       paragraph(heading.subtitle).markup, error, body.markup,
+                       page_files().at("report/page.js"));
 }
 
 }  // namespace cubenoc::report

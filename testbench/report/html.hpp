@@ -47,6 +47,21 @@ struct Bar {
 };
 Html bar_list(const std::vector<Bar>& bars);
 
+/// An entry of a legend: a square of that colour, and what it stands for.
+Html swatch(std::string_view colour, std::string_view label);
+Html legend(const Html& entries);
+
+struct StackedBar {
+    /// May be empty for a single bar.
+    std::string label;
+    /// One for each part.
+    std::vector<double> values;
+};
+/// Bars on one scale, each cut into the same `parts`, which take the series' colours in their
+/// order. The legend of a single bar gives each part's value and share.
+Html stacked_bars(const std::vector<std::string>& parts, const std::vector<StackedBar>& bars,
+                  std::string_view unit);
+
 struct Heading {
     std::string title;
     std::string subtitle;

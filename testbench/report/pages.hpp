@@ -1,7 +1,7 @@
 // What the page shows for each kind of result, above the settings and fields that all pages list.
 #pragma once
 
-#include "testbench/report/stored.hpp"
+#include "testbench/report/stored_network.hpp"
 
 namespace cubenoc::report {
 

@@ -22,38 +22,6 @@ void flatten_into(const Json& json, const std::string& prefix, std::vector<Row>&
     }
 }
 
-void read_table(const std::filesystem::path& folder, const TableFormat& format,
-                const std::function<void(const CsvRow&)>& on_row) {
-    const std::filesystem::path file = folder / format.file;
-    if (std::filesystem::exists(file)) {
-        read_csv(read_file(file), file.string(),
-                 {.required = format.columns, .optional = format.later_columns}, on_row);
-    }
-}
-
-double real_cell(const CsvRow& row, std::string_view column) {
-    const std::string_view text = row.text(column);
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    if (error != std::errc{} || end != text.end() || !(value >= 0 && value < 1e30)) {
-        row.refuse(fmt::format("{} is '{:.40}'; it must be a number from 0 up", column, text));
-    }
-    return value;
-}
-
-/// Empty unless it fits the routers.
-std::vector<unsigned> radix_of(const Json& result, std::size_t routers) {
-    std::vector<unsigned> radix;
-    double product = 1;
-    for (const Json& size : list_at(result, "network.radix")) {
-        radix.push_back(size.is_number_unsigned() ? size.get<unsigned>() : 0);
-        product *= radix.back();
-    }
-    return product == static_cast<double>(routers) && radix.size() <= kMaxDimensions
-               ? radix
-               : std::vector<unsigned>{};
-}
-
 }  // namespace
 
 std::optional<double> number_at(const Json& json, std::string_view path) {
@@ -104,40 +72,23 @@ std::vector<Row> flat_fields(const Json& json) {
     return rows;
 }
 
-StoredNetwork read_network(const std::filesystem::path& folder, const Json& result) {
-    StoredNetwork network;
-    read_table(folder, kRoutersTable, [&](const CsvRow& row) {
-        if (row.number("router", kMaxRouters - 1) != network.routers.size()) {
-            row.refuse("the routers must be listed in the order of their numbers");
-        }
-        network.routers.push_back({std::string(row.text("name")),
-                                   row.number("cores", kMaxCores) > 0,
-                                   row.number_or("disabled", 1, 0) == 1});
-    });
-    if (network.routers.empty()) {
-        return network;
+void read_table(const std::filesystem::path& folder, const TableFormat& format,
+                const std::function<void(const CsvRow&)>& on_row) {
+    const std::filesystem::path file = folder / format.file;
+    if (std::filesystem::exists(file)) {
+        read_csv(read_file(file), file.string(),
+                 {.required = format.columns, .optional = format.later_columns}, on_row);
     }
-    network.radix = radix_of(result, network.routers.size());
-    network.hypercube = text_at(result, "network.kind") == "hypercube";
-    read_table(folder, kLinksTable, [&](const CsvRow& row) {
-        const std::size_t last = network.routers.size() - 1;
-        network.links.push_back({.from = static_cast<std::uint32_t>(row.number("from", last)),
-                                 .to = static_cast<std::uint32_t>(row.number("to", last)),
-                                 .port = static_cast<unsigned>(row.number("port", kMaxPorts - 1)),
-                                 .lane = static_cast<unsigned>(row.number("lane", kMaxPorts - 1)),
-                                 .name = std::string(row.text("name")),
-                                 .flits = real_cell(row, "flits"),
-                                 .utilisation = real_cell(row, "utilisation"),
-                                 .mean_buffered_flits = real_cell(row, "mean_buffered_flits"),
-                                 .cycles_per_flit = static_cast<unsigned>(
-                                     row.number_or("between_dies", 1, 0) *
-                                     row.number_or("cycles_per_flit", kMaxCyclesPerFlit, 1))});
-    });
-    // Rows may have been sorted in a spreadsheet, so their order must not decide a tie.
-    std::ranges::sort(network.links, {}, [](const StoredLink& link) {
-        return std::tuple(-link.utilisation, link.from, link.port);
-    });
-    return network;
+}
+
+double real_cell(const CsvRow& row, std::string_view column) {
+    const std::string_view text = row.text(column);
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (error != std::errc{} || end != text.end() || !(value >= 0 && value < 1e30)) {
+        row.refuse(fmt::format("{} is '{:.40}'; it must be a number from 0 up", column, text));
+    }
+    return value;
 }
 
 std::map<std::string, std::vector<StoredStep>> read_steps(const std::filesystem::path& folder) {
@@ -154,17 +105,6 @@ std::map<std::string, std::vector<StoredStep>> read_steps(const std::filesystem:
         std::ranges::stable_sort(entry.second, {}, &StoredStep::step);
     }
     return steps;
-}
-
-std::vector<double> read_power(const std::filesystem::path& folder, std::size_t routers) {
-    std::vector<double> power_mw;
-    if (routers > 0) {
-        read_table(folder, kPowerTable, [&](const CsvRow& row) {
-            power_mw.resize(routers);
-            power_mw[row.number("router", routers - 1)] = real_cell(row, "power_mw");
-        });
-    }
-    return power_mw;
 }
 
 std::vector<StoredLatencies> read_latencies(const std::filesystem::path& folder) {

@@ -2,12 +2,18 @@
 // page out.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
 
 #include "testbench/config/json.hpp"
 #include "testbench/report/html.hpp"
+
+namespace cubenoc {
+class CsvRow;
+struct TableFormat;
+}  // namespace cubenoc
 
 namespace cubenoc::report {
 
@@ -20,33 +26,11 @@ std::span<const Json> list_at(const Json& json, std::string_view path);
 /// Each value below `json` by its dotted name, but for lists of objects.
 std::vector<Row> flat_fields(const Json& json);
 
-struct StoredLink {
-    std::uint32_t from = 0;
-    std::uint32_t to = 0;
-    unsigned port = 0;
-    unsigned lane = 0;
-    std::string name;
-    double flits = 0;
-    double utilisation = 0;
-    double mean_buffered_flits = 0;
-    /// 0 within a die.
-    unsigned cycles_per_flit = 0;
-};
-
-struct StoredRouter {
-    std::string name;
-    bool has_cores = false;
-    bool disabled = false;
-};
-
-struct StoredNetwork {
-    std::vector<StoredRouter> routers;
-    /// The busiest first.
-    std::vector<StoredLink> links;
-    /// Of a cube; else empty.
-    std::vector<unsigned> radix;
-    bool hypercube = false;
-};
+/// Does nothing if the folder lacks the table.
+void read_table(const std::filesystem::path& folder, const TableFormat& format,
+                const std::function<void(const CsvRow&)>& on_row);
+/// A number from 0 up; anything else is refused with its line.
+double real_cell(const CsvRow& row, std::string_view column);
 
 struct StoredStep {
     std::uint64_t step = 0;
@@ -63,12 +47,9 @@ struct StoredLatencies {
     double flits = 0;
 };
 
-StoredNetwork read_network(const std::filesystem::path& folder, const Json& result);
 /// Those that were completed, by workload; of a repeated one, the first time. The steps of release
 /// 0.1.0 have no workload.
 std::map<std::string, std::vector<StoredStep>> read_steps(const std::filesystem::path& folder);
-/// By router, in mW; empty if the folder has no such table.
-std::vector<double> read_power(const std::filesystem::path& folder, std::size_t routers);
 std::vector<StoredLatencies> read_latencies(const std::filesystem::path& folder);
 
 }  // namespace cubenoc::report
