@@ -21,8 +21,11 @@ Html power_tiles(const Json& result);
 Html power_cards(const std::filesystem::path& folder, const Json& result,
                  const StoredNetwork& network);
 
+/// Nothing for a run that passed its checks.
+Html failure_card(const std::filesystem::path& folder, const Json& result);
+
 Html run_body(const std::filesystem::path& folder, const Json& result);
 Html sweep_body(const Json& result);
-Html tune_body(const Json& result);
+Html tune_body(const std::filesystem::path& folder, const Json& result);
 
 }  // namespace cubenoc::report

@@ -24,12 +24,18 @@ std::vector<const Json*> ranked_groups(const Json& sweep) {
     return groups;
 }
 
+const Json& first_point(const Json& sweep, const Json& group) {
+    static const Json kNone;
+    const Json* const first = find_field(group, "points.0");
+    const Json* const point =
+        first == nullptr ? nullptr : find_field(sweep, "points." + first->dump());
+    return point == nullptr ? kNone : *point;
+}
+
 std::string group_cell(const Json& sweep, const Json& group, const std::string& field) {
     const Json* const statistics = find_field(group, "statistics." + field);
     if (statistics == nullptr || statistics->is_null()) {
-        const Json* const first = find_field(group, "points.0");
-        const Json* const value =
-            first == nullptr ? nullptr : find_field(sweep, "points." + first->dump() + "." + field);
+        const Json* const value = find_field(first_point(sweep, group), field);
         return or_dash(value == nullptr || value->is_number() ? "" : shown(*value));
     }
     const double interval = number_at(*statistics, "ci95").value_or(0);

@@ -8,6 +8,9 @@ namespace cubenoc::report {
 /// The best first; of those without a rank, the failed ones last.
 std::vector<const Json*> ranked_groups(const Json& sweep);
 
+/// That of the first seed; null in a damaged result.
+const Json& first_point(const Json& sweep, const Json& group);
+
 /// A number is the mean over the seeds, with its interval; text is that of the first seed.
 std::string group_cell(const Json& sweep, const Json& group, const std::string& field);
 

@@ -8,6 +8,8 @@
 #include "testbench/cli/command.hpp"
 #include "testbench/cli/workload_lines.hpp"
 #include "testbench/report/pages.hpp"
+#include "testbench/report/rerun.hpp"
+#include "testbench/report/typed_settings.hpp"
 
 namespace cubenoc {
 namespace report {
@@ -53,14 +55,17 @@ std::string page_of(const std::filesystem::path& folder) {
     const std::string kind = text_at(result, "kind");
     const Heading heading{title_of(result, kind), subtitle_of(result), text_at(result, "status"),
                           text_at(result, "error.message")};
-    Html body = kind == "run"     ? run_body(folder, result)
+    Html body = kind == "run"     ? failure_card(folder, result) + run_body(folder, result)
                 : kind == "sweep" ? sweep_body(result)
-                : kind == "tune"  ? tune_body(result)
+                : kind == "tune"  ? tune_body(folder, result)
                                   : Html{};
-    const Html settings = table({"Key", "Value"}, flat_fields(result["config"]));
+    const Html command = rerun_card(folder, result);
+    const Html settings = table({"Key", "Value"}, config_rows(result["config"]));
     result.erase("config");
+    result.erase("arguments");
     const Html fields = table({"Field", "Value"}, flat_fields(result));
-    body += body.markup.empty() ? card("Result", "", fields) : folded("All results", fields);
+    body += body.markup.empty() ? card("Result", "", fields) + command
+                                : command + folded("All results", fields);
     return page(heading, body + folded("Configuration", settings));
 }
 

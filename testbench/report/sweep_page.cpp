@@ -6,6 +6,7 @@
 #include "testbench/report/chart.hpp"
 #include "testbench/report/pages.hpp"
 #include "testbench/report/ranked_groups.hpp"
+#include "testbench/report/rerun.hpp"
 
 namespace cubenoc::report {
 namespace {
@@ -174,6 +175,10 @@ Html sweep_body(const Json& result) {
     });
     failures.resize(std::min(failures.size(), kMaxListedGroups));
     return sweep_tiles(result, groups, failed) + load_curves(result) + pareto_plot(result, groups) +
+           card("Run the best point", "",
+                groups.empty()
+                    ? Html()
+                    : command_block(point_command(result, first_point(result, *groups.front())))) +
            ranking_card(result, groups) +
            card("Failures", "", table({"Settings", "Reason"}, failures));
 }

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 
+#include "io/files.hpp"
 #include "testbench/report/chart.hpp"
 #include "testbench/report/pages.hpp"
+#include "testbench/report/rerun.hpp"
 
 namespace cubenoc::report {
 namespace {
@@ -53,17 +55,38 @@ Html completion_times(const Json& result) {
     return bar_list(bars);
 }
 
+/// replay.toml names the schedule where it was written, and the folder may have moved since.
+Html replay_card(const std::filesystem::path& folder) {
+    if (!std::filesystem::exists(folder / "replay.toml")) {
+        return {};
+    }
+    const std::filesystem::path home = published_folder(folder);
+    const std::string schedule = home / "schedule.json";
+    CommandWords words{"run", home / "replay.toml"};
+    if (read_file(folder / "replay.toml").find('"' + schedule + '"') == std::string::npos) {
+        words.push_back("traffic.file=" + schedule);
+    }
+    return card("Run the tuned schedule",
+                "It needs replay.toml and schedule.json in this page's folder.",
+                command_block(shell_command(words)));
+}
+
 }  // namespace
 
-Html tune_body(const Json& result) {
+Html tune_body(const std::filesystem::path& folder, const Json& result) {
     const double burst = number_at(result, "burst_cycles").value_or(0);
     const double tuned = number_at(result, "tuned_cycles").value_or(0);
+    const double bound = number_at(result, "bound_cycles").value_or(0);
     return tiles(tile("Tuned", text_at(result, "tuned_cycles"), "cycles") +
                  tile("Untuned", text_at(result, "burst_cycles"), "cycles, with no delays") +
                  tile("Speed-up", tuned > 0 ? fmt::format("{:.2f}", burst / tuned) : "", "times") +
+                 tile("Ratio to the bound",
+                      bound > 0 && tuned > 0 ? fmt::format("{:.2f}", tuned / bound) : "",
+                      "tuned time over the lower bound") +
                  tile("Lower bound", text_at(result, "bound_cycles"), bound_words(result, ""))) +
            columns(card("Convergence", "The best schedule found so far.", convergence(result)) +
-                   card("Completion time", "In cycles.", completion_times(result)));
+                   card("Completion time", "In cycles.", completion_times(result))) +
+           replay_card(folder);
 }
 
 }  // namespace cubenoc::report

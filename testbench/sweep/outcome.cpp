@@ -11,6 +11,7 @@
 #include "testbench/cli/failure.hpp"
 #include "testbench/cli/summary.hpp"
 #include "testbench/report/report.hpp"
+#include "testbench/sweep/arguments.hpp"
 #include "testbench/sweep/curves.hpp"
 #include "testbench/sweep/tables.hpp"
 
@@ -163,6 +164,9 @@ Json SweepOutcome::judged_points() {
         for (const auto& [key, value] : grid_.settings(group)) {
             result["settings"][key] = value;
         }
+        if (!result.contains("config")) {
+            result["arguments"] = point_arguments(grid_, group, result["seed"]);
+        }
         points.push_back(std::move(result));
     }
     return points;
@@ -281,6 +285,7 @@ Report SweepOutcome::finish(const HeldFolder* out) {
     Json& sweep = report.json;
     sweep["config"] = std::move(config);
     sweep["approximations"] = approximations_of(points);
+    sweep["arguments"] = sweep_arguments(invocation_, grid_);
     sweep["varied"] = grid_.keys();
     sweep["columns"] = printed;
     sweep["rank_by"] = objective_json(first);

@@ -12,6 +12,7 @@
 #include "io/typed.hpp"
 #include "rtl/tools/process.hpp"
 #include "testbench/cli/held_folder.hpp"
+#include "testbench/sweep/arguments.hpp"
 
 namespace cubenoc {
 namespace {
@@ -31,17 +32,8 @@ std::vector<std::string> task_command(const Invocation& invocation) {
     std::vector<std::string> words{std::filesystem::read_symlink("/proc/self/exe"), "sweep",
                                    "--jobs", invocation.option("--jobs").value_or("1")};
     words.insert(words.end(), invocation.settings.begin(), invocation.settings.end());
-    for (const char* flag : {"--saturation", "--area", "--skip-invalid"}) {
-        if (invocation.flag(flag)) {
-            words.emplace_back(flag);
-        }
-    }
-    for (const char* flag :
-         {"--case", "--vary", "--seeds", "--rank", "--pareto", "--show", "--expect", "--out"}) {
-        for (const std::string& value : invocation.options(flag)) {
-            words.insert(words.end(), {flag, value});
-        }
-    }
+    std::ranges::copy(deciding_flags(invocation), std::back_inserter(words));
+    words.insert(words.end(), {"--out", invocation.out});
     return words;
 }
 

@@ -14,6 +14,7 @@
 #include "testbench/config/key.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/design/nanoseconds.hpp"
+#include "testbench/monitors/monitor.hpp"
 #include "testbench/report/report.hpp"
 #include "testbench/tune/tune_report.hpp"
 #include "testbench/workload/needs.hpp"
@@ -141,10 +142,12 @@ void write_replay_config(const Invocation& invocation, const Config& hardware) {
 void verify_tuned(Schedule schedule, const Plan& plan, const Tuning& tuning, Json& result) {
     const Plan tuned(std::move(schedule), plan.design());
     Fabric fabric(tuned.design());
+    Monitor monitor(fabric, 0);
     Player player(tuned, fabric,
                   {.gate = [](Cycle) { return interrupted() ? throw Interrupted() : true; }});
     fabric.run();
     result["verified"] = player.verified();
+    result["digest"] = monitor.result(player.cycles())["digest"];
     if (!player.verified()) {
         set_failure(result, Status::kWrongData, player.wrong_data());
     } else if (player.cycles() != tuning.tuned_cycles) {

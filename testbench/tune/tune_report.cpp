@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "testbench/cli/summary.hpp"
+#include "testbench/design/network_fields.hpp"
+#include "testbench/report/rerun.hpp"
 
 namespace cubenoc {
 namespace {
@@ -33,6 +35,7 @@ Json tune_result(const FiniteWorkload& workload, const std::string& method, cons
     };
     Json result = envelope("tune");
     result["description"] = workload.description;
+    result["network"] = network_fields(*workload.plan.design().topology);
     result["method"] = method;
     result["burst_cycles"] = if_run(tuning.burst_cycles);
     result["slots_cycles"] = tuning.slots_cycles ? Json(*tuning.slots_cycles) : Json();
@@ -40,10 +43,12 @@ Json tune_result(const FiniteWorkload& workload, const std::string& method, cons
     result["bound_cycles"] = workload.bound_cycles;
     result["bound_by"] = workload.bound_by;
     result["bound_for"] = workload.bound_for;
+    result["bound_ratio"] = if_run(cycle_ratio(tuning.tuned_cycles, workload.bound_cycles));
     result["speedup"] = if_run(cycle_ratio(tuning.burst_cycles, tuning.tuned_cycles));
     result["found_by"] = tuning.history.empty() ? Json() : Json(tuning.history.back().stage);
     result["evaluations"] = tuning.evaluations;
     result["verified"] = nullptr;
+    result["digest"] = nullptr;
     Json& history = result["history"] = Json::array();
     for (const Improvement& point : tuning.history) {
         history.push_back(
@@ -80,7 +85,7 @@ std::string tune_summary(const FiniteWorkload& workload, const Tuning& tuning,
     line("Simulations", std::to_string(tuning.evaluations));
     line("Convergence", convergence_words(tuning));
     line("Replay", out.empty() ? "add --out DIR to keep the schedule"
-                               : fmt::format("cubenoc run {}", (out / "replay.toml").string()));
+                               : report::shell_command({"run", out / "replay.toml"}));
     return text;
 }
 

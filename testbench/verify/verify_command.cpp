@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 
 #include "hw/base/require.hpp"
@@ -15,6 +14,7 @@
 #include "testbench/cosim/own_rtl.hpp"
 #include "testbench/design/design.hpp"
 #include "testbench/experiment/experiment.hpp"
+#include "testbench/report/rerun.hpp"
 #include "testbench/sweep/workers.hpp"
 #include "testbench/verify/merged_coverage.hpp"
 #include "testbench/verify/suite.hpp"
@@ -23,22 +23,6 @@ namespace cubenoc {
 namespace {
 
 constexpr std::uint64_t kDefaultSeeds = 4;
-
-/// As a POSIX shell reads it back.
-std::string shell_word(const std::string& word) {
-    const auto is_plain = [](unsigned char c) {
-        return std::isalnum(c) != 0 ||
-               std::string_view("_-+=./:,").find(c) != std::string_view::npos;
-    };
-    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
-        return word;
-    }
-    std::string quoted = "'";
-    for (const char letter : word) {
-        quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    }
-    return quoted + "'";
-}
 
 CosimOptions verified_rtl(const Invocation& invocation, const Design& design) {
     CosimOptions options =
@@ -135,7 +119,7 @@ private:
     std::string repeat_command(std::size_t job, const std::string& message) const {
         std::string command = "cubenoc verify";
         for (const std::string& setting : invocation_.settings) {
-            command += ' ' + shell_word(setting);
+            command += ' ' + cubenoc::report::shell_word(setting);
         }
         if (options_.routers.size() > kMaxWaveRouters && !config_.is_set("cosim.wave_routers")) {
             const std::size_t named = message.find("router ");
