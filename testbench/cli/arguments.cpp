@@ -7,6 +7,7 @@
 
 #include "hw/base/require.hpp"
 #include "io/typed.hpp"
+#include "io/words.hpp"
 
 namespace cubenoc {
 namespace {
@@ -28,9 +29,11 @@ std::string program_help() {
 std::vector<Flag> all_flags(const Command& command) {
     std::vector<Flag> flags = command.flags;
     flags.push_back({"--json", "Print one JSON object and nothing else, on failure too"});
-    if (command.operand.empty()) {
-        flags.push_back(
-            {"--expect", "Fail unless a field of the result meets this: 'cycles<=40000'", "TEST"});
+    if (command.operands.empty() || command.junit) {
+        flags.push_back({"--expect",
+                         fmt::format("Fail unless a field of the result meets this: '{}'",
+                                     command.sample_expectation),
+                         "TEST"});
     }
     if (command.junit) {
         flags.push_back({"--junit", "Write the checks and expectations as JUnit XML", "FILE"});
@@ -59,6 +62,16 @@ void refuse_unknown_flags(const std::string& name, const std::vector<Flag>& flag
     }
 }
 
+[[noreturn]] void refuse_operands(const std::string& name, const Command& command) {
+    std::string usage;
+    for (const Operand& operand : command.operands) {
+        usage += fmt::format(fmt::runtime(operand.optional ? " [{}]" : " {}"), operand.name);
+    }
+    const std::size_t count = command.operands.size();
+    refuse("{0} takes {1}: cubenoc {0}{2}", name,
+           count == 1 ? "one argument" : counted(count, "argument"), usage);
+}
+
 Arguments parse_command(const std::string& name, std::vector<std::string> reversed_words) {
     const Command& command = Registry<Command>::get(name);
     const std::vector<Flag> flags = all_flags(command);
@@ -66,14 +79,13 @@ Arguments parse_command(const std::string& name, std::vector<std::string> revers
     CLI::App app(command.help, "cubenoc " + name);
     app.allow_extras();
     app.get_formatter()->column_width(26);
-    if (command.operand.empty()) {
+    if (command.operands.empty()) {
         app.add_option("SETTINGS", arguments.positionals,
                        "TOML or BookSim files, and key=value; see `cubenoc keys`")
             ->type_name("");
-    } else {
-        std::string operand = command.operand;
-        std::erase_if(operand, [](char letter) { return letter == '[' || letter == ']'; });
-        app.add_option(operand, arguments.positionals)->type_name("");
+    }
+    for (const Operand& operand : command.operands) {
+        app.add_option(operand.name)->description(operand.help)->required(!operand.optional);
     }
     for (const Flag& flag : flags) {
         if (flag.value.empty()) {
@@ -86,10 +98,20 @@ Arguments parse_command(const std::string& name, std::vector<std::string> revers
         app.parse(reversed_words);
     } catch (const CLI::CallForHelp&) {
         return {.answer = app.help()};
+    } catch (const CLI::RequiredError&) {
+        refuse_operands(name, command);
     } catch (const CLI::ParseError& error) {
         refuse("{}; see `cubenoc {} --help`", typed::shown(error.what()), name);
     }
-    refuse_unknown_flags(name, flags, app.remaining());
+    const std::vector<std::string> surplus = app.remaining();
+    if (!command.operands.empty() && !surplus.empty() && !surplus.front().starts_with('-')) {
+        refuse_operands(name, command);
+    }
+    refuse_unknown_flags(name, flags, surplus);
+    for (const Operand& operand : command.operands) {
+        const std::vector<std::string>& given = app.get_option(operand.name)->results();
+        arguments.positionals.push_back(given.empty() ? "" : given.front());
+    }
     for (const Flag& flag : flags) {
         if (app.count(flag.name) != 0) {
             arguments.flags[flag.name] = app.get_option(flag.name)->results();
@@ -147,11 +169,8 @@ Invocation make_invocation(const Command& command, const Arguments& arguments) {
     invocation.out = invocation.option("--out").value_or("");
     check_out_flags(command, arguments, invocation);
     const std::vector<std::string>& words = arguments.positionals;
-    if (!command.operand.empty()) {
-        if (words.size() > 1 || (words.empty() && !command.operand.starts_with('['))) {
-            refuse("{0} takes one argument: cubenoc {0} {1}", arguments.command, command.operand);
-        }
-        invocation.operand = words.empty() ? "" : words.front();
+    if (!command.operands.empty()) {
+        invocation.operands = words;
         return invocation;
     }
     invocation.settings = words;

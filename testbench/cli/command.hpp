@@ -38,8 +38,8 @@ struct Flag {
 
 struct Invocation {
     Config config;
-    /// The argument of a command that has an `operand`.
-    std::string operand;
+    /// One for each of the command's `operands`; empty for one that was left out.
+    std::vector<std::string> operands;
     /// The files and `key=value` settings from which `config` came.
     std::vector<std::string> settings;
     /// The --out folder, already made and checked against the overwrite rule. Empty without --out.
@@ -67,6 +67,8 @@ struct Report {
     /// If not empty, --json prints this in place of `json` while the status is ok: for a document
     /// too large to hold as a tree.
     std::string json_document;
+    /// Expectations that --expect adds to the user's, unless one of those names the same field.
+    std::vector<std::string> premises;
 };
 
 enum class OutFolder { kNone, kOptional, kRequired };
@@ -79,20 +81,31 @@ struct IgnoredKeys {
     std::string because;
 };
 
+struct Operand {
+    /// "DIR".
+    std::string name;
+    std::string help;
+    /// Only the last can be.
+    bool optional = false;
+};
+
 struct Command {
     /// One line for --help.
     std::string help;
     std::vector<Flag> flags;
-    /// If set, the command takes this one argument and no configuration: "DIR". In brackets, it may
-    /// be left out.
-    std::string operand;
+    /// If there are any, the command takes these arguments and no configuration.
+    std::vector<Operand> operands;
     OutFolder out = OutFolder::kOptional;
     /// What it may write into --out, beside result.json and config.toml; * stands for any text.
     std::vector<std::string> files;
     /// The command applies --expect, the overwrite rule and the check for unused keys itself.
     bool runs_many = false;
-    /// It takes --junit.
+    /// It takes --junit, and so --expect even if it has operands.
     bool junit = false;
+    /// For --help.
+    std::string sample_expectation = "cycles<=40000";
+    /// Called before --out is touched, to refuse a folder that the command must keep out of.
+    void (*check_out)(const Invocation&) = nullptr;
     Report (*run)(Invocation&) = nullptr;
     /// Called with the draft folder once result.json is there, to write report.html.
     void (*after_storing)(const std::filesystem::path&) = nullptr;

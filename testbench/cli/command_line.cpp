@@ -125,10 +125,12 @@ private:
 
     Report run_once(const Command& command, Invocation& invocation) const {
         const Config& config = invocation.config;
-        const std::vector<Expectation> expectations =
-            parse_expectations(invocation.options("--expect"));
+        std::vector<Expectation> expectations = parse_expectations(invocation.options("--expect"));
         std::optional<ResultFolder> folder;
         if (!invocation.out.empty()) {
+            if (command.check_out != nullptr) {
+                command.check_out(invocation);
+            }
             invocation.draft = folder.emplace(kind_, invocation).draft();
         }
         Report report = command.run(invocation);
@@ -140,7 +142,7 @@ private:
             }
             throw Interrupted();
         }
-        if (command.operand.empty()) {
+        if (command.operands.empty()) {
             // A command that gave up has not read all that it would have.
             print_config_warnings(config, command, exit_status(status_of(report.json)) < 2);
             if (const std::string times = nanosecond_words(report.json);
@@ -154,6 +156,7 @@ private:
             report.json.emplace("config", config_json(config));
             report.json.emplace("inputs", inputs_json(config));
         }
+        add_premises(expectations, report.premises);
         apply_expectations(expectations, report.json);
         if (folder) {
             folder->store(report.json);

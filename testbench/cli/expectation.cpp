@@ -87,6 +87,16 @@ std::vector<Expectation> parse_expectations(const std::vector<std::string>& text
     return expectations;
 }
 
+void add_premises(std::vector<Expectation>& expectations,
+                  const std::vector<std::string>& premises) {
+    for (const Expectation& premise : parse_expectations(premises)) {
+        if (!expectations.empty() &&
+            std::ranges::count(expectations, premise.field, &Expectation::field) == 0) {
+            expectations.insert(expectations.begin(), premise);
+        }
+    }
+}
+
 Json require_field(const Json& result, std::string_view path) {
     if (const Json* const field = find_field(result, path)) {
         return *field;
@@ -104,6 +114,14 @@ Json require_field(const Json& result, std::string_view path) {
     }
     std::vector<std::string> names;
     collect_field_names(result, "", names);
+    // All names with the same last part count as equally near, and a comparison has hundreds. Those
+    // that share most of their start and their end with the path go first.
+    std::ranges::stable_sort(names, std::greater(), [path](const std::string& name) {
+        const auto start = std::mismatch(name.begin(), name.end(), path.begin(), path.end()).first;
+        const auto end =
+            std::mismatch(name.rbegin(), name.rend(), path.rbegin(), path.rend()).first;
+        return 2 * ((start - name.begin()) + (end - name.rbegin())) - std::ssize(name);
+    });
     const std::string nearest = typed::suggestion(path, names);
     refuse("the result has no field '{}'{}", typed::shown(path),
            nearest.empty() ? "; --json shows them all" : nearest);

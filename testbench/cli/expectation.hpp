@@ -18,6 +18,9 @@ struct Expectation {
 /// Throws InvalidInput.
 std::vector<Expectation> parse_expectations(const std::vector<std::string>& texts);
 
+/// See Report::premises. Without any expectation there is no test, and so no premise.
+void add_premises(std::vector<Expectation>& expectations, const std::vector<std::string>& premises);
+
 /// Lists the outcomes under `expectations`. A result that was good becomes `unmet` if one fails,
 /// and `invalid` if one names a field that it does not have.
 void apply_expectations(const std::vector<Expectation>& expectations, Json& result);

@@ -128,7 +128,7 @@ void require_junit_file(const std::filesystem::path& file, const std::filesystem
 
 void write_junit(const std::filesystem::path& file, const Json& result) {
     JunitSuite suite(result["kind"]);
-    if (result.contains("points")) {
+    if (result["kind"] == "sweep" && result.contains("points")) {
         add_points(suite, result);
     } else if (result.contains("runs")) {
         for (const Json& run : result["runs"]) {

@@ -44,14 +44,15 @@ Json key_json(const Key& key) {
 }
 
 Report list_keys(Invocation& invocation) {
+    const std::string& word = invocation.operands.front();
     Report report{envelope("keys")};
     report.json["keys"] = report.json["table_keys"] = Json::array();
     std::vector<std::string> names;
     // The keys of a workload repeat those of [traffic], and so are listed only on request.
-    const bool of_workload = typed::lower(invocation.operand).starts_with("workload");
+    const bool of_workload = typed::lower(word).starts_with("workload");
     for (const Key* key : of_workload ? keys_with({"workload.NAME"}) : all_keys()) {
         names.push_back(key->name);
-        if (typed::lower(key->name).find(typed::lower(invocation.operand)) != std::string::npos) {
+        if (typed::lower(key->name).find(typed::lower(word)) != std::string::npos) {
             // A script can set each of `keys` by the name that is listed.
             report.json[table_of(key->name).empty() ? "keys" : "table_keys"].push_back(
                 key_json(*key));
@@ -59,8 +60,7 @@ Report list_keys(Invocation& invocation) {
         }
     }
     if (report.text.empty()) {
-        refuse("no key has '{}' in its name{}", typed::shown(invocation.operand),
-               typed::suggestion(invocation.operand, names));
+        refuse("no key has '{}' in its name{}", typed::shown(word), typed::suggestion(word, names));
     }
     return report;
 }
@@ -68,7 +68,7 @@ Report list_keys(Invocation& invocation) {
 const Registration<Command> kKeysCommand{
     "keys",
     {.help = "List the keys, or those with WORD in their name: type, unit, range and default",
-     .operand = "[WORD]",
+     .operands = {{"WORD", "A part of a key's name", true}},
      .out = OutFolder::kNone,
      .run = list_keys}};
 

@@ -40,10 +40,11 @@ std::set<std::string> listed_results(const std::filesystem::path& folder) {
     return names;
 }
 
-/// Whether the file `name` in --out is a configuration, or is named by a key or a flag.
+/// Whether the file `name` in --out is a configuration, or is named by an operand, a key or a flag.
 bool is_input(const Invocation& invocation, const std::string& name) {
     std::vector<std::filesystem::path> inputs(invocation.settings.begin(),
                                               invocation.settings.end());
+    inputs.insert(inputs.end(), invocation.operands.begin(), invocation.operands.end());
     for (const auto& setting : invocation.config.state().settings) {
         for (const KeyValue::Item& item : setting.second.value.items) {
             if (const auto* path = std::get_if<std::filesystem::path>(&item)) {
@@ -62,6 +63,16 @@ bool is_input(const Invocation& invocation, const std::string& name) {
         return fmt::format("{}", fmt::join(flag.second, " ")).find(name) != std::string::npos;
     };
     return std::ranges::any_of(inputs, same) || std::ranges::any_of(invocation.flags, mentions);
+}
+
+/// As they come back from a stored origin, in which bytes that are not UTF-8 are replaced.
+Json operand_paths(const Invocation& invocation) {
+    Json paths = Json::array();
+    for (const std::string& operand : invocation.operands) {
+        std::error_code ignored;
+        paths.push_back(std::filesystem::weakly_canonical(operand, ignored).string());
+    }
+    return Json::parse(json_text(paths));
 }
 
 [[noreturn]] void refuse_unknown_file(const std::filesystem::path& file) {
@@ -152,6 +163,9 @@ bool inputs_unchanged(const Json& inputs) {
 ResultFolder::ResultFolder(std::string kind, const Invocation& invocation)
     : kind_(std::move(kind)), invocation_(invocation), held_(invocation.out) {
     const Command& command = Registry<Command>::get(kind_);
+    if (command.operands.empty()) {
+        outputs_.emplace_back("config.toml");
+    }
     outputs_.insert(outputs_.end(), command.files.begin(), command.files.end());
     for (const Flag& flag : command.flags) {
         if (invocation.flag(flag.name)) {
@@ -188,6 +202,9 @@ std::string ResultFolder::difference() const {
         if (stored.at("command") != kind_ || stored.at("flags") != valued_flags()) {
             return "they come from another command, or other flags";
         }
+        if (stored.value("operands", Json::array()) != operand_paths(invocation_)) {
+            return "they come from other arguments";
+        }
         Config::State& state = invocation_.config.state();
         std::string key = changed_key(stored, state, "given");
         if (!key.empty() && !changed_key(stored, state, "resolved").empty()) {
@@ -222,13 +239,16 @@ Json ResultFolder::origin() const {
     Json stored = envelope("origin");
     stored.update({{"command", kind_},
                    {"flags", valued_flags()},
+                   {"operands", operand_paths(invocation_)},
                    {"inputs", inputs_json(invocation_.config)},
                    {"keys", keys}});
     return stored;
 }
 
 void ResultFolder::store(const Json& result) const {
-    write_file(draft() / "config.toml", invocation_.config.to_toml());
+    if (invocation_.operands.empty()) {
+        write_file(draft() / "config.toml", invocation_.config.to_toml());
+    }
     write_file(draft() / "result.json", json_text(result));
     if (const auto after_storing = Registry<Command>::get(kind_).after_storing) {
         after_storing(draft());

@@ -29,7 +29,8 @@ public:
     ResultFolder(std::string kind, const Invocation& invocation);
 
     const std::filesystem::path& draft() const { return held_.draft(); }
-    /// Adds result.json, config.toml and the report to the draft, and publishes it.
+    /// Adds result.json, the report and, unless the command has operands, config.toml to the draft,
+    /// and publishes it.
     void store(const Json& result) const;
     /// Moves what the command has written into place, if anything, and removes other results.
     void publish() const;
@@ -42,7 +43,7 @@ private:
 
     std::string kind_;
     const Invocation& invocation_;
-    std::vector<std::string> outputs_{"result.json", "config.toml"};
+    std::vector<std::string> outputs_{"result.json"};
     HeldFolder held_;
     bool replacing_ = false;
 };

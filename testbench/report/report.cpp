@@ -7,6 +7,7 @@
 #include "io/files.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/cli/workload_lines.hpp"
+#include "testbench/compare/page.hpp"
 #include "testbench/report/pages.hpp"
 #include "testbench/report/rerun.hpp"
 #include "testbench/report/typed_settings.hpp"
@@ -53,6 +54,9 @@ std::string subtitle_of(const Json& result) {
 std::string page_of(const std::filesystem::path& folder) {
     Json result = read_stored(folder / "result.json");
     const std::string kind = text_at(result, "kind");
+    if (kind == "compare") {
+        return compare::comparison_page(folder, result);
+    }
     const Heading heading{title_of(result, kind), subtitle_of(result), text_at(result, "status"),
                           text_at(result, "error.message")};
     Html body = kind == "run"     ? failure_card(folder, result) + run_body(folder, result)
@@ -70,7 +74,7 @@ std::string page_of(const std::filesystem::path& folder) {
 }
 
 Report rebuild_report(Invocation& invocation) {
-    const std::filesystem::path folder = invocation.operand;
+    const std::filesystem::path folder = invocation.operands.front();
     write_report(folder);
     const std::string file = (folder / "report.html").string();
     Report done{envelope("report"), "Wrote " + file + "\n"};
@@ -80,7 +84,7 @@ Report rebuild_report(Invocation& invocation) {
 
 const Registration<Command> kReportCommand{"report",
                                            {.help = "Rebuild report.html from stored results",
-                                            .operand = "DIR",
+                                            .operands = {{"DIR", "A result folder"}},
                                             .out = OutFolder::kNone,
                                             .run = rebuild_report}};
 
