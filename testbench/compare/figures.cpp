@@ -22,6 +22,7 @@ constexpr std::array kMainFigures{
     "workloads.+([!.]).@(done|saturated|latency.packet.p99|round_trip.mean|throughput.accepted)",
     "critical_path.cycles.*",
     "critical_path.@(cause|place)",
+    "congestion.0.@(root|cause)",
     "links.busiest.@(name|utilisation)",
     "stalls.*",
     "@(energy.total_pj|power.mw)",
@@ -105,7 +106,10 @@ private:
             }
             shared = false;
         }
-        if ((a.is_object() || a.is_null()) && (b.is_object() || b.is_null())) {
+        if (name == "congestion") {
+            // Of this list, the worst tree is worth comparing field by field.
+            members(name + ".", {{"0", field(a, "0")}}, {{"0", field(b, "0")}}, shared);
+        } else if ((a.is_object() || a.is_null()) && (b.is_object() || b.is_null())) {
             members(name + ".", a, b, shared);
         } else {
             Json values = compare_values(a, b, comparable_);

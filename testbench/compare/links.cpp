@@ -64,7 +64,9 @@ Json compare_links(const Side& a, const Side& b) {
     std::vector<LinkPair> pairs = shared_links(links_a, links_b);
     const std::size_t shared = pairs.size();
     std::erase_if(pairs, [](const LinkPair& pair) {
-        return pair.change() == 0 && pair.a->flits == pair.b->flits;
+        // A spreadsheet saves fewer digits.
+        constexpr double kRounding = 1e-12;
+        return std::abs(pair.change()) < kRounding && pair.a->flits == pair.b->flits;
     });
     std::ranges::stable_sort(pairs, std::greater(),
                              [](const LinkPair& pair) { return std::abs(pair.change()); });

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <regex>
 
 #include "io/words.hpp"
 #include "testbench/compare/side.hpp"
@@ -39,15 +40,21 @@ KeptSide kept_side(const std::filesystem::path& folder, const Json& comparison,
     return side;
 }
 
+/// A long dotted name may wrap, so that a narrow window still shows the values beside it.
+Html wrapping_table(const report::Row& header, const std::vector<report::Row>& rows) {
+    static const std::regex kJoint("([a-z0-9][._=/])(?=[a-z])");
+    return {std::regex_replace(report::table(header, rows).markup, kJoint, "$1<wbr>")};
+}
+
 /// Of a sweep with thousands of points, the page lists those that changed most.
 Html table_card(const Table& table, std::string_view note = "") {
     constexpr std::size_t kMostRows = 1000;
     const std::size_t listed = std::min(table.rows.size(), kMostRows);
     const auto rest = table.rows.begin() + std::ptrdiff_t(std::min(listed, table.main_rows));
     const auto end = table.rows.begin() + std::ptrdiff_t(listed);
-    Html body = report::table(table.header, {table.rows.begin(), rest}) +
+    Html body = wrapping_table(table.header, {table.rows.begin(), rest}) +
                 report::folded(counted(end - rest, "more " + table.noun),
-                               report::table(table.header, {rest, end}));
+                               wrapping_table(table.header, {rest, end}));
     if (listed < table.rows.size()) {
         body += paragraph(fmt::format("result.json lists {} more.", table.rows.size() - listed));
     }
@@ -61,7 +68,7 @@ Html headline_tiles(const Json& comparison) {
     constexpr std::array<std::pair<const char*, const char*>, 7> kTiles{
         {{"cycles", "Cycles"},
          {"latency.packet.mean", "Mean packet latency"},
-         {"latency.packet.p99", "99th percentile of latency"},
+         {"latency.packet.p99", "p99 latency"},
          {"throughput.accepted", "Accepted load"},
          {"links.busiest.utilisation", "Load of the busiest link"},
          {"energy.total_pj", "Energy in pJ"},
@@ -128,7 +135,7 @@ Html expectations_card(const Json& comparison) {
                         actual.is_null() ? "null" : report::shown(actual),
                         field(entry, "met") == true ? "met" : "not met"});
     }
-    return card("Expectations", "", report::table({"Expectation", "Actual", "Outcome"}, rows));
+    return card("Expectations", "", wrapping_table({"Expectation", "Actual", "Outcome"}, rows));
 }
 
 Html command_cards(const Json& comparison, const KeptSides& sides) {
@@ -171,8 +178,7 @@ std::string comparison_page(const std::filesystem::path& folder, const Json& com
             table_card(outcome_table(comparison)) + table_card(key_table(comparison)) +
             table_card(input_table(comparison), "The values are hashes of the files' contents.") +
             table_card(point_table(comparison)) + critical_paths_card(sides) +
-            table_card(figure_table(comparison)) + network_cards(sides) +
-            table_card(links, "The share of the time in which each link sends, and its flits.") +
+            table_card(figure_table(comparison)) + network_cards(sides) + table_card(links) +
             command_cards(comparison, sides));
 }
 

@@ -47,6 +47,10 @@ Side read_side(const std::string& name, const Config& config) {
     if (text.find('\0') != std::string::npos) {
         refuse("{}: it is not UTF-8 text; if it is UTF-16, save it as UTF-8", side.file.string());
     }
+    if (!typed::trim(typed::without_byte_order_mark(text)).starts_with('{')) {
+        refuse("{}: it is not a JSON object; a command prints its result as one with --json",
+               side.file.string());
+    }
     side.result = parse_stored(text, side.file.string());
     require_result(side.result, side.file.string());
     // `schedule --json` lists the transfers, where result.json counts them.

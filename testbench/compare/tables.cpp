@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "io/words.hpp"
 #include "testbench/cli/summary.hpp"
@@ -39,7 +40,8 @@ std::string signed_percent(const Json& percent) {
 }
 
 std::string key_cell(const Json& value) {
-    return value.is_null() ? "(not used)" : value == "" ? "(not set)" : report::shown(value);
+    const std::string text = report::shown(value);
+    return value.is_null() ? "(not used)" : text.empty() ? "(not set)" : text;
 }
 
 void note_defaults(Table& table, const Json& comparison) {
@@ -148,7 +150,7 @@ Table point_table(const Json& comparison) {
 Table figure_table(const Json& comparison) {
     const bool sweep = field(comparison, "compared") == "sweep";
     Table table{"Figures that moved",
-                sweep ? report::Row{"Figure", "Points", "Least change", "Most change"}
+                sweep ? report::Row{"Figure", "Points", "Lowest change", "Highest change"}
                       : report::Row{"Figure", "A", "B", "Change"},
                 {},
                 0,
@@ -227,11 +229,18 @@ std::vector<const Json*> changed_points(const Json& comparison) {
         return std::pair(field(*point, "a.status") != field(*point, "b.status"),
                          std::abs(number_at(values, "percent").value_or(unknown)));
     });
-    return points;
+    std::set<std::string> labels;
+    std::vector<const Json*> other_seeds;
+    std::vector<const Json*> ordered;
+    for (const Json* const point : points) {
+        (labels.insert(text_at(*point, "label")).second ? ordered : other_seeds).push_back(point);
+    }
+    ordered.insert(ordered.end(), other_seeds.begin(), other_seeds.end());
+    return ordered;
 }
 
 std::string point_words(const Json& comparison, const Json& point) {
-    const std::string label = text_at(point, "label");
+    std::string label = text_at(point, "label");
     if (field(comparison, "points.several_seeds") != true && !label.empty()) {
         return label;
     }

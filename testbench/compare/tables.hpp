@@ -26,6 +26,7 @@ Table figure_table(const Json& comparison);
 Table link_table(const Json& comparison);
 
 /// Those whose status has changed come first, and then those whose ranked field has moved most.
+/// A design's further seeds follow all designs.
 std::vector<const Json*> changed_points(const Json& comparison);
 std::string point_words(const Json& comparison, const Json& point);
 

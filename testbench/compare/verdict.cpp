@@ -88,6 +88,9 @@ std::string run_sentence(const Json& comparison) {
     if (open_ended) {
         return open_ended_sentence(comparison);
     }
+    if (field(cycles, "change").is_null()) {
+        return figure_clause("cycles", cycles) + ".";
+    }
     if (has_moved(cycles)) {
         return fmt::format("B takes {} cycles than A: {}.", by_how_much(cycles, "fewer", "more"),
                            against(cycles));

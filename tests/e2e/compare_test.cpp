@@ -272,6 +272,11 @@ TEST_F(Compare, SweepsPairPointsAcrossSeedsAndKeysThatOnlyOneVaries) {
     EXPECT_EQ(wider["points"]["changed"], 0);
     EXPECT_EQ(wider["same_digest"], false);
     EXPECT_THAT(result("compare a reseeded")["keys"]["names"], ElementsAre("seed"));
+
+    // One design's seeds do not crowd the other designs out of the summary.
+    sweep("many", "--vary router.stages=1,3 --seeds 9");
+    sweep("slower", "link.latency_cycles=2 --vary router.stages=1,3 --seeds 9");
+    EXPECT_THAT(cubenoc("compare many slower").out, HasSubstr("router.stages=3 seed=1 "));
 }
 
 TEST_F(Compare, APointThatNoLongerRunsMeetsNoLimit) {
@@ -287,7 +292,8 @@ TEST_F(Compare, RefusesWhatIsNoPairOfResults) {
     const Json run = ring("a");
     sweep("swept", "--vary router.stages=1");
     folder.write("cut.json", json_text(run).substr(0, 200));
-    folder.write("other.json", "[1, 2]");
+    folder.write("other.json", R"({"name": "x"})");
+    folder.write("summary.txt", "Completed in 60 cycles");
     plant("newer.json", run, [](Json& stored) { stored["format"] = kJsonFormat + 1; });
     plant("odd.json", run, [](Json& stored) { stored["status"] = 3; });
     plant("torn.json", Json::parse(folder.read("swept/result.json")),
@@ -301,6 +307,7 @@ TEST_F(Compare, RefusesWhatIsNoPairOfResults) {
           {"a swept", "a is a result of `run`, and swept of `sweep`"},
           {"a cut.json", "cut.json: parse error"},
           {"a other.json", "other.json: cubenoc did not write it"},
+          {"a summary.txt", "summary.txt: it is not a JSON object"},
           {"a newer.json", "use a newer cubenoc"},
           {"a odd.json", "odd.json: it is not a result"},
           {"a a/.origin.json", "its kind is 'origin'"},
