@@ -119,7 +119,7 @@ Html network_cards(const KeptSides& sides) {
     for (const KeptSide& side : sides) {
         const report::Drawing drawing =
             report::draw_network(report::read_network(side.folder, side.result));
-        wide = wide || drawing.wide;
+        wide = wide || drawing.large;
         cards += card(fmt::format("Link load of {}: {}", side.letter,
                                   report::text_at(side.result, "network.description")),
                       drawing.note, drawing.html);

@@ -20,25 +20,7 @@ std::string line_across(bool upright, double share) {
                        upright ? 'y' : 'x', 100 * share);
 }
 
-/// Round ticks thin out evenly: every second one goes, then every second of the rest. This is the
-/// distance in ticks to the nearest that stays at least as long as `tick`.
-std::size_t tick_stride(std::size_t tick, std::size_t ticks) {
-    return tick == 0 ? 2 * ticks : tick & (~tick + 1);
-}
-
 }  // namespace
-
-std::string svg_text(Point at, std::string_view anchor, std::string_view text) {
-    return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" text-anchor=\"{}\">{}</text>\n", at.x, at.y,
-                       anchor, escaped(text));
-}
-
-std::string svg(double width, double height, std::string_view content) {
-    return fmt::format(
-        "<div class=\"wide\"><svg viewBox=\"0 0 {0:.0f} {1:.0f}\" width=\"{0:.0f}\" "
-        "height=\"{1:.0f}\">\n{2}</svg></div>\n",
-        width, height, content);
-}
 
 Chart::Chart(Axis x, Axis y, double width, double height)
     : x_(std::move(x), std::clamp(width / 90, 4.0, 10.0)),
@@ -162,10 +144,7 @@ std::string Chart::add_ticks(Frame& frame) const {
     for (std::size_t tick = 0; tick < ticks.size(); ++tick) {
         const double across = place({ticks[tick].value, 0}).x;
         grid += fmt::format(R"(<line class="grid" {}/>)", line_across(true, across));
-        const double from_width =
-            thins ? (x_.label_width() + 10) /
-                        (pitch * static_cast<double>(tick_stride(tick, ticks.size())))
-                  : 0;
+        const double from_width = thins ? width_for_tick(tick, pitch, x_.label_width() + 10) : 0;
         std::vector<Place> places;
         for (const Align align : {Align::kMiddle, across < 0.5 ? Align::kStart : Align::kEnd}) {
             for (unsigned row = 0; row < tick_rows(); ++row) {

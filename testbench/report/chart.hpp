@@ -63,8 +63,4 @@ private:
     Html legend_;
 };
 
-/// Only for the drawings, until they use a Frame. `anchor` is start, middle or end.
-std::string svg_text(Point at, std::string_view anchor, std::string_view text);
-std::string svg(double width, double height, std::string_view content);
-
 }  // namespace cubenoc::report

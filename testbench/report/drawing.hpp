@@ -1,10 +1,9 @@
-// The network, with each link coloured by its load. However large the network, the drawing has at
-// most a few thousand marks.
+// The network, with each link coloured by its load on a fixed scale from 0 to 100%. However large
+// the network, the drawing has at most a few thousand marks. A page may have several.
 #pragma once
 
 #include "testbench/report/chart.hpp"
 #include "testbench/report/stored_network.hpp"
-#include "testbench/report/style.hpp"
 
 namespace cubenoc::report {
 
@@ -12,27 +11,19 @@ struct Drawing {
     Html html;
     /// How to read it, and what was left out.
     std::string note;
-    /// It needs the whole width of the page.
+    /// With its key beside it, it fills the width of the page.
     bool wide = false;
+    /// Even with its key below it, it is too large for half of the page.
+    bool large = false;
 };
 
-/// Empty for a network without links.
+/// Empty for a network without links, unless its one router joins several cores.
 Drawing draw_network(const StoredNetwork& network);
+/// A card with the load of the busiest links and ports over time; nothing for an older folder.
+Html load_card(const StoredNetwork& network);
 
-// What follows is shared by the layouts, of which draw_network picks one.
-
-/// A grid for the two lowest dimensions, repeated for each place in the others.
-Drawing draw_cube(const StoredNetwork& network);
-/// Switches in rows above the routers with cores; without switches, a circle.
-Drawing draw_graph(const StoredNetwork& network);
-
+/// The key to the colours of ramp_colour.
 Html ramp_legend(std::string_view least, std::string_view most);
-std::string load_colour(const StoredNetwork& network, const StoredLink& link);
-std::string load_text(const StoredLink& link);
-/// One direction of a link, as an arrow that ends at `tip`.
-std::string link_arrow(const StoredNetwork& network, const StoredLink& link, Point base, Point tip,
-                       double width);
-std::string router_mark(const StoredNetwork& network, std::uint32_t router, Point at,
-                        double radius);
+Html load_legend();
 
 }  // namespace cubenoc::report

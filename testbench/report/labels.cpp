@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 namespace cubenoc::report {
 namespace {
@@ -85,17 +87,34 @@ std::string shortened(std::string_view text, double width) {
     return fmt::format("{}{}", text.substr(0, kept), kEllipsis);
 }
 
+Place place_beside(Point at, Point way, double gap) {
+    constexpr double kSideways = 0.35;
+    const double up_or_down = std::abs(way.y) < kSideways ? 0 : std::copysign(1, way.y);
+    return {at,
+            {way.x * gap, way.y * gap + up_or_down * kLabelHeight / 2},
+            way.x > kSideways    ? Align::kStart
+            : way.x < -kSideways ? Align::kEnd
+                                 : Align::kMiddle};
+}
+
 std::vector<Place> places_around(Point at, double gap) {
+    constexpr double kSlant = 0.7071;
     std::vector<Place> places;
-    for (const Point way :
-         {Point{0, -1}, {1, 0}, {0, 1}, {-1, 0}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}}) {
-        places.push_back({at,
-                          {way.x * gap, way.y * (gap + kLabelHeight / 2)},
-                          way.x > 0   ? Align::kStart
-                          : way.x < 0 ? Align::kEnd
-                                      : Align::kMiddle});
+    for (const Point way : {Point{0, -1},
+                            {1, 0},
+                            {0, 1},
+                            {-1, 0},
+                            {kSlant, -kSlant},
+                            {-kSlant, -kSlant},
+                            {kSlant, kSlant},
+                            {-kSlant, kSlant}}) {
+        places.push_back(place_beside(at, way, gap));
     }
     return places;
+}
+
+double width_for_tick(std::size_t tick, double pitch, double room) {
+    return tick == 0 ? 0 : room / std::ldexp(pitch, std::countr_zero(tick));
 }
 
 Frame::Frame(double height, double aspect, Margins margins)

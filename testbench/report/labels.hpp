@@ -12,6 +12,10 @@ namespace cubenoc::report {
 struct Point {
     double x = 0;
     double y = 0;
+
+    friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+    friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+    friend Point operator*(double factor, Point a) { return {factor * a.x, factor * a.y}; }
 };
 
 /// In pixels.
@@ -37,8 +41,15 @@ struct Place {
     bool on_mark = false;
 };
 
-/// Eight places around `at`, `gap` pixels from it, starting above it.
+/// The place `gap` pixels from `at` in the direction `way`, whose length is 1.
+Place place_beside(Point at, Point way, double gap);
+/// Eight such places, starting above `at`.
 std::vector<Place> places_around(Point at, double gap);
+
+/// Evenly spaced ticks thin out evenly: every second one goes, then every second of the rest. This
+/// is the frame's width from which `tick` has `room` pixels, if the ticks are `pitch` of the width
+/// apart.
+double width_for_tick(std::size_t tick, double pitch, double room);
 
 enum class LabelKind {
     kPlain,
@@ -73,7 +84,7 @@ public:
     Html html(std::string_view marks) const;
 
     /// The widths at which the labels change. The frame is never narrower than the first.
-    static constexpr std::array<double, 13> kWidths{160, 220, 270,  330,  410,  500, 620,
+    static constexpr std::array<double, 13> kWidths{160, 220, 270,  310,  400,  500, 620,
                                                     780, 980, 1300, 1800, 2600, 3800};
 
 private:

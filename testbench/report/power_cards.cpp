@@ -9,6 +9,7 @@
 #include "io/words.hpp"
 #include "testbench/report/drawing.hpp"
 #include "testbench/report/pages.hpp"
+#include "testbench/report/panel.hpp"
 
 namespace cubenoc::report {
 namespace {
@@ -22,7 +23,6 @@ Json object_at(const Json& result, std::string_view path) {
 Html power_map(const StoredNetwork& network, const std::vector<double>& power_mw) {
     constexpr std::size_t kCellsAcross = 64;
     constexpr double kWidth = 480;
-    constexpr double kLabelledPitch = 30;
     const std::size_t columns =
         network.radix.empty() ? static_cast<std::size_t>(std::ceil(std::sqrt(power_mw.size())))
                               : network.radix.front();
@@ -48,24 +48,19 @@ Html power_map(const StoredNetwork& network, const std::vector<double>& power_mw
     const auto wide = static_cast<double>(ceil_div(columns, across));
     const auto high = static_cast<double>(ceil_div(rows, down));
     const double pitch = std::min(kWidth / std::max(wide, high), 80.0);
-    std::string markup;
+    Panel panel{.size = {wide * pitch, high * pitch}};
     for (const auto& [place, router] : cells) {
-        markup += mark(
-            "rect",
-            fmt::format(
-                R"(class="mark" x="{0:.1f}" y="{1:.1f}" width="{2:.1f}" height="{3:.1f}" fill="{4}")",
-                static_cast<double>(place.second) * pitch, static_cast<double>(place.first) * pitch,
-                pitch * 0.92, pitch >= kLabelledPitch ? pitch - 15 : pitch * 0.92,
-                ramp_colour(most > least ? (power_mw[router] - least) / (most - least) : 0)),
+        const Point centre = pitch * Point{static_cast<double>(place.second) + 0.5,
+                                           static_cast<double>(place.first) + 0.5};
+        const double share = most > least ? (power_mw[router] - least) / (most - least) : 0;
+        panel.backdrop += mark(
+            "path",
+            fmt::format(R"(class="mark" d="{}" style="fill:{}")", cell_path(centre, pitch),
+                        ramp_colour(std::max(share, 0.01))),
             fmt::format("{}: {}", network.routers[router].name, power_words(power_mw[router])));
-        if (pitch >= kLabelledPitch) {
-            markup += svg_text({(static_cast<double>(place.second) + 0.5) * pitch,
-                                (static_cast<double>(place.first) + 1) * pitch - 3},
-                               "middle", std::to_string(router));
-        }
     }
-    return Html{svg(wide * pitch, high * pitch, markup)} +
-           ramp_legend(power_words(least), power_words(most));
+    add_grid_axes(panel, pitch, across, down);
+    return panel_html(panel, network, {}) + ramp_legend(power_words(least), power_words(most));
 }
 
 Html part_table(const Json& result) {
@@ -118,7 +113,8 @@ Html power_cards(const std::filesystem::path& folder, const Json& result,
     const std::vector<double> power_mw = read_power(folder, network.routers.size());
     return card("Power map",
                 "Each cell is a router with its interfaces and the links that leave it, or the one "
-                "with most power among several. They stand in the order of their numbers.",
+                "with most power among several. They stand in the order of their numbers, and the "
+                "axes count the columns and rows.",
                 power_mw.empty() ? Html{} : power_map(network, power_mw)) +
            card("Energy and area by part", "", part_table(result)) +
            card("Event energy by workload", "The clock and the leakage belong to no workload.",

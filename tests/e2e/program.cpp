@@ -25,6 +25,14 @@ Words program_words(const std::string& text) {
     return all;
 }
 
+std::size_t occurrences(const std::string& text, std::string_view part) {
+    std::size_t count = 0;
+    for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) {
+        ++count;
+    }
+    return count;
+}
+
 ProgramTest::ProgramTest() {
     std::filesystem::copy(CUBENOC_SOURCE_DIR "/examples", folder.path() / "examples",
                           std::filesystem::copy_options::recursive);

@@ -27,6 +27,9 @@ Words words(const std::string& text, const Words& more = {});
 /// The same, after the path of the program.
 Words program_words(const std::string& text);
 
+/// How often `part` stands in `text`.
+std::size_t occurrences(const std::string& text, std::string_view part);
+
 struct Ending {
     /// The exit status, or minus the number of the signal that ended the process.
     int status = 0;

@@ -1,6 +1,5 @@
-// report.html as Chromium reads and draws it, and timeline.json.
+// What report.html holds, and timeline.json. tests/browser checks how the pages look.
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <map>
 
@@ -12,87 +11,49 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-std::size_t occurrences(const std::string& text, std::string_view part) {
-    std::size_t count = 0;
-    for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) {
-        ++count;
-    }
-    return count;
-}
+constexpr std::string_view kLink = " data-link=";
 
 class Reports : public ProgramTest {
 protected:
-    /// The document that Chromium makes of the page. Its screenshot goes to `page`.png.
-    std::string rendered(const std::string& page) const {
-        const Scratch profile;
-        Words command = words(
-            "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync "
-            "--disable-background-networking --disable-component-update --dump-dom "
-            "--window-size=1200,900",
-            {"--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=" + profile.path().string(),
-             "--screenshot=" + page + ".png", "file://" + (folder.path() / page).string()});
-        if (geteuid() == 0) {
-            command.emplace_back("--no-sandbox");
-        }
-        const Ending browser = finish(start(command));
-        EXPECT_EQ(browser.status, 0) << browser.err;
-        return browser.out;
-    }
-
     std::string page_of(const std::string& command) const {
         result(command + " --out out --overwrite");
         return folder.read("out/report.html");
     }
 };
 
-TEST_F(Reports, ARunShowsEveryLinkAndStepInTheBrowser) {
+TEST_F(Reports, ARunShowsEveryLinkAndStep) {
     const Json run =
         result("run topology.kind=mesh traffic.algorithm=tree traffic.bytes=1KiB --out out");
-    const std::string dom = rendered("out/report.html");
+    const std::string page = folder.read("out/report.html");
     // A 4x4 mesh has 2 * 4 * 3 links each way.
-    EXPECT_EQ(occurrences(dom, "<polygon"), 48);
-    EXPECT_EQ(occurrences(dom, "<title>step "), run["collective"]["steps"]);
+    EXPECT_EQ(occurrences(page, kLink), 48);
+    EXPECT_EQ(occurrences(page, "<title>step "), run["collective"]["steps"]);
     const Json& busiest = run["links"]["busiest"];
     std::string name = busiest["name"];
-    name.replace(name.find('>'), 1, "&gt;");
-    EXPECT_THAT(dom, HasSubstr(fmt::format(R"(<title>{}: {:.1f}% busy)", name,
-                                           100 * busiest["utilisation"].get<double>())));
+    name.replace(name.find('>'), 1, "&#62;");
+    EXPECT_THAT(page, HasSubstr(fmt::format(R"(<title>{}: {:.1f}% busy)", name,
+                                            100 * busiest["utilisation"].get<double>())));
     for (const char* card : {"Packet latency", "Stall causes"}) {
-        EXPECT_THAT(dom, HasSubstr(card));
+        EXPECT_THAT(page, HasSubstr(card));
     }
     for (const char* reference : {"src=", "href=", "url(", "@import"}) {
-        EXPECT_THAT(dom, Not(HasSubstr(reference)));
+        EXPECT_THAT(page, Not(HasSubstr(reference)));
     }
 }
 
-TEST_F(Reports, NamesWithMarkupStayTextInTheBrowser) {
-    const std::string name = "<img src=x onerror=alert(1)>";
-    folder.write(name + ".csv", folder.read("examples/pipeline.csv"));
-    ASSERT_EQ(cubenoc({"run", "traffic.file=" + name + ".csv", "--out", "out"}).status, 0);
-    std::string routers = folder.read("out/routers.csv");
-    routers.replace(routers.find("0 (0,0)"), 7, "</title></svg><script>alert(1)</script>");
-    folder.write("out/routers.csv", routers);
-    result("report out");
-    const std::string dom = rendered("out/report.html");
-    EXPECT_THAT(dom, HasSubstr("&lt;img src=x onerror=alert(1)&gt;.csv"));
-    EXPECT_THAT(dom, HasSubstr("&lt;script&gt;alert(1)"));
-    EXPECT_THAT(dom, Not(HasSubstr("<img")));
-    EXPECT_EQ(occurrences(dom, "<script"), 1);
-}
-
-TEST_F(Reports, ASweepShowsItsCurvesAndItsFrontInTheBrowser) {
+TEST_F(Reports, ASweepShowsItsCurvesAndItsFront) {
     const Json sweep = result(
         "sweep run.warmup_cycles=100 run.measure_cycles=400 --vary router.vcs=2,4 --vary "
         "traffic.load=0.1,0.3,1 --pareto throughput.accepted --out out");
-    const std::string dom = rendered("out/report.html");
+    const std::string page = folder.read("out/report.html");
     for (const char* vcs : {"2", "4"}) {
         for (const char* part : {"predicted by the channel model", "throughput bound 1",
                                  "load 0.3, ", "load 1, saturated"}) {
-            EXPECT_THAT(dom, HasSubstr(fmt::format("<title>router.vcs={}: {}", vcs, part)));
+            EXPECT_THAT(page, HasSubstr(fmt::format("<title>router.vcs={}: {}", vcs, part)));
         }
     }
-    EXPECT_EQ(occurrences(dom, "<title>rank "), 4);
-    EXPECT_EQ(occurrences(dom, " *</td>"),
+    EXPECT_EQ(occurrences(page, "<title>rank "), 4);
+    EXPECT_EQ(occurrences(page, " *</td>"),
               std::ranges::count_if(sweep["groups"],
                                     [](const Json& group) { return group["pareto"] == true; }));
 }
@@ -111,14 +72,18 @@ TEST_F(Reports, ATuningShowsItsConvergenceBetweenBurstAndBound) {
 TEST_F(Reports, EachShapeOfNetworkIsDrawn) {
     const std::string burst = "run traffic.packets=1 ";
     const std::string cube = page_of(burst + "topology.k=3x3x4");
-    EXPECT_EQ(occurrences(cube, "<figure>"), 4);
-    EXPECT_EQ(occurrences(cube, "<polygon"), 36 * 6);
-    EXPECT_EQ(occurrences(page_of(burst + "topology.kind=hypercube topology.n=4"), "<polygon"),
-              16 * 4);
+    EXPECT_EQ(occurrences(cube, "<figure "), 4);
+    EXPECT_EQ(occurrences(cube, kLink), 36 * 6);
+    EXPECT_EQ(occurrences(page_of(burst + "topology.kind=hypercube topology.n=4"), kLink), 16 * 4);
     // 20 switches, of which the 12 above the edge have no cores, and 32 edges.
     const std::string tree = page_of(burst + "topology.kind=fattree");
-    EXPECT_EQ(occurrences(tree, R"(class="switch")"), 12);
-    EXPECT_EQ(occurrences(tree, "<polygon"), 64);
+    EXPECT_EQ(occurrences(tree, R"(class="switch" data-router)"), 12);
+    EXPECT_EQ(occurrences(tree, kLink), 64);
+    EXPECT_EQ(occurrences(page_of(burst + "topology.kind=express_mesh topology.k=4"), kLink),
+              4 * 4 * 3 + 4 * 2 * 2);
+    const std::string lanes = page_of(burst + "topology.kind=mesh topology.k=2x1 link.lanes=6");
+    EXPECT_EQ(occurrences(lanes, kLink), 2 * 4);
+    EXPECT_THAT(lanes, HasSubstr("Of parallel links, only the 4 busiest are drawn."));
     EXPECT_LT(page_of(burst + "topology.k=66x66 traffic.pattern=neighbor").size(), 1 << 20);
     EXPECT_THAT(page_of(burst + "topology.k=1"), Not(HasSubstr("Link load")));
 }
