@@ -19,7 +19,7 @@ std::string what_failed(const std::string& status) {
         {"mismatch", "The RTL and the model differ on a pin."},
         {"protocol_error", "A module broke a rule of its ports."},
         {"assertion", "An assertion in the RTL failed."},
-        {"deadlock", "Flits are in the network, and none of them can move."},
+        {"deadlock", "Flits are stuck in the network."},
         {"lost_flit", "A flit or a credit never arrived."},
         {"wrong_data", "Data arrived that is not what was sent, or not the collective's result."},
         {"timeout", "The run was not complete by run.max_cycles."}};
@@ -110,9 +110,10 @@ std::string waveforms_note(const std::filesystem::path& folder) {
                                                         : "");
 }
 
-/// A waveform of a whole long run would fill a disk, and --wave shows only so many routers.
+/// A waveform of a whole long run would fill a disk, but it must reach back to where a hang began.
+/// --wave shows only so many routers.
 CommandWords wave_words(const Json& result) {
-    constexpr std::uint64_t kCyclesShown = 2000;
+    constexpr std::uint64_t kCyclesShown = 20000;
     CommandWords words;
     if (const std::uint64_t cycle = failure_cycle(result); cycle > kCyclesShown) {
         words.push_back(fmt::format("cosim.wave_first_cycle={}", cycle - kCyclesShown));

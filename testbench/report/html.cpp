@@ -19,7 +19,7 @@ std::string with_thousands(double value) {
 bool holds_figures(const std::vector<Row>& rows, std::size_t column) {
     return std::ranges::all_of(rows, [&](const Row& row) {
         return column >= row.size() ||
-               row[column].find_first_not_of("0123456789.,%+-e *") == std::string::npos;
+               row[column].find_first_not_of("0123456789.,%+-e *=") == std::string::npos;
     });
 }
 

@@ -24,6 +24,9 @@ Html power_cards(const std::filesystem::path& folder, const Json& result,
 /// Nothing for a run that passed its checks.
 Html failure_card(const std::filesystem::path& folder, const Json& result);
 
+/// The network, the workload and the fixed settings of a sweep or a tuning.
+Html simulated_card(const Json& result, std::string_view title);
+
 Html run_body(const std::filesystem::path& folder, const Json& result);
 Html sweep_body(const Json& result);
 Html tune_body(const std::filesystem::path& folder, const Json& result);

@@ -10,6 +10,7 @@
 #include "testbench/compare/page.hpp"
 #include "testbench/report/pages.hpp"
 #include "testbench/report/rerun.hpp"
+#include "testbench/report/standings.hpp"
 #include "testbench/report/typed_settings.hpp"
 
 namespace cubenoc {
@@ -43,10 +44,12 @@ std::string title_of(const Json& result, const std::string& kind) {
 std::string subtitle_of(const Json& result) {
     std::string text;
     if (const std::string network = text_at(result, "network.description"); !network.empty()) {
-        text = fmt::format(
-            "{}, {} cores, {} routing, {} VCs of {} flits. ", network,
-            text_at(result, "network.cores"), text_at(result, "config.router.routing"),
-            text_at(result, "config.router.vcs"), text_at(result, "config.router.buffer_flits"));
+        text =
+            fmt::format("{}, {} cores, {} routing, {} VC{} of {} flits. ", network,
+                        text_at(result, "network.cores"), text_at(result, "config.router.routing"),
+                        text_at(result, "config.router.vcs"),
+                        number_at(result, "config.router.vcs") == 1 ? "" : "s",
+                        text_at(result, "config.router.buffer_flits"));
     }
     return text + "cubenoc " + text_at(result, "version");
 }
@@ -57,6 +60,10 @@ std::string page_of(const std::filesystem::path& folder) {
     if (kind == "compare") {
         return compare::comparison_page(folder, result);
     }
+    if (kind == "sweep" && !result.contains("levels")) {
+        add_standings(result);
+        add_knees(result);
+    }
     const Heading heading{title_of(result, kind), subtitle_of(result), text_at(result, "status"),
                           text_at(result, "error.message")};
     Html body = kind == "run"     ? failure_card(folder, result) + run_body(folder, result)
@@ -66,7 +73,9 @@ std::string page_of(const std::filesystem::path& folder) {
     const Html command = rerun_card(folder, result);
     const Html settings = table({"Key", "Value"}, config_rows(result["config"]));
     result.erase("config");
-    result.erase("arguments");
+    for (const char* field : {"arguments", "best"}) {
+        result.erase(field);
+    }
     const Html fields = table({"Field", "Value"}, flat_fields(result));
     body += body.markup.empty() ? card("Result", "", fields) + command
                                 : command + folded("All results", fields);

@@ -84,6 +84,7 @@ Html tune_body(const std::filesystem::path& folder, const Json& result) {
                       bound > 0 && tuned > 0 ? fmt::format("{:.2f}", tuned / bound) : "",
                       "tuned time over the lower bound") +
                  tile("Lower bound", text_at(result, "bound_cycles"), bound_words(result, ""))) +
+           simulated_card(result, "What was tuned") +
            columns(card("Convergence", "The best schedule found so far.", convergence(result)) +
                    card("Completion time", "In cycles.", completion_times(result))) +
            replay_card(folder);

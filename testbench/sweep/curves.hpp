@@ -7,7 +7,8 @@
 namespace cubenoc {
 
 /// A curve for each combination of the other keys: `label`, `bound`, the `simulated` points and,
-/// where a model applies, its name and the `predicted` points. `sweep` has all points of `grid`.
+/// where a model applies, its name and the `predicted` points. `sweep` has all points of `grid`,
+/// and its standings.
 Json load_curves(const Json& sweep, const SweepGrid& grid);
 
 }  // namespace cubenoc

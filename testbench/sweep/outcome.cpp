@@ -11,6 +11,8 @@
 #include "testbench/cli/failure.hpp"
 #include "testbench/cli/summary.hpp"
 #include "testbench/report/report.hpp"
+#include "testbench/report/standings.hpp"
+#include "testbench/report/stored.hpp"
 #include "testbench/sweep/arguments.hpp"
 #include "testbench/sweep/curves.hpp"
 #include "testbench/sweep/tables.hpp"
@@ -91,6 +93,31 @@ std::vector<std::string> workload_fields(const Json& points, bool all) {
     return {fields.begin(), fields.end()};
 }
 
+/// The load that open-ended traffic sustained, over its throughput bound.
+Json bound_share(const Json& result) {
+    const double bound = report::number_at(result, "throughput.bound").value_or(0);
+    const std::optional<double> load = report::number_at(
+        result, result.contains("saturation_load") ? "saturation_load" : "throughput.accepted");
+    return status_of(result) == Status::kOk && bound > 0 && load ? Json(*load / bound) : Json();
+}
+
+/// How far the points are from their bounds, and why.
+std::vector<std::string> distance_fields(const Json& points) {
+    std::set<std::string> of_workloads;
+    for (const Json& point : points) {
+        const Json workloads = point.value("workloads", Json());
+        for (const auto& item : workloads.items()) {
+            of_workloads.insert("workloads." + item.key() + ".collective.bound_ratio");
+        }
+    }
+    std::vector<std::string> fields{"collective.bound_ratio", "bound_share"};
+    fields.insert(fields.end(), of_workloads.begin(), of_workloads.end());
+    fields.emplace_back("critical_path.cause");
+    std::erase_if(fields,
+                  [&points](const std::string& field) { return !any_point_has(points, field); });
+    return fields;
+}
+
 Json objective_json(const std::optional<Objective>& objective) {
     return objective ? Json{{"field", objective->field}, {"maximise", objective->maximise}}
                      : Json();
@@ -139,6 +166,7 @@ void SweepOutcome::check_fields(const Json& result) const {
 }
 
 void SweepOutcome::add(std::size_t point, Json result) {
+    result["bound_share"] = bound_share(result);
     if (!fields_checked_ && exit_status(status_of(result)) == 0) {
         check_fields(result);
         fields_checked_ = true;
@@ -238,10 +266,7 @@ void SweepOutcome::warn(const Json& points) const {
     }
 }
 
-Report SweepOutcome::finish(const HeldFolder* out) {
-    Json points = judged_points();
-    warn(points);
-    const Objective first = ranking(points);
+SweepOutcome::Columns SweepOutcome::columns(const Json& points, const Json& config) const {
     std::vector<std::string> recorded =
         fields(points, {"saturation_load",           "zero_load_latency",     "cycles",
                         "collective.bound_cycles",   "collective.algorithm",  "collective.steps",
@@ -251,7 +276,6 @@ Report SweepOutcome::finish(const HeldFolder* out) {
                         "links.busiest.utilisation", "area.gate_equivalents", kSweepAreaField,
                         "energy.total_pj",           "energy.dynamic_pj",     "power.mw",
                         "area.network_um2"});
-    Json config = common_config(points);
     std::vector<std::string> printed =
         invocation_.flag("--saturation")
             ? fields(points, {"zero_load_latency", "power.mw", "area.network_um2",
@@ -278,7 +302,28 @@ Report SweepOutcome::finish(const HeldFolder* out) {
             *list = fields(points, *list);
         }
     }
-    Json groups = make_groups(points, recorded);
+    std::vector<std::string> distances = distance_fields(points);
+    // A ratio stands beside its bound.
+    const auto bound = std::ranges::find_if(printed, [](const std::string& field) {
+        return field == "collective.bound_cycles" || field.starts_with("throughput.");
+    });
+    printed.insert(bound == printed.end() ? bound : bound + 1, distances.begin(), distances.end());
+    printed = fields(points, printed);
+    std::erase_if(distances, [&](const std::string& field) {
+        return std::ranges::count(recorded, field) != 0;
+    });
+    return {recorded, distances, printed};
+}
+
+Report SweepOutcome::finish(const HeldFolder* out) {
+    Json points = judged_points();
+    warn(points);
+    const Objective first = ranking(points);
+    Json config = common_config(points);
+    const auto [recorded, distances, printed] = columns(points, config);
+    std::vector<std::string> measured = recorded;
+    measured.insert(measured.end(), distances.begin(), distances.end());
+    Json groups = make_groups(points, measured);
     rank_groups(groups, first, pareto_);
 
     Report report{envelope("sweep")};
@@ -293,7 +338,10 @@ Report SweepOutcome::finish(const HeldFolder* out) {
     sweep["pending"] = grid_.points() - points.size();
     sweep["groups"] = std::move(groups);
     sweep["points"] = std::move(points);
-    sweep["curves"] = complete() ? load_curves(sweep, grid_) : Json::array();
+    report::add_standings(sweep);
+    Json curves = complete() ? load_curves(sweep, grid_) : Json::array();
+    sweep["curves"] = std::move(curves);
+    report::add_knees(sweep);
     set_status(sweep);
 
     constexpr std::size_t kScreenRows = 24;
@@ -301,7 +349,7 @@ Report SweepOutcome::finish(const HeldFolder* out) {
     report.text = sweep_table(sweep, stored ? kScreenRows : SIZE_MAX);
     add_approximations_line(report.text, sweep["approximations"]);
     if (stored) {
-        write_file(out->draft() / "points.csv", points_csv(sweep, recorded));
+        write_file(out->draft() / "points.csv", points_csv(sweep, recorded, distances));
         write_file(out->draft() / "result.json", json_text(sweep));
         write_report(out->draft());
         out->publish();

@@ -30,11 +30,21 @@ public:
     Report finish(const HeldFolder* out);
 
 private:
+    struct Columns {
+        /// The fields of points.csv, before and after its ranks.
+        std::vector<std::string> recorded;
+        std::vector<std::string> distances;
+        /// Those of the table.
+        std::vector<std::string> printed;
+    };
+
     void check_fields(const Json& result) const;
     Json judged_points();
     Objective ranking(const Json& points) const;
     /// Those of `usual` that some point has, after the objectives and before those of --show.
     std::vector<std::string> fields(const Json& points, std::vector<std::string> usual) const;
+    /// `config` is what all points share.
+    Columns columns(const Json& points, const Json& config) const;
     void set_status(Json& sweep) const;
     void warn(const Json& points) const;
 

@@ -72,7 +72,7 @@ bool more_is_better(std::string_view field) {
         field.remove_prefix(field.find('.', kWorkloads.size()) + 1);
     }
     return field.starts_with("throughput.") || field == "saturation_load" ||
-           field == "bytes_per_cycle" || field == "memory_utilisation" ||
+           field == "bound_share" || field == "bytes_per_cycle" || field == "memory_utilisation" ||
            field.find("bandwidth") != std::string::npos;
 }
 
@@ -137,6 +137,14 @@ Json make_groups(const Json& points, const std::vector<std::string>& fields) {
     return groups;
 }
 
+bool ParetoFront::admits(double first, double second) {
+    const bool unbeaten = !last_ || second < last_->second || *last_ == std::pair(first, second);
+    if (unbeaten) {
+        last_ = {first, second};
+    }
+    return unbeaten;
+}
+
 void rank_groups(Json& groups, const Objective& first, const std::optional<Objective>& second) {
     std::vector<RankedGroup> order;
     for (std::size_t group = 0; group < groups.size(); ++group) {
@@ -148,16 +156,12 @@ void rank_groups(Json& groups, const Objective& first, const std::optional<Objec
     std::ranges::sort(order, {}, [](const RankedGroup& ranked) {
         return std::tuple(ranked.first, ranked.second, ranked.group);
     });
-    // In this order, only the last group that was on the front can beat the next.
-    const RankedGroup* front = nullptr;
+    ParetoFront front;
     for (std::size_t rank = 0; rank < order.size(); ++rank) {
         const RankedGroup& next = order[rank];
         groups[next.group]["rank"] = rank + 1;
         if (next.second) {
-            const bool unbeaten = front == nullptr || next.second < front->second ||
-                                  (next.second == front->second && next.first == front->first);
-            groups[next.group]["pareto"] = unbeaten;
-            front = unbeaten ? &next : front;
+            groups[next.group]["pareto"] = front.admits(next.first, *next.second);
         }
     }
 }

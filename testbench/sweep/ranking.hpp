@@ -28,6 +28,17 @@ std::string settings_label(const Json& settings);
 /// any seed has none, since the other seeds alone would flatter it.
 Json make_groups(const Json& points, const std::vector<std::string>& fields);
 
+/// Meets designs in the order of their first objective, and then of their second.
+class ParetoFront {
+public:
+    /// Whether no earlier design beats this one. A lower `second` is better.
+    bool admits(double first, double second);
+
+private:
+    /// In this order, only the last design that was on the front can beat the next.
+    std::optional<std::pair<double, double>> last_;
+};
+
 /// Sets each group's `rank`, from 1, and `pareto`: whether no other is as good in both objectives
 /// and better in one. Both are null for a group without those statistics.
 void rank_groups(Json& groups, const Objective& first, const std::optional<Objective>& second);

@@ -4,11 +4,14 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
 #include "io/typed.hpp"
 #include "testbench/cli/summary.hpp"
 #include "testbench/report/ranked_groups.hpp"
+#include "testbench/report/rerun.hpp"
+#include "testbench/report/verdict.hpp"
 #include "traffic/formats/csv.hpp"
 
 namespace cubenoc {
@@ -52,6 +55,53 @@ std::string ranked_table(const Json& sweep, const std::vector<const Json*>& grou
         std::ranges::transform(row, row.begin(), typed::shown);
     }
     return aligned_rows(table);
+}
+
+/// Whole, but with no control character that a terminal would obey.
+std::string printable(std::string_view text) {
+    std::string safe;
+    for (const char letter : text) {
+        safe += std::iscntrl(static_cast<unsigned char>(letter)) != 0 ? typed::shown({&letter, 1})
+                                                                      : std::string(1, letter);
+    }
+    return safe;
+}
+
+std::string titled_table(report::TextTable table, std::size_t rows) {
+    if (table.rows.empty()) {
+        return "";
+    }
+    const std::size_t hidden = table.rows.size() - std::min(table.rows.size(), rows);
+    table.rows.resize(table.rows.size() - hidden);
+    table.rows.insert(table.rows.begin(), table.header);
+    for (TableRow& row : table.rows) {
+        std::ranges::transform(row, row.begin(), printable);
+    }
+    return fmt::format("{}:\n{}{}\n", table.title, aligned_rows(table.rows),
+                       hidden == 0 ? "" : fmt::format("... and {} more in result.json\n", hidden));
+}
+
+/// Where the amount of work varies, that of the heaviest which has a result.
+std::string best_command(const Json& sweep, const std::vector<const Json*>& groups) {
+    const Json* best = nullptr;
+    for (const Json* group : groups) {
+        if ((*group)["place"] == 1 && (best == nullptr || (*best)["level"] != (*group)["level"])) {
+            best = group;
+        }
+    }
+    if (best == nullptr) {
+        return "";
+    }
+    const Json& level = (*best)["level"];
+    return fmt::format(
+        "\nTo run {} point{}:\n  {}\n",
+        !report::has_contest(sweep) ? "the"
+        : (*best)["tied"] == true   ? "a best"
+                                    : "the best",
+        level.is_null()
+            ? ""
+            : " at " + printable(display_value(sweep["levels"][level.get<std::size_t>()]["label"])),
+        printable(report::point_command(sweep, report::first_point(sweep, *best))));
 }
 
 std::string failure_reasons(const Json& sweep) {
@@ -115,41 +165,40 @@ std::string sweep_table(const Json& sweep, std::size_t rows) {
     if (groups.empty()) {
         return "";
     }
-    const std::string ranked = sweep["rank_by"]["field"];
-    const Json& best = *groups.front();
-    std::string text =
-        best["points"].size() > 1
-            ? fmt::format("No setting has a value for {} with every seed.\n\n", ranked)
-            : fmt::format("No point has a value for {}.\n\n", ranked);
-    if (!best["rank"].is_null()) {
-        text = fmt::format(
-            "{} {} is {}{}.\n\n", sweep["rank_by"]["maximise"] == true ? "Highest" : "Lowest",
-            ranked, report::group_cell(sweep, best, ranked),
-            best["settings"].empty() ? "" : ", with " + best["label"].get<std::string>());
+    std::string text = printable(report::sweep_verdict(sweep)) + "\n";
+    for (const TableRow& fact : report::what_was_simulated(sweep)) {
+        text += summary_line(fact[0], printable(fact[1]));
     }
+    text += "\n";
+    text += titled_table(report::knee_table(sweep), rows);
+    text += titled_table(report::best_by_level(sweep), rows);
+    const std::string command = best_command(sweep, groups);
     const std::size_t hidden = groups.size() - std::min(groups.size(), rows);
     groups.resize(groups.size() - hidden);
     text += ranked_table(sweep, groups);
     if (hidden != 0) {
         text += fmt::format("... and {} more in points.csv\n", hidden);
     }
-    if (!sweep["pareto_by"].is_null()) {
-        text += fmt::format("* on the Pareto front of {} and {}\n", ranked,
-                            display_value(sweep["pareto_by"]["field"]));
+    for (const std::string& note : report::ranking_notes(sweep)) {
+        text += note + "\n";
     }
-    if (best["points"].size() > 1) {
-        text += seeds_note(sweep, best["points"].size());
+    if (const std::size_t seeds = sweep["groups"][0]["points"].size(); seeds > 1) {
+        text += seeds_note(sweep, seeds);
     }
-    return text + failure_reasons(sweep);
+    return text + failure_reasons(sweep) + command;
 }
 
-std::string points_csv(const Json& sweep, const std::vector<std::string>& fields) {
+std::string points_csv(const Json& sweep, const std::vector<std::string>& fields,
+                       const std::vector<std::string>& last_fields) {
     std::vector<std::string> paths{"seed", "status"};
     paths.insert(paths.end(), fields.begin(), fields.end());
     paths.insert(paths.end(), {"digest", "error.message"});
     auto header = sweep["varied"].get<std::vector<std::string>>();
     header.insert(header.end(), paths.begin(), paths.end());
-    header.insert(header.end(), {"rank", "pareto"});
+    const std::vector<std::string> standing{"rank", "pareto", "place",
+                                            "tied", "front",  "past_saturation"};
+    header.insert(header.end(), standing.begin(), standing.end());
+    header.insert(header.end(), last_fields.begin(), last_fields.end());
 
     std::string text;
     CsvWriter csv([&text](std::string_view row) { text += row; }, header);
@@ -161,8 +210,12 @@ std::string points_csv(const Json& sweep, const std::vector<std::string>& fields
             add_csv_cell(csv, field_or_null(point, path));
         }
         const Json& group = sweep["groups"][point["group"].get<std::size_t>()];
-        add_csv_cell(csv, group["rank"]);
-        add_csv_cell(csv, group["pareto"]);
+        for (const std::string& field : standing) {
+            add_csv_cell(csv, group[field]);
+        }
+        for (const std::string& path : last_fields) {
+            add_csv_cell(csv, field_or_null(point, path));
+        }
         csv.end_row();
     }
     return text;

@@ -16,6 +16,7 @@
 #include "testbench/design/nanoseconds.hpp"
 #include "testbench/monitors/monitor.hpp"
 #include "testbench/report/report.hpp"
+#include "testbench/report/verdict.hpp"
 #include "testbench/tune/tune_report.hpp"
 #include "testbench/workload/needs.hpp"
 #include "traffic/formats/csv.hpp"
@@ -198,7 +199,10 @@ Report run_tune(Invocation& invocation) {
         return report;
     }
     verify_tuned(std::move(schedule), plan, tuning, report.json);
-    report.text = tune_summary(workload, tuning, out);
+    Json described = report.json;
+    described["config"] = config_json(config);
+    report.text = tune_summary(workload, tuning,
+                               cubenoc::report::what_was_simulated(described).back()[1], out);
     return report;
 }
 

@@ -64,7 +64,7 @@ Json tune_result(const FiniteWorkload& workload, const std::string& method, cons
 }
 
 std::string tune_summary(const FiniteWorkload& workload, const Tuning& tuning,
-                         const std::filesystem::path& out) {
+                         const std::string& settings, const std::filesystem::path& out) {
     std::string text =
         tuning.tuned_cycles < tuning.burst_cycles
             ? fmt::format("Tuned to {} cycles, {:.2f} times as fast as without delays: {}.\n",
@@ -82,6 +82,7 @@ std::string tune_summary(const FiniteWorkload& workload, const Tuning& tuning,
     line("Bound", fmt::format("{} cycles for {}, set by {}", workload.bound_cycles,
                               workload.bound_for, workload.bound_by));
     line("Network", workload.plan.design().topology->graph().description);
+    line("Settings", settings);
     line("Simulations", std::to_string(tuning.evaluations));
     line("Convergence", convergence_words(tuning));
     line("Replay", out.empty() ? "add --out DIR to keep the schedule"

@@ -10,7 +10,7 @@ Json tune_result(const FiniteWorkload& workload, const std::string& method, cons
 
 /// `out` is empty if nothing was written.
 std::string tune_summary(const FiniteWorkload& workload, const Tuning& tuning,
-                         const std::filesystem::path& out);
+                         const std::string& settings, const std::filesystem::path& out);
 std::string interruption_note(const Tuning& tuning, const std::filesystem::path& out);
 
 }  // namespace cubenoc

@@ -233,6 +233,21 @@ TEST_F(PastedCommands, ASweepAndItsPointsRepeat) {
     }
 }
 
+TEST_F(PastedCommands, AFailedPointOfASweepRepeats) {
+    Json sweep =
+        stored(words("sweep examples/pipeline.toml --vary run.max_cycles=none,20 --seeds 2"));
+    ASSERT_EQ(sweep["points"][2]["status"], "timeout");
+    EXPECT_EQ(pasted(commands().at(1))["error"], sweep["points"][2]["error"]);
+    expect_same_sweep(sweep);
+
+    // A point that was refused, or that crashed, has no configuration to take its command from.
+    sweep = stored(words("sweep examples/pipeline.toml --vary link.flit_bytes=16,0"));
+    sweep["points"][1]["status"] = "error";
+    folder.write("out/result.json", sweep.dump());
+    result("report out");
+    EXPECT_EQ(pasted(commands().at(1))["error"], sweep["points"][1]["error"]);
+}
+
 TEST_F(PastedCommands, ATuningAndItsScheduleRepeatAlsoFromAMovedFolder) {
     const Json tuning =
         stored(words("tune topology.k=8 topology.n=1 traffic.pattern=tornado traffic.packets=4 "
@@ -243,6 +258,11 @@ TEST_F(PastedCommands, ATuningAndItsScheduleRepeatAlsoFromAMovedFolder) {
     for (const std::string& command : commands()) {
         EXPECT_EQ(pasted(command)["digest"], tuning["digest"]) << command;
     }
+    EXPECT_THAT(folder.read("out/report.html"),
+                testing::AllOf(HasSubstr("torus of 8 routers"), HasSubstr("tornado burst"),
+                               HasSubstr(fmt::format("Ratio to the bound</span><b>{:.2f}<",
+                                                     tuning["tuned_cycles"].get<double>() /
+                                                         tuning["bound_cycles"].get<double>()))));
     std::filesystem::rename(folder.path() / "out", folder.path() / kOddName);
     EXPECT_EQ(cubenoc(Words{"report", kOddName}).status, 0);
     EXPECT_EQ(pasted(commands(kOddName).front())["digest"], tuning["digest"]);

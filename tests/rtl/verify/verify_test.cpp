@@ -1,5 +1,6 @@
 // `cubenoc verify`, and what a run says of a router with a bug.
 #include "tests/rtl/verify/planted.hpp"
+#include "tests/support/page_commands.hpp"
 
 namespace cubenoc::test {
 namespace {
@@ -119,6 +120,37 @@ TEST_F(Diagnosis, TheCommandOfAFailureRepeatsItWithAWaveform) {
     }
     EXPECT_THAT(folder.read("all.xml"),
                 HasSubstr(fmt::format(R"(tests="4" failures="{}")", verified["failures"].dump())));
+}
+
+TEST_F(Diagnosis, ThePageOfAFailureSaysWhereAndWhenAndRepeatsItFromAnotherFolder) {
+    folder.write("elsewhere/empty", "");
+    const auto pasted = [this](const std::string& command) {
+        return finish(start(shell_words(kProgram, "cd elsewhere; " + command + " --json"))).json();
+    };
+    const auto page_of = [&](const std::string& keys, const std::string& status,
+                             std::size_t command) {
+        const Json failed = result("run traffic.load=0.3 --out out --overwrite" + keys, 1);
+        EXPECT_EQ(failed["status"], status);
+        std::string page = folder.read("out/report.html");
+        const Json again = pasted(page_commands(page).at(command));
+        EXPECT_EQ(again.value("digest", ""), failed["digest"]) << again["error"];
+        EXPECT_EQ(again["error"], failed["error"]);
+        return std::pair(failed, page);
+    };
+    const auto [hang, hang_page] = page_of(choose("Wedges"), "deadlock", 0);
+    EXPECT_THAT(hang_page, HasSubstr("<td>Place</td><td>router 5 (1,1)</td>"));
+    const std::string waves = "elsewhere/failure-" + hang["digest"].get<std::string>().substr(0, 6);
+    EXPECT_THAT(folder.read(waves + "/report.html"), HasSubstr("router_5.vcd"));
+
+    EXPECT_THAT(page_of(choose("ForgetsMostCredits"), "protocol_error", 1).second,
+                HasSubstr("<td>Place</td><td>router 5 (1,1), port "));
+
+    const auto [differs, page] =
+        page_of(choose("ForgetsMostCredits") + "cosim.lockstep=true", "mismatch", 1);
+    const Json& mismatch = differs["cosim"]["mismatch"];
+    EXPECT_THAT(page,
+                AllOf(HasSubstr("<td>Cycle</td><td>" + mismatch["cycle"].dump() + "<"),
+                      HasSubstr("<td>Signal</td><td>" + mismatch["signal"].get<std::string>())));
 }
 
 TEST_F(Diagnosis, TheStoredConfigurationOfARunKeepsTheCheckOfRoutes) {
