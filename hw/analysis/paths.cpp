@@ -140,6 +140,12 @@ Draws draw_for(const Design& design, unsigned vnet, CoreId source, CoreId destin
 
 std::vector<PortId> path(const Design& design, CoreId source, CoreId destination, Draws draws,
                          unsigned vnet) {
+    return path(design, source, destination, draws, vnet,
+                [](const Route& route) { return lowest(route.ports); });
+}
+
+std::vector<PortId> path(const Design& design, CoreId source, CoreId destination, Draws draws,
+                         unsigned vnet, const std::function<unsigned(const Route&)>& choose) {
     const Topology& topology = *design.topology;
     if (share_port(topology, source, destination)) {
         return {};
@@ -162,7 +168,7 @@ std::vector<PortId> path(const Design& design, CoreId source, CoreId destination
         if (route.ports == 0) {
             refuse_missing_route(topology, routing, *input, head);
         }
-        ports.push_back({input->router, lowest(route.ports)});
+        ports.push_back({input->router, choose(route)});
         input = topology.peer(ports.back());
         head.vc_class = route.vc_class;
         head.phase = route.phase;

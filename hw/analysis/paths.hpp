@@ -27,6 +27,9 @@ Draws draw_for(const Design& design, unsigned vnet, CoreId source, CoreId destin
 /// user's table that has no rule for it.
 std::vector<PortId> path(const Design& design, CoreId source, CoreId destination, Draws draws = {},
                          unsigned vnet = 0);
+/// The same where `choose` picks each router's port from its answer.
+std::vector<PortId> path(const Design& design, CoreId source, CoreId destination, Draws draws,
+                         unsigned vnet, const std::function<unsigned(const Route&)>& choose);
 
 /// Either end may be a memory.
 struct CoreFlow {

@@ -44,7 +44,8 @@ public:
     /// The device is clocked in every simulated cycle, and the flits' real bits cross its pins.
     virtual void replace_router(RouterId router, std::unique_ptr<Device> device);
     virtual void tamper(Tamper fault);
-    /// After each cycle, shows what was on a router's pins in that cycle. For waveforms.
+    /// After each cycle, shows what was on a router's pins in that cycle. A router may have
+    /// several probes.
     using Probe =
         std::function<void(Cycle, std::span<const PortPins> in, std::span<const PortPins> out)>;
     virtual void probe(RouterId router, Probe watcher);

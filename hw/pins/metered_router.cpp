@@ -22,8 +22,8 @@ bool MeteredRouter::clocks_early() const {
 }
 
 Activity MeteredRouter::clock(Cycle now, std::span<const PortPins> in, std::span<PortPins> out) {
-    if (watcher_ && now > 0) {
-        watcher_(now - 1, in, out);
+    for (std::size_t number = 0; now > 0 && number < watchers_.size(); ++number) {
+        watchers_[number](now - 1, in, out);
     }
     device_->clock(now, in, out);
     const Activity on_pins = meter_ ? meter_->observe(now, in, out) : Activity{};

@@ -17,22 +17,22 @@ public:
 
     void replace(std::unique_ptr<Device> device);
     bool replaced() const { return meter_.has_value(); }
-    void probe(Datapath::Probe watcher) { watcher_ = std::move(watcher); }
+    void probe(Datapath::Probe watcher) { watchers_.push_back(std::move(watcher)); }
     void reset();
 
     /// What it shows lags the switch by a cycle. Clocking it before the observers' turn then shows
     /// them what the fast kernel would.
     bool clocks_early() const;
     /// It must be clocked on the caller's thread. A probe may write where other probes do.
-    bool shares_state() const { return watcher_ || device_->shares_state(); }
+    bool shares_state() const { return probed() || device_->shares_state(); }
     /// As in Device. `out` must still hold the outputs of the last cycle.
     void capture(Cycle now, std::span<const PortPins> in) { device_->capture(now, in); }
     Activity clock(Cycle now, std::span<const PortPins> in, std::span<PortPins> out);
 
     /// If not, the `clock` that follows a `capture` needs no inputs.
-    bool reads_inputs_twice() const { return watcher_ || replaced(); }
+    bool reads_inputs_twice() const { return probed() || replaced(); }
     /// An edge without valid inputs may be left out.
-    bool can_skip_edges() const { return !watcher_ && device_->idle(); }
+    bool can_skip_edges() const { return !probed() && device_->idle(); }
     /// It holds no flit and owes no credit.
     bool drained() const { return meter_ ? meter_->idle() : device_->idle(); }
     PortCounters counters(unsigned port, Cycle now) const;
@@ -43,11 +43,13 @@ public:
     std::uint64_t unseen_credits(std::span<const PortPins> in) const;
 
 private:
+    bool probed() const { return !watchers_.empty(); }
+
     const Design& design_;
     RouterId router_;
     std::unique_ptr<Device> device_;
     std::optional<PinMeter> meter_;
-    Datapath::Probe watcher_;
+    std::vector<Datapath::Probe> watchers_;
 };
 
 }  // namespace cubenoc

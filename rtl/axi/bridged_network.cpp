@@ -112,6 +112,9 @@ public:
     std::vector<WaitingVc> waiting_vcs() const override { return inner_->waiting_vcs(); }
     std::uint64_t credits_out() const override { return inner_->credits_out(); }
     double mobility() const override { return inner_->mobility(); }
+    void probe(RouterId router, Probe watcher) override {
+        inner_->datapath().probe(router, std::move(watcher));
+    }
 
 private:
     /// AXI wants one edge after the reset without a VALID.

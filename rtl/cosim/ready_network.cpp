@@ -143,7 +143,9 @@ public:
         return waiting;
     }
 
-    void probe(RouterId router, Probe watcher) override { probes_[router] = std::move(watcher); }
+    void probe(RouterId router, Probe watcher) override {
+        probes_.emplace(router, std::move(watcher));
+    }
 
 private:
     struct Port {
@@ -274,7 +276,7 @@ private:
     std::vector<PortPins> out_;
     /// The flits that arrive in the next cycle, with their cores' ports.
     std::vector<std::pair<std::uint32_t, FlitPins>> late_;
-    std::map<RouterId, Probe> probes_;
+    std::multimap<RouterId, Probe> probes_;
     FlitWord bits_;
     std::uint64_t switched_flits_ = 0;
     std::uint64_t measured_flits_ = 0;

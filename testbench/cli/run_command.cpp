@@ -16,6 +16,7 @@ Report run_workload(Invocation& invocation) {
     }
     options.flits = invocation.flag("--flits");
     options.flows = invocation.flag("--flows");
+    options.hops = invocation.flag("--hops");
     options.record = invocation.flag("--record");
     options.timeline = invocation.flag("--timeline");
     options.wave = invocation.flag("--wave");
@@ -46,6 +47,11 @@ const Registration<Command> kRunCommand{
                 "",
                 true,
                 {"flows.csv"}},
+               {"--hops",
+                "Write hops.csv, with each packet's cycle, ports and VC at each router",
+                "",
+                true,
+                {"hops.csv"}},
                {"--record",
                 "Write trace.csv, and replay.toml, which replays it",
                 "",
@@ -58,7 +64,8 @@ const Registration<Command> kRunCommand{
                 true,
                 {"pins.vcd", "router_*.vcd", "network.vcd", "*_bridge_*.vcd"}}},
      .files = {"steps.csv", "transfers.csv", "links.csv", "ports.csv", "routers.csv", "latency.csv",
-               "power.csv", "coverage_*.dat", "rtl.log", "report.html"},
+               "link_load.csv", "critical_path.csv", "power.csv", "coverage_*.dat", "rtl.log",
+               "report.html"},
      .junit = true,
      .run = run_workload,
      .after_storing = write_report}};

@@ -9,6 +9,7 @@
 #include "io/words.hpp"
 #include "testbench/cli/workload_lines.hpp"
 #include "testbench/design/network_fields.hpp"
+#include "testbench/explain/result_words.hpp"
 #include "testbench/workload/workload.hpp"
 
 namespace cubenoc {
@@ -30,8 +31,12 @@ public:
         } else {
             synthetic_answer();
         }
+        if (has("critical_path.sentence")) {
+            line("Main cause", result_["critical_path"]["sentence"].get<std::string>());
+            line("Critical path", critical_path_words(result_["critical_path"]));
+        }
         if (has("workloads")) {
-            text_ += workload_lines(result_["workloads"]);
+            text_ += workload_lines(result_);
         }
         if (has("links.busiest.name")) {
             line("Busiest link",
@@ -39,6 +44,9 @@ public:
                              shown("links.busiest.name"), shown("links.busiest.flits"),
                              percent("links.busiest.utilisation"),
                              percent("links.mean_utilisation")));
+        }
+        if (finished && has("congestion.0")) {
+            line("Congestion", congestion_words(result_["congestion"].front()));
         }
         if (finished) {
             line("Data", fmt::format("{}all {} flits arrived once and intact",
@@ -124,6 +132,11 @@ private:
             } else if (step + 1 == kShownSteps) {
                 cycles += " ...";
             }
+        }
+        if (done.size() > 1 && has("collective.slowest_step")) {
+            cycles += fmt::format("; the slowest is step {}, with {} cycles",
+                                  shown("collective.slowest_step.step"),
+                                  shown("collective.slowest_step.cycles"));
         }
         line("Steps", fmt::format("{}, done at cycle{}", done.size(), cycles));
     }

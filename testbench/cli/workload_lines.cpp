@@ -14,7 +14,8 @@ namespace {
 
 class WorkloadLines {
 public:
-    explicit WorkloadLines(const Json& fields) : fields_(fields) {}
+    /// `main_cause` is the run's, which the summary has already given.
+    WorkloadLines(const Json& fields, const Json& main_cause) : fields_(fields), main_cause_(main_cause) {}
 
     /// The summary's first line has the description of a workload that is `alone`.
     std::string text(const std::string& name, bool alone) {
@@ -40,6 +41,10 @@ public:
             line("round trip " + percentiles("round_trip") + bandwidth());
         } else if (has("latency.packet.mean") && !has("collective.algorithm_bandwidth")) {
             line("packet latency " + percentiles("latency.packet"));
+        }
+        if (const Json* const cause = find_field(fields_, "critical_path.sentence");
+            !alone && cause != nullptr && cause->is_string() && *cause != main_cause_) {
+            line(cause->get<std::string>());
         }
         if (has("training")) {
             line(fmt::format("compute {} cycles, and {} of communication that it did not hide",
@@ -103,6 +108,7 @@ private:
     }
 
     const Json& fields_;
+    const Json& main_cause_;
     /// Of the next line.
     std::string label_;
     std::string text_;
@@ -115,7 +121,9 @@ std::string workloads_words(const Json& workloads) {
                                  : counted(workloads.size(), "workload");
 }
 
-std::string workload_lines(const Json& workloads) {
+std::string workload_lines(const Json& result) {
+    const Json& workloads = result.at("workloads");
+    const Json main_cause = has_field(result, "critical_path") ? result["critical_path"]["sentence"] : Json();
     std::vector<std::pair<Cycle, std::string>> order;
     for (const auto& workload : workloads.items()) {
         const Json& start = workload.value().at("start");
@@ -124,7 +132,7 @@ std::string workload_lines(const Json& workloads) {
     std::ranges::sort(order);
     std::string text;
     for (const auto& [start, name] : order) {
-        text += WorkloadLines(workloads.at(name)).text(name, workloads.size() == 1);
+        text += WorkloadLines(workloads.at(name), main_cause).text(name, workloads.size() == 1);
     }
     return text;
 }

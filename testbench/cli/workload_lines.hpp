@@ -9,6 +9,6 @@ namespace cubenoc {
 std::string workloads_words(const Json& workloads);
 
 /// For each workload, in the order of their starts: what it is, how it fared, and its notes.
-std::string workload_lines(const Json& workloads);
+std::string workload_lines(const Json& result);
 
 }  // namespace cubenoc

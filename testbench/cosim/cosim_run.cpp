@@ -23,6 +23,7 @@ CosimOptions with_log(CosimOptions options, const std::shared_ptr<RtlLog>& log) 
 
 /// They count the cycles of cubenoc's links and interfaces.
 void drop_time_bounds(Json& fields) {
+    fields["critical_path"] = nullptr;
     if (Json& collective = fields["collective"]; !collective.is_null()) {
         for (const char* const name :
              {"bound_cycles", "bound_ratio", "bound_by", "bound_for", "formula_cycles"}) {
@@ -182,6 +183,11 @@ std::unique_ptr<RunExtension> create_cosim_run(const Config& config, const Desig
         config.refuse("run.structural",
                       "that joins routers by credits, so a valid/ready router needs "
                       "cosim.adapters=true, and a whole network cannot run");
+    }
+    if (run.hops && options.router.pins.whole_network) {
+        config.refuse("cosim.scope",
+                      "--hops needs the pins of each router, and a whole network shows only the "
+                      "cores' ports");
     }
     if (run.wave && !run.out) {
         refuse("--wave needs --out, the folder for the waveforms");

@@ -32,6 +32,9 @@ Dispatcher::Dispatcher(const Bench& bench)
             drivers_[place] = finite_.emplace_back(make(bench, place)).get();
         }
     }
+    if (!finite_.empty()) {
+        bench.monitor.messages();
+    }
     // Behind the players, so that a transfer that completes in a cycle counts in that cycle.
     bench.fabric.attach_owner(*this);
 }
@@ -131,7 +134,8 @@ Json Dispatcher::fields_of(const Driver& driver) const {
         fields["vnets"].push_back(vnet);
     }
     driver.latency().add_fields(fields);
-    for (const char* const name : {"throughput", "collective", "training", "throttle", "energy"}) {
+    for (const char* const name :
+         {"throughput", "collective", "critical_path", "training", "throttle", "energy"}) {
         fields[name] = nullptr;
     }
     driver.add_fields(fields);
@@ -167,10 +171,16 @@ Json Dispatcher::finish() {
         }
         result["packets"]["measured"] = packets;
     }
+    if (!finite_.empty() && !monitor.failure()) {
+        explanation_.emplace(bench_, finite_).add_fields(result);
+    }
     return result;
 }
 
-void Dispatcher::write_files(const std::filesystem::path& folder) {
+void Dispatcher::write_files(const std::filesystem::path& folder, bool critical_path) {
+    if (explanation_ && critical_path) {
+        explanation_->write_table(folder);
+    }
     std::vector<Playing> playings;
     for (const auto& driver : finite_) {
         std::ranges::move(driver->take_playings(), std::back_inserter(playings));

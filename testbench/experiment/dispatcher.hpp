@@ -4,6 +4,7 @@
 
 #include "testbench/experiment/finite_driver.hpp"
 #include "testbench/experiment/measurement.hpp"
+#include "testbench/explain/explanation.hpp"
 
 namespace cubenoc {
 
@@ -20,8 +21,8 @@ public:
 
     /// Makes the last checks, once the fabric has come to rest, and gives the run's result.
     Json finish();
-    /// steps.csv, transfers.csv and, if it was asked for, timeline.json.
-    void write_files(const std::filesystem::path& folder);
+    /// steps.csv, transfers.csv and, if they are asked for, critical_path.csv and timeline.json.
+    void write_files(const std::filesystem::path& folder, bool critical_path);
 
     /// In the order of the workloads.
     const std::vector<Driver*>& drivers() const { return drivers_; }
@@ -42,6 +43,7 @@ private:
     std::vector<std::unique_ptr<FiniteDriver>> finite_;
     std::vector<Driver*> open_;
     std::vector<Driver*> drivers_;
+    std::optional<Explanation> explanation_;
     /// Simulated cycles between two calls of the caller's hooks.
     std::uint32_t poll_period_;
     std::uint32_t until_poll_ = 1;

@@ -37,6 +37,7 @@ public:
     /// After the last checks: whether the latency from one core to another was bounded.
     virtual bool carried(CoreId /*source*/, CoreId /*destination*/) const { return true; }
 
+    std::size_t place() const { return place_; }
     const Workload& workload() const { return bench_.workloads.list[place_]; }
     LatencyMonitor& latency() const { return bench_.monitor.latency()[place_]; }
     /// kNever for what has not happened.

@@ -178,6 +178,8 @@ Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabr
         monitor.fail(*failure);
     }
     Json result = dispatcher.finish();
+    const Congestion congestion(topology, monitor.channels());
+    result["congestion"] = congestion.json();
     for (const auto& extension : extensions) {
         extension->after(fabric, result);
     }
@@ -186,10 +188,9 @@ Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabr
     }
     if (options.out && status_of(result) != Status::kInterrupted) {
         const bool complete = workloads.any_finite() && status_of(result) == Status::kOk;
-        logs.commit(dispatcher.drivers(),
-                    complete ? std::optional(result["cycles"].get<Cycle>()) : std::nullopt);
-        dispatcher.write_files(*options.out);
-        write_monitor_tables(*options.out, topology, monitor);
+        logs.commit(dispatcher.drivers(), result["cycles"].get<Cycle>(), complete);
+        dispatcher.write_files(*options.out, !result["critical_path"].is_null());
+        write_monitor_tables(*options.out, topology, monitor, congestion, logs.loads().injected());
         if (meter) {
             meter->write_table(*options.out);
         }

@@ -23,10 +23,11 @@ struct RunOptions {
     /// An existing folder for steps.csv, transfers.csv, links.csv and the other tables. The caller
     /// adds result.json and config.toml, and then calls `write_report`.
     std::optional<std::filesystem::path> out;
-    /// Into `out`: flits.csv; flows.csv; trace.csv, which replays the run; timeline.json, for
-    /// Perfetto.
+    /// Into `out`: flits.csv; flows.csv; hops.csv; trace.csv, which replays the run; timeline.json,
+    /// for Perfetto.
     bool flits = false;
     bool flows = false;
+    bool hops = false;
     bool record = false;
     bool timeline = false;
     /// For the co-simulation extension: write waveforms; be a run of `cubenoc verify`; test the

@@ -3,6 +3,7 @@
 
 #include "testbench/experiment/driver.hpp"
 #include "testbench/experiment/tables.hpp"
+#include "testbench/explain/leg.hpp"
 
 namespace cubenoc {
 
@@ -18,6 +19,8 @@ public:
     double share_done() const;
     /// The times of its transfers and steps, for the files. It gives them up.
     virtual std::vector<Playing> take_playings() { return {}; }
+    /// Its critical path, over the times that it has run to its end.
+    virtual const Chain& chain() const = 0;
 
 protected:
     /// Of one time that the workload runs.
@@ -38,6 +41,8 @@ private:
     virtual Cycle begin(Cycle now) = 0;
     virtual Cycle go_on(Cycle now) = 0;
     virtual Progress progress() const = 0;
+    /// One time that it runs has ended.
+    virtual void extend_chain() = 0;
     /// Empty if all data so far was right.
     virtual const std::string& wrong_data() const = 0;
     virtual void add_own_fields(Json& fields) const = 0;

@@ -25,6 +25,10 @@ Logs::Logs(const Bench& bench) : bench_(bench) {
     if (!options.out) {
         return;
     }
+    attach(loads_.emplace(bench.fabric, bench.settings.measured));
+    if (options.hops) {
+        attach(hops_.emplace(*options.out, bench));
+    }
     if (options.flits) {
         attach(flits_.emplace(*options.out, bench.workloads, bench.monitor.latency()));
     }
@@ -47,9 +51,13 @@ Logs::~Logs() {
 
 void Logs::attach(Observer& log) { bench_.fabric.attach(*attached_.emplace_back(&log)); }
 
-void Logs::commit(const std::vector<Driver*>& drivers, std::optional<Cycle> end) {
-    if (recorder_ && end) {
-        recorder_->end_at(*end);
+void Logs::commit(const std::vector<Driver*>& drivers, Cycle cycles, bool complete) {
+    loads().write(bench_.options.out.value(), cycles);
+    if (recorder_ && complete) {
+        recorder_->end_at(cycles);
+    }
+    if (hops_) {
+        hops_->commit();
     }
     if (flits_) {
         flits_->commit();

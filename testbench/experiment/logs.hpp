@@ -2,6 +2,8 @@
 #pragma once
 
 #include "testbench/experiment/flow_table.hpp"
+#include "testbench/experiment/hop_table.hpp"
+#include "testbench/experiment/load_log.hpp"
 #include "testbench/experiment/tables.hpp"
 #include "traffic/formats/recorder.hpp"
 
@@ -16,15 +18,19 @@ public:
     Logs(const Logs&) = delete;
     Logs& operator=(const Logs&) = delete;
 
-    /// `end` is the cycle in which the last finite workload was complete.
-    void commit(const std::vector<Driver*>& drivers, std::optional<Cycle> end);
+    /// The run had so many `cycles`. It is `complete` if its finite workloads ended then.
+    void commit(const std::vector<Driver*>& drivers, Cycle cycles, bool complete);
+    /// Only with a folder for the files.
+    const LoadLog& loads() const { return loads_.value(); }
 
 private:
     void attach(Observer& log);
     void write_stalls() const;
 
     const Bench& bench_;
+    std::optional<LoadLog> loads_;
     std::optional<FlitTable> flits_;
+    std::optional<HopTable> hops_;
     std::optional<FlowTable> flows_;
     std::optional<AtomicFile> trace_;
     std::optional<Recorder> recorder_;

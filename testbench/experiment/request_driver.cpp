@@ -3,6 +3,7 @@
 
 #include "testbench/experiment/finite_driver.hpp"
 #include "testbench/experiment/memory_meter.hpp"
+#include "testbench/explain/request_chain.hpp"
 #include "testbench/workload/memory_bounds.hpp"
 
 namespace cubenoc {
@@ -16,8 +17,13 @@ public:
           requests_(bench.fabric, bench.memories.of(accesses_.memory), accesses_.traffic,
                     [this](const Completion& request, Cycle now) {
                         meter_.record(request, now);
+                        chain_.record(request);
                         ++completed_;
-                    }) {}
+                    }),
+          chain_(accesses_.traffic, bench.memories.of(accesses_.memory),
+                 accesses_.controller.latency_cycles) {}
+
+    const Chain& chain() const override { return chain_.legs(); }
 
 private:
     Cycle begin(Cycle now) override {
@@ -30,6 +36,7 @@ private:
         const std::vector<Source>& sources = accesses_.traffic.sources;
         return {completed_, sources.size() * sources.front().injection.batch, "requests"};
     }
+    void extend_chain() override { chain_.close(); }
     const std::string& wrong_data() const override { return requests_.wrong_data(); }
 
     void add_own_fields(Json& fields) const override {
@@ -44,6 +51,7 @@ private:
 
     const MemoryWorkload& accesses_;
     Requests requests_;
+    RequestChain chain_;
     MemoryMeter meter_;
     std::uint64_t completed_ = 0;
 };

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "testbench/experiment/finite_driver.hpp"
+#include "testbench/explain/transfer_chain.hpp"
 #include "traffic/schedule/plan_checks.hpp"
 
 namespace cubenoc {
@@ -20,6 +21,17 @@ double injected_flits(const Plan& plan) {
     return flits;
 }
 
+/// A step lasts from when a port takes up its first transfer until its last is complete.
+Json slowest_step(const std::vector<StepTimes>& steps) {
+    const auto cycles = [](const StepTimes& step) {
+        return step.done - std::min(step.sent, step.done);
+    };
+    const auto slowest = std::ranges::max_element(steps, {}, cycles);
+    return slowest == steps.end()
+               ? Json()
+               : Json{{"step", slowest - steps.begin()}, {"cycles", cycles(*slowest)}};
+}
+
 class ScheduleDriver final : public FiniteDriver {
 public:
     ScheduleDriver(const Bench& bench, std::size_t place)
@@ -30,8 +42,14 @@ public:
 
     std::vector<Playing> take_playings() override {
         keep_times();
+        const auto loads = std::make_shared<const std::vector<StepLoad>>(
+            step_loads(bench().fabric.design(), played_.finite.plan, player_));
+        for (Playing& playing : playings_) {
+            playing.loads = loads;
+        }
         return std::move(playings_);
     }
+    const Chain& chain() const override { return chain_.legs(); }
 
 private:
     PlayerOptions player_options() {
@@ -72,6 +90,7 @@ private:
         const auto injected = static_cast<double>(bench().fabric.flits().injected);
         return std::clamp(injected / flits_ - repeats_done(), 0.0, 1.0);
     }
+    void extend_chain() override { chain_.append(played_.finite.plan, player_, origin_); }
     const std::string& wrong_data() const override { return player_.wrong_data(); }
 
     void keep_times() {
@@ -80,11 +99,13 @@ private:
 
     void add_own_fields(Json& fields) const override {
         add_workload_fields(fields, played_.finite);
+        const std::vector<StepTimes> steps = step_times(played_.finite.plan, player_, origin_);
         Json step_done = Json::array();
-        for (const Cycle cycle : player_.step_done()) {
-            step_done.push_back(cycle == kNever ? Json() : Json(origin_ + cycle));
+        for (const StepTimes& step : steps) {
+            step_done.push_back(step.done == kNever ? Json() : Json(step.done));
         }
         fields["collective"]["step_done"] = std::move(step_done);
+        fields["collective"]["slowest_step"] = player_.finished() ? slowest_step(steps) : Json();
         fields["collective"]["verified"] = nullptr;
         add_timing_fields(fields, played_.finite, player_);
         if (throttle_) {
@@ -99,6 +120,7 @@ private:
     /// The cycle from which the player counts.
     Cycle origin_ = 0;
     std::vector<Playing> playings_;
+    TransferChain chain_;
 };
 
 }  // namespace

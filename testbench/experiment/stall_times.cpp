@@ -41,6 +41,19 @@ bool StallTimes::holds(CoreId endpoint, unsigned vnet, Cycle now) const {
     return later != found->second.begin() && std::prev(later)->second > now;
 }
 
+Cycle StallTimes::cycles_within(CoreId endpoint, unsigned vnet, Cycle from, Cycle to) const {
+    const auto found = spans_.find({endpoint, vnet});
+    if (found == spans_.end()) {
+        return 0;
+    }
+    Cycle cycles = 0;
+    for (auto span = std::make_reverse_iterator(found->second.lower_bound(to));
+         span != found->second.rend() && span->second > from; ++span) {
+        cycles += std::min(to, span->second) - std::max(from, span->first);
+    }
+    return cycles;
+}
+
 Cycle StallTimes::longest_cycles() const {
     Cycle longest = 0;
     for (const auto& sink : spans_) {

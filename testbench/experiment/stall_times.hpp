@@ -16,6 +16,8 @@ public:
     void add(CoreId endpoint, unsigned vnet, Cycle from, Cycle to);
     void add(const StallTimes& more);
     bool holds(CoreId endpoint, unsigned vnet, Cycle now) const;
+    /// How many of those cycles lie from `from` up to, but without, `to`.
+    Cycle cycles_within(CoreId endpoint, unsigned vnet, Cycle from, Cycle to) const;
 
     bool empty() const { return spans_.empty(); }
     Cycle longest_cycles() const;

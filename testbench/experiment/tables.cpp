@@ -29,7 +29,8 @@ std::vector<std::string> with_use_columns(std::vector<std::string> columns) {
     return columns;
 }
 
-const TableFormat kPortsTable{"ports.csv", with_use_columns({"router", "port", "name"})};
+Cycle in_run(Cycle origin, Cycle cycle) { return cycle == kNever ? kNever : origin + cycle; }
+
 const TableFormat kTransfersTable{"transfers.csv",
                                   {"transfer", "step", "src", "dst", "src_core", "dst_core", "op",
                                    "bytes", "start", "sent", "done"},
@@ -39,18 +40,22 @@ const TableFormat kFlitsTable{"flits.csv",
                                "created", "injected", "arrived", "latency", "measured"},
                               {"workload"}};
 
-/// `later` are the cells of the table's later columns.
-template <class... Later>
-void end_with_use(CsvFile& table, const ChannelUse& use, const Later&... later) {
-    const PortCounters& buffers = use.buffers;
-    table->cell(use.flits).cell(use.utilisation);
-    if (buffers.stalls_known) {
-        table->row(use.mean_buffered_flits, buffers.peak_flits, buffers.vc_busy_stalls,
-                   buffers.vc_arbitration_stalls, buffers.credit_stalls, buffers.switch_stalls,
-                   later...);
-    } else {
-        table->row(use.mean_buffered_flits, buffers.peak_flits, "", "", "", "", later...);
+void stall_cells(CsvFile& table, const Stalls& stalls) {
+    for (const std::uint64_t cycles : stalls.cycles) {
+        stalls.known ? table->cell(cycles) : table->cell("");
     }
+}
+
+void use_cells(CsvFile& table, const ChannelUse& use) {
+    table->cell(use.flits).cell(use.utilisation);
+    table->cell(use.mean_buffered_flits).cell(use.buffers.peak_flits);
+    stall_cells(table, Stalls() += use.buffers);
+}
+
+void end_with_congestion(CsvFile& table, const Topology& topology, const Congestion& congestion,
+                         PortId output) {
+    const std::optional<PortId> root = congestion.root_of(output);
+    table->row(!root ? "" : *root == output ? "root" : "victim", root ? topology.name(*root) : "");
 }
 
 void write_transfer(CsvFile& table, const Playing& playing, TransferId id) {
@@ -76,7 +81,7 @@ void write_transfer(CsvFile& table, const Playing& playing, TransferId id) {
 }
 
 void write_links(const std::filesystem::path& folder, const Topology& topology,
-                 const ChannelMonitor& channels) {
+                 const ChannelMonitor& channels, const Congestion& congestion) {
     CsvFile table(folder, kLinksTable);
     for_each_port(topology, [&](PortId port) {
         if (const std::optional<PortId> peer = topology.peer(port)) {
@@ -84,30 +89,42 @@ void write_links(const std::filesystem::path& folder, const Topology& topology,
             table->cell(port.port % topology.link().lanes).cell(topology.name(port));
             const LinkParameters link = topology.link(port);
             table->cell(link.latency_cycles);
-            end_with_use(table, channels.use(port), link_rate(link).cycles,
-                         link.cycles_per_flit > 0 ? 1 : 0, length_tiles(topology, port));
+            use_cells(table, channels.use(port));
+            table->cell(link_rate(link).cycles).cell(link.cycles_per_flit > 0 ? 1 : 0);
+            table->cell(length_tiles(topology, port));
+            end_with_congestion(table, topology, congestion, port);
         }
     });
     table.commit();
 }
 
 void write_ports(const std::filesystem::path& folder, const Topology& topology,
-                 const ChannelMonitor& channels) {
+                 const ChannelMonitor& channels, const Congestion& congestion,
+                 std::span<const InjectedFlits> injected) {
     CsvFile table(folder, kPortsTable);
     for_each_port(topology, [&](PortId port) {
         if (port.port >= topology.link_ports(port.router)) {
             table->cell(index(port.router)).cell(port.port).cell(topology.name(port));
-            end_with_use(table, channels.use(port));
+            use_cells(table, channels.use(port));
+            const auto [in_run, in_measurement] = injected[topology.channel(port)];
+            table->cell(in_run).cell(
+                utilisation_of(topology, port, in_measurement, channels.measured_cycles()));
+            end_with_congestion(table, topology, congestion, port);
         }
     });
     table.commit();
 }
 
-void write_routers(const std::filesystem::path& folder, const Topology& topology) {
+void write_routers(const std::filesystem::path& folder, const Topology& topology,
+                   const ChannelMonitor& channels) {
     CsvFile table(folder, kRoutersTable);
-    for (std::uint32_t router = 0; router < topology.routers(); ++router) {
-        table->row(router, topology.name(RouterId{router}), topology.cores(RouterId{router}),
-                   is_disabled(topology, RouterId{router}) ? 1 : 0);
+    for (std::uint32_t number = 0; number < topology.routers(); ++number) {
+        const RouterId router{number};
+        const Stalls stalls = channels.stalls(router);
+        table->cell(number).cell(topology.name(router)).cell(topology.cores(router));
+        table->cell(is_disabled(topology, router) ? 1 : 0);
+        stall_cells(table, stalls);
+        table->row(stalls.known && stalls.total() > 0 ? stalls.main_cause() : "");
     }
     table.commit();
 }
@@ -138,13 +155,29 @@ void write_latencies(const std::filesystem::path& folder, const LatencyMonitor& 
 
 }  // namespace
 
-const TableFormat kStepsTable{
-    "steps.csv", {"step", "start", "done", "transfers", "bytes"}, {"workload", "repeat"}};
+const TableFormat kStepsTable{"steps.csv",
+                              {"step", "start", "done", "transfers", "bytes"},
+                              {"workload", "repeat", "sent", "busiest_link", "busiest_link_cycles",
+                               "busiest_port", "busiest_port_cycles"}};
+const TableFormat kCriticalPathTable{
+    "critical_path.csv",
+    {"workload", "repeat", "transfer", "step", "src_core", "dst_core", "bytes", "count",
+     "from_cycle", "to_cycle", "compute", "port_wait", "flight", "serialisation", "contention",
+     "cause", "place"}};
+const TableFormat kPortsTable{
+    "ports.csv",
+    with_use_columns({"router", "port", "name"}),
+    {"injected_flits", "injection_utilisation", "congestion", "congestion_root"}};
+const TableFormat kLinkLoadTable{
+    "link_load.csv", {"from_cycle", "to_cycle", "router", "port", "flits", "utilisation"}};
 const TableFormat kLinksTable{
     "links.csv",
     with_use_columns({"from", "to", "port", "lane", "name", "latency_cycles"}),
-    {"cycles_per_flit", "between_dies", "length_tiles"}};
-const TableFormat kRoutersTable{"routers.csv", {"router", "name", "cores"}, {"disabled"}};
+    {"cycles_per_flit", "between_dies", "length_tiles", "congestion", "congestion_root"}};
+const TableFormat kRoutersTable{"routers.csv",
+                                {"router", "name", "cores"},
+                                {"disabled", "vc_busy_stalls", "vc_arbitration_stalls",
+                                 "credit_stalls", "switch_stalls", "stall_cause"}};
 const TableFormat kPowerTable{
     "power.csv",
     {"router", "name", "total_pj", "dynamic_pj", "clock_pj", "static_pj", "power_mw", "area_um2"}};
@@ -157,23 +190,29 @@ std::vector<std::string> TableFormat::header() const {
     return all;
 }
 
-Playing playing_of(const Workload& workload, std::size_t repeat, Cycle origin,
-                   const Player& player) {
-    const auto in_run = [origin](Cycle cycle) { return cycle == kNever ? kNever : origin + cycle; };
-    Playing playing{&workload, repeat};
+std::vector<StepTimes> step_times(const Plan& plan, const Player& player, Cycle origin) {
+    std::vector<StepTimes> steps;
     for (const Cycle done : player.step_done()) {
-        playing.steps.push_back({.done = in_run(done)});
+        steps.push_back({.done = in_run(origin, done)});
     }
-    const Plan& plan = *workload.plan();
     const std::vector<Transfer>& transfers = plan.schedule().transfers;
-    playing.times.reserve(transfers.size());
+    const std::vector<TransferTimes>& times = player.times();
     for (TransferId id = 0; id < transfers.size(); ++id) {
-        const TransferTimes& own = player.times()[id];
-        playing.times.push_back({in_run(own.start), in_run(own.sent), in_run(own.done)});
-        StepTimes& step = playing.steps[transfers[id].step];
-        step.start = std::min(step.start, in_run(own.start));
+        StepTimes& step = steps[transfers[id].step];
+        step.start = std::min(step.start, in_run(origin, times[id].start));
+        step.sent = std::min(step.sent, in_run(origin, times[id].sent));
         ++step.transfers;
         step.bytes += is_message(transfers[id]) ? plan.bytes(id) : 0;
+    }
+    return steps;
+}
+
+Playing playing_of(const Workload& workload, std::size_t repeat, Cycle origin,
+                   const Player& player) {
+    Playing playing{&workload, repeat, player.times(),
+                    step_times(*workload.plan(), player, origin)};
+    for (TransferTimes& own : playing.times) {
+        own = {in_run(origin, own.start), in_run(origin, own.sent), in_run(origin, own.done)};
     }
     return playing;
 }
@@ -186,7 +225,11 @@ void write_steps(const std::filesystem::path& folder, std::span<const Playing> p
             table->cell(number);
             cycle_cell(table, step.start);
             cycle_cell(table, step.done);
-            table->row(step.transfers, step.bytes, playing.workload->name, playing.repeat);
+            table->cell(step.transfers).cell(step.bytes);
+            table->cell(playing.workload->name).cell(playing.repeat);
+            cycle_cell(table, step.sent);
+            const auto& [link, port] = (*playing.loads)[number];
+            table->row(link.name, link.cycles, port.name, port.cycles);
         }
     }
     table.commit();
@@ -203,10 +246,11 @@ void write_transfers(const std::filesystem::path& folder, std::span<const Playin
 }
 
 void write_monitor_tables(const std::filesystem::path& folder, const Topology& topology,
-                          const Monitor& monitor) {
-    write_links(folder, topology, monitor.channels());
-    write_ports(folder, topology, monitor.channels());
-    write_routers(folder, topology);
+                          const Monitor& monitor, const Congestion& congestion,
+                          std::span<const InjectedFlits> injected) {
+    write_links(folder, topology, monitor.channels(), congestion);
+    write_ports(folder, topology, monitor.channels(), congestion, injected);
+    write_routers(folder, topology, monitor.channels());
     monitor.latency().with_total([&](const LatencyMonitor& all) { write_latencies(folder, all); });
 }
 

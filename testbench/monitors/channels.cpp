@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <numeric>
 
 #include "hw/design/rates.hpp"
 
@@ -17,7 +18,8 @@ struct ChannelTotals {
     ChannelUse busiest_use;
     std::uint64_t ports = 0;
     double buffered_flits = 0;
-    PortCounters buffers;
+    std::uint32_t peak_flits = 0;
+    Stalls stalls;
 
     void add_link(PortId port, const ChannelUse& use) {
         hops += use.flits;
@@ -32,16 +34,34 @@ struct ChannelTotals {
     void add_buffers(const ChannelUse& use) {
         ++ports;
         buffered_flits += use.mean_buffered_flits;
-        buffers.peak_flits = std::max(buffers.peak_flits, use.buffers.peak_flits);
-        buffers.vc_busy_stalls += use.buffers.vc_busy_stalls;
-        buffers.vc_arbitration_stalls += use.buffers.vc_arbitration_stalls;
-        buffers.credit_stalls += use.buffers.credit_stalls;
-        buffers.switch_stalls += use.buffers.switch_stalls;
-        buffers.stalls_known = buffers.stalls_known && use.buffers.stalls_known;
+        peak_flits = std::max(peak_flits, use.buffers.peak_flits);
+        stalls += use.buffers;
     }
 };
 
 }  // namespace
+
+Stalls& Stalls::operator+=(const PortCounters& counters) {
+    const std::array more{counters.vc_busy_stalls, counters.vc_arbitration_stalls,
+                          counters.credit_stalls, counters.switch_stalls};
+    std::ranges::transform(cycles, more, cycles.begin(), std::plus());
+    known = known && counters.stalls_known;
+    return *this;
+}
+
+std::uint64_t Stalls::total() const { return std::reduce(cycles.begin(), cycles.end()); }
+
+const char* Stalls::main_cause() const {
+    return kCauses[std::ranges::max_element(cycles) - cycles.begin()];
+}
+
+Json Stalls::json() const {
+    Json fields;
+    for (std::size_t cause = 0; known && cause < kCauses.size(); ++cause) {
+        fields[kCauses[cause]] = cycles[cause];
+    }
+    return fields;
+}
 
 std::vector<PortCounters> ChannelMonitor::snapshot() const {
     const Topology& topology = *fabric_.design().topology;
@@ -54,11 +74,13 @@ std::vector<PortCounters> ChannelMonitor::snapshot() const {
 void ChannelMonitor::begin_measurement() {
     at_begin_ = snapshot();
     begin_ = fabric_.now();
+    waits_ = WaitSamples(fabric_);
 }
 
 void ChannelMonitor::end_measurement() {
     at_end_ = snapshot();
     end_ = fabric_.now();
+    waits_.stop();
 }
 
 PortCounters ChannelMonitor::measured(PortId port) const {
@@ -86,17 +108,33 @@ Cycle ChannelMonitor::measured_cycles() const {
     return std::max(end, begin_ + 1) - begin_;
 }
 
+double utilisation_of(const Topology& topology, PortId port, std::uint64_t flits, Cycle cycles) {
+    // A count includes the flits that still wait in the queues of a link between dies.
+    return std::min(1.0, static_cast<double>(flits) * rate_at(topology, port).cycles_per_flit() /
+                             static_cast<double>(cycles));
+}
+
+double ChannelMonitor::utilisation(PortId output) const {
+    return utilisation_of(*fabric_.design().topology, output, measured(output).flits_out,
+                          measured_cycles());
+}
+
 ChannelUse ChannelMonitor::use(PortId output) const {
     const auto cycles = static_cast<double>(measured_cycles());
     ChannelUse use;
     use.flits = fabric_.counters(output).flits_out;
-    // The count includes the flits that still wait in the queues of a link between dies.
-    use.utilisation =
-        std::min(1.0, static_cast<double>(measured(output).flits_out) *
-                          rate_at(*fabric_.design().topology, output).cycles_per_flit() / cycles);
+    use.utilisation = utilisation(output);
     use.buffers = measured(fabric_.design().topology->peer(output).value_or(output));
     use.mean_buffered_flits = static_cast<double>(use.buffers.buffered_flit_cycles) / cycles;
     return use;
+}
+
+Stalls ChannelMonitor::stalls(RouterId router) const {
+    Stalls all;
+    for (PortId port{router}; port.port < fabric_.design().topology->ports(router); ++port.port) {
+        all += measured(port);
+    }
+    return all;
 }
 
 void ChannelMonitor::add_fields(Json& result) const {
@@ -124,14 +162,8 @@ void ChannelMonitor::add_fields(Json& result) const {
                                       {"utilisation", totals.busiest_use.utilisation}};
     }
     result["buffers"] = {{"mean_flits", totals.buffered_flits / static_cast<double>(totals.ports)},
-                         {"peak_flits", totals.buffers.peak_flits}};
-    result["stalls"] = nullptr;
-    if (totals.buffers.stalls_known) {
-        result["stalls"] = {{"vc_busy", totals.buffers.vc_busy_stalls},
-                            {"vc_arbitration", totals.buffers.vc_arbitration_stalls},
-                            {"credit", totals.buffers.credit_stalls},
-                            {"switch", totals.buffers.switch_stalls}};
-    }
+                         {"peak_flits", totals.peak_flits}};
+    result["stalls"] = totals.stalls.json();
 }
 
 }  // namespace cubenoc

@@ -3,9 +3,26 @@
 
 #include <cubenoc/fabric.hpp>
 
+#include <array>
+
 #include "testbench/config/json.hpp"
+#include "testbench/monitors/wait_samples.hpp"
 
 namespace cubenoc {
+
+/// The stalls of PortCounters, by cause.
+struct Stalls {
+    static constexpr std::array<const char*, 4> kCauses{"vc_busy", "vc_arbitration", "credit",
+                                                        "switch"};
+    std::array<std::uint64_t, kCauses.size()> cycles{};
+    bool known = true;
+
+    Stalls& operator+=(const PortCounters& counters);
+    std::uint64_t total() const;
+    const char* main_cause() const;
+    /// Null unless they are known.
+    Json json() const;
+};
 
 /// One direction of a link, with the buffers at its far end; or a core's port, with its own.
 struct ChannelUse {
@@ -20,7 +37,9 @@ struct ChannelUse {
 
 class ChannelMonitor {
 public:
-    explicit ChannelMonitor(const Fabric& fabric) : fabric_(fabric) {}
+    explicit ChannelMonitor(const Fabric& fabric) : fabric_(fabric), waits_(fabric) {}
+
+    void on_cycle(Cycle now) { waits_.on_cycle(now); }
 
     /// Without these calls, the measurement is from cycle 0 until now.
     void begin_measurement();
@@ -31,7 +50,11 @@ public:
     /// At least 1.
     Cycle measured_cycles() const;
     PortCounters measured(PortId port) const;
+    double utilisation(PortId output) const;
     ChannelUse use(PortId output) const;
+    /// At all inputs of a router, in the measurement.
+    Stalls stalls(RouterId router) const;
+    const WaitSamples& waits() const { return waits_; }
     /// `flits.hops`, `links`, `buffers` and `stalls`.
     void add_fields(Json& result) const;
 
@@ -39,12 +62,16 @@ private:
     std::vector<PortCounters> snapshot() const;
 
     const Fabric& fabric_;
+    WaitSamples waits_;
     std::vector<PortCounters> at_begin_;
     std::vector<PortCounters> at_end_;
     Cycle begin_ = 0;
     Cycle end_ = kNever;
     Cycle run_cycles_ = kNever;
 };
+
+/// The share of `cycles` for which so many flits keep a port busy, at its own rate.
+double utilisation_of(const Topology& topology, PortId port, std::uint64_t flits, Cycle cycles);
 
 /// Calls `visit(PortId)` for every port, in the order of Topology::channel.
 template <class Visit>

@@ -20,11 +20,26 @@ Monitor::Monitor(Fabric& fabric, Cycle sink_patience, LatencyMonitors latency)
 
 Monitor::~Monitor() { fabric_.detach(*this); }
 
-void Monitor::on_sent(const Message& message, MessageSlot slot, Cycle /*now*/) {
+void Monitor::on_sent(const Message& message, MessageSlot slot, Cycle now) {
+    if (messages_) {
+        messages_->on_sent(slot, now);
+    }
     if (message.tree != kNoTree) [[unlikely]] {
         return tree_scoreboard_.expect(message, slot);
     }
     scoreboard_.expect(message, slot);
+}
+
+void Monitor::on_injected(const Message& /*message*/, MessageSlot slot, Cycle now) {
+    if (messages_) {
+        messages_->on_injected(slot, now);
+    }
+}
+
+void Monitor::on_delivered(const Message& message, MessageSlot slot, Cycle now) {
+    if (messages_) {
+        messages_->on_delivered(message, slot, now);
+    }
 }
 
 [[gnu::flatten]] void Monitor::on_flit(const Arrival& arrival) {
@@ -55,6 +70,7 @@ void Monitor::on_sent(const Message& message, MessageSlot slot, Cycle /*now*/) {
 }
 
 Cycle Monitor::on_cycle(Cycle now) {
+    channels_.on_cycle(now);
     if (now >= watchdog_.due()) {
         if (std::optional<Failure> failure = watchdog_.inspect(now)) {
             fail(std::move(*failure));
@@ -101,9 +117,11 @@ Json Monitor::result(Cycle cycles) const {
     latency_.with_total([&](const LatencyMonitor& total) { total.add_fields(result); });
     result["throughput"] = nullptr;
     result["collective"] = nullptr;
+    result["critical_path"] = nullptr;
     result["training"] = nullptr;
     result["workloads"] = nullptr;
     channels_.add_fields(result);
+    result["congestion"] = nullptr;
     result["throttle"] = nullptr;
     result["deadlock"] = nullptr;
     if (failure_ && failure_->waiting_vcs > 0) {

@@ -3,6 +3,7 @@
 
 #include "testbench/monitors/channels.hpp"
 #include "testbench/monitors/latency.hpp"
+#include "testbench/monitors/message_log.hpp"
 #include "testbench/monitors/scoreboard.hpp"
 #include "testbench/monitors/tree_scoreboard.hpp"
 #include "testbench/monitors/watchdog.hpp"
@@ -19,7 +20,9 @@ public:
     Monitor& operator=(const Monitor&) = delete;
 
     void on_sent(const Message& message, MessageSlot slot, Cycle now) override;
+    void on_injected(const Message& message, MessageSlot slot, Cycle now) override;
     void on_flit(const Arrival& arrival) override;
+    void on_delivered(const Message& message, MessageSlot slot, Cycle now) override;
     Cycle on_cycle(Cycle now) override;
 
     void fail(Failure failure);
@@ -32,6 +35,8 @@ public:
     ChannelMonitor& channels() { return channels_; }
     const ChannelMonitor& channels() const { return channels_; }
     Watchdog& watchdog() { return watchdog_; }
+    /// The first call starts the log, and comes before the first message.
+    MessageLog& messages() { return messages_ ? *messages_ : messages_.emplace(fabric_.design()); }
 
     /// A run's result, with null in the fields that the workload fills in.
     Json result(Cycle cycles) const;
@@ -46,6 +51,7 @@ private:
     LatencyMonitors latency_;
     ChannelMonitor channels_;
     Watchdog watchdog_;
+    std::optional<MessageLog> messages_;
     std::uint64_t digest_ = 0;
     std::optional<Failure> failure_;
 };

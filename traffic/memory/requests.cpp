@@ -4,13 +4,21 @@
 
 #include <algorithm>
 
-#include "hw/analysis/paths.hpp"
 #include "traffic/synthetic/streams.hpp"
 
 namespace cubenoc {
 
 bool MemoryTraffic::is_read(std::uint32_t source, std::uint64_t number) const {
     return random_stream(seed, Stream::kReads, number * kMaxCores + source).unit() < read_share;
+}
+
+Message MemoryTraffic::message(CoreId core, CoreId controller, bool read, bool reply) const {
+    return {.source = reply ? controller : core,
+            .destination = reply ? core : controller,
+            .bytes = read == reply ? bytes : 0,
+            .vnet = static_cast<std::uint8_t>(vnet + (reply ? 1 : 0)),
+            .stream = stream,
+            .packet_flits = packet_flits};
 }
 
 Requests::Requests(Fabric& fabric, std::span<MemoryController> controllers,
@@ -26,11 +34,11 @@ Requests::Requests(Fabric& fabric, std::span<MemoryController> controllers,
 std::uint64_t Requests::address_of(const Request& request) const {
     return (std::uint64_t{traffic_.stream} * kMaxCores + request.facts.source) *
                kMaxOutstandingRequests +
-           request.line;
+           request.facts.line;
 }
 
 std::uint64_t& Requests::version_of(const Request& request) {
-    return versions_[request.controller][address_of(request)];
+    return versions_[request.facts.controller][address_of(request)];
 }
 
 Cycle Requests::on_cycle(Cycle now) {
@@ -60,36 +68,34 @@ void Requests::issue(std::uint32_t source, std::uint64_t number, Cycle created, 
     if (lines.free.empty()) {
         lines.free.push_back(lines.used++);
     }
-    const Request fresh{
-        .facts = {source, traffic_.is_read(source, number), created, now},
-        .line = lines.free.back(),
-        .controller = MemoryTraffic::controller_of(source, number, controllers_.size())};
+    const Request fresh{{source, traffic_.is_read(source, number), created, now, lines.free.back(),
+                         static_cast<std::uint32_t>(
+                             MemoryTraffic::controller_of(source, number, controllers_.size()))}};
     lines.free.pop_back();
     Request& request = under_way_[address_of(fresh)] = fresh;
     if (traffic_.data && !request.facts.read) {
         request.sent = line_contents(address_of(request), ++version_of(request), traffic_.bytes);
     }
-    send(request, traffic_.sources[source].core, controllers_[request.controller].endpoint(),
-         !request.facts.read);
+    send(request);
 }
 
 void Requests::serve(Request& request, Cycle now) {
-    MemoryController& controller = controllers_[request.controller];
+    MemoryController& controller = controllers_[request.facts.controller];
     if (traffic_.data && request.facts.read) {
         request.sent = controller.read(address_of(request), traffic_.bytes);
     } else if (traffic_.data) {
         controller.write(address_of(request), std::exchange(request.received, {}));
     }
     const Cycle due = controller.accept(traffic_.vnet, traffic_.bytes, now);
-    replies_due_.emplace(std::pair(due, request.controller), &request);
+    request.facts.filled_queue = controller.refuses(traffic_.vnet, now);
+    replies_due_.emplace(std::pair(due, request.facts.controller), &request);
 }
 
 void Requests::reply(Request& request) {
-    MemoryController& controller = controllers_[request.controller];
+    MemoryController& controller = controllers_[request.facts.controller];
     controller.reply_created(traffic_.vnet);
     request.answered = true;
-    send(request, controller.endpoint(), traffic_.sources[request.facts.source].core,
-         request.facts.read);
+    send(request);
 }
 
 void Requests::complete(const Request& request, Cycle now) {
@@ -100,47 +106,50 @@ void Requests::complete(const Request& request, Cycle now) {
         wrong_data_ = fmt::format(
             "in cycle {}, core {} read other bytes from line {} of controller {} than it had "
             "written there",
-            now, traffic_.sources[source].core, request.line, request.controller);
+            now, traffic_.sources[source].core, request.facts.line, request.facts.controller);
     }
-    lines_[source].free.push_back(request.line);
+    lines_[source].free.push_back(request.facts.line);
     pacer_.release(source, now);
     on_completed_(request.facts, now);
 }
 
-void Requests::send(Request& request, CoreId from, CoreId to, bool with_data) {
-    const Design& design = fabric_.design();
-    const bool moves_values = with_data && traffic_.data;
+void Requests::send(Request& request) {
+    const Completion& facts = request.facts;
+    Message message =
+        traffic_.message(traffic_.sources[facts.source].core,
+                         controllers_[facts.controller].endpoint(), facts.read, request.answered);
+    const bool moves_values = message.bytes > 0 && traffic_.data;
     request.received.resize(moves_values ? traffic_.bytes : 0);
-    const auto vnet = static_cast<std::uint8_t>(traffic_.vnet + (request.answered ? 1 : 0));
-    const Draws draws = draw_for(design, vnet, from, to,
-                                 random_stream(traffic_.seed, Stream::kRequestRouting, next_id_));
-    const MessageSlot slot =
-        fabric_.send_as(*this, {.id = next_id_++,
-                                .source = from,
-                                .destination = to,
-                                .bytes = with_data ? traffic_.bytes : 0,
-                                .data = moves_values ? request.sent.data() : nullptr,
-                                .vnet = vnet,
-                                .ties = draws.ties,
-                                .intermediate = draws.intermediate,
-                                .stream = traffic_.stream,
-                                .packet_flits = traffic_.packet_flits});
+    const Draws draws =
+        draw_for(fabric_.design(), message.vnet, message.source, message.destination,
+                 random_stream(traffic_.seed, Stream::kRequestRouting, next_id_));
+    request.journey() = {draws, fabric_.now()};
+    message.id = next_id_++;
+    message.data = moves_values ? request.sent.data() : nullptr;
+    message.ties = draws.ties;
+    message.intermediate = draws.intermediate;
+    const MessageSlot slot = fabric_.send_as(*this, message);
     of_slot_.resize(std::max<std::size_t>(of_slot_.size(), slot + 1));
     of_slot_[slot] = &request;
 }
 
 void Requests::on_injected(const Message& /*message*/, MessageSlot slot, Cycle /*now*/) {
     if (const Request& request = *of_slot_[slot]; request.answered) {
-        controllers_[request.controller].reply_left(traffic_.vnet);
+        controllers_[request.facts.controller].reply_left(traffic_.vnet);
     }
 }
 
 void Requests::on_flit(const Arrival& arrival) {
-    read_payload(arrival, of_slot_[arrival.slot]->received);
+    Request& request = *of_slot_[arrival.slot];
+    if (arrival.header.offset == 0) {
+        request.journey().head_injected = arrival.injected;
+    }
+    read_payload(arrival, request.received);
 }
 
 void Requests::on_delivered(const Message& /*message*/, MessageSlot slot, Cycle now) {
     Request& request = *of_slot_[slot];
+    request.journey().arrived = now;
     if (request.answered) {
         arrived_.push_back(address_of(request));
     } else {

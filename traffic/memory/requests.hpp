@@ -8,6 +8,7 @@
 #include <map>
 #include <string>
 
+#include "hw/analysis/paths.hpp"
 #include "traffic/memory/controller.hpp"
 #include "traffic/synthetic/pacer.hpp"
 
@@ -34,6 +35,16 @@ struct MemoryTraffic {
                                      std::size_t controllers) {
         return (source + number) % controllers;
     }
+    /// A request, or its reply, between a core and a controller. It has no id and no data.
+    Message message(CoreId core, CoreId controller, bool read, bool reply) const;
+};
+
+/// A request or a reply on its way through the network.
+struct Journey {
+    Draws draws;
+    Cycle sent = 0;
+    Cycle head_injected = 0;
+    Cycle arrived = 0;
 };
 
 /// A request whose reply has arrived.
@@ -43,6 +54,13 @@ struct Completion {
     /// When it was due, and when the limit on outstanding requests let it go.
     Cycle created = 0;
     Cycle issued = 0;
+    /// A source's requests that have the same line follow each other.
+    std::uint32_t line = 0;
+    std::uint32_t controller = 0;
+    /// The controller's queue was full with it, and so had probably been holding it back.
+    bool filled_queue = false;
+    Journey out;
+    Journey back;
 };
 
 /// It owns requests and replies. Each of a source's outstanding requests has a line of its own in
@@ -72,12 +90,12 @@ public:
 private:
     struct Request {
         Completion facts;
-        std::uint32_t line = 0;
-        std::size_t controller = 0;
         bool answered = false;
         /// The data, as its sender holds it and as it has arrived.
         MemoryController::Line sent;
         MemoryController::Line received;
+
+        Journey& journey() { return answered ? facts.back : facts.out; }
     };
     /// The lines that a source has used, and those of them that no request has now.
     struct Lines {
@@ -91,7 +109,7 @@ private:
     void serve(Request& request, Cycle now);
     void reply(Request& request);
     void complete(const Request& request, Cycle now);
-    void send(Request& request, CoreId from, CoreId to, bool with_data);
+    void send(Request& request);
 
     Fabric& fabric_;
     std::span<MemoryController> controllers_;

@@ -4,6 +4,7 @@
 #include "hw/topology/endpoints.hpp"
 #include "traffic/schedule/blame.hpp"
 #include "traffic/schedule/buffers.hpp"
+#include "traffic/schedule/history.hpp"
 #include "traffic/schedule/outlets.hpp"
 #include "traffic/schedule/pools.hpp"
 
@@ -13,7 +14,7 @@
 
 namespace cubenoc {
 
-class Player::Engine final : public Observer {
+class Player::Engine final : public Observer, public History {
 public:
     Engine(Plan plan, Fabric& fabric, PlayerOptions options)
         : plan_(std::move(plan)),
@@ -42,6 +43,8 @@ public:
         disown_messages();
         extra_delays_.assign(extra_delays.begin(), extra_delays.end());
         times_.assign(transfers, {});
+        passages_.assign(transfers, {});
+        last_.reset();
         waits_ = parts_.flow.graph.waits;
         events_ = {};
         outlets_.reset();
@@ -76,15 +79,24 @@ public:
     }
 
     void on_flit(const Arrival& arrival) override {
+        if (arrival.header.offset == 0) {
+            in_flight_[arrival.slot].head_injected = arrival.injected - origin_;
+        }
         if (buffers_) {
             read_payload(arrival,
                          std::as_writable_bytes(std::span(in_flight_[arrival.slot].received)));
         }
     }
 
-    void on_delivered(const Message& /*message*/, MessageSlot slot, Cycle now) override {
+    void on_delivered(const Message& delivered, MessageSlot slot, Cycle now) override {
         InFlight& message = in_flight_[slot];
         const TransferId id = message.transfer;
+        // The order of a cycle's arrivals must not decide between two receivers.
+        if (Passage& passage = passages_[id];
+            passage.arrived != now - origin_ || delivered.destination > passage.receiver) {
+            passage = {message.head_injected, now - origin_, delivered.destination,
+                       passage.released_by};
+        }
         if (is_multicast(id)) {
             if (const Buffers::Words words = std::move(message.received); !words.empty()) {
                 std::ranges::copy(words, &arrived_[id][message.receiver * words.size()]);
@@ -117,6 +129,15 @@ public:
         return events_.empty() ? kNever : origin_ + events_.top().cycle;
     }
 
+    const Passage& passage(TransferId id) const override { return passages_[id]; }
+    Message message(TransferId id) const override { return message_of(id, {}); }
+    std::span<const TransferId> sum_of(TransferId id) const override {
+        const TreeUse& trees = parts_.flow.trees;
+        return schedule_.transfers[id].op == Op::combine ? trees.sums[trees.sum_of[id]]
+                                                         : std::span<const TransferId>();
+    }
+    std::optional<TransferId> last() const override { return last_; }
+
     const Plan::Parts& parts() const { return parts_; }
     const std::vector<TransferTimes>& times() const { return times_; }
     std::uint32_t done() const { return done_; }
@@ -144,6 +165,7 @@ private:
         Buffers::Words received;
         /// Of a multicast: the position among its destinations.
         std::uint32_t receiver = 0;
+        Cycle head_injected = kNever;
     };
 
     /// A multicast is a message for each destination.
@@ -210,6 +232,7 @@ private:
             }
             if (node < times_.size()) {
                 const Transfer& transfer = schedule_.transfers[node];
+                passages_[node].released_by = last_;
                 const Cycle extra = extra_delays_.empty() ? 0 : extra_delays_[node];
                 events_.push({std::max(now, transfer.cycle) + transfer.delay_cycles + extra,
                               Stage::start, node});
@@ -337,6 +360,7 @@ private:
 
     void finish(TransferId id, Cycle now) {
         times_[id].done = last_done_ = now;
+        last_ = id;
         ++done_;
         if (buffers_) {
             buffers_->unpack(id, std::move(arrived_[id]));
@@ -362,6 +386,7 @@ private:
     /// By transfer.
     std::vector<Cycle> extra_delays_;
     std::vector<TransferTimes> times_;
+    std::vector<Passage> passages_;
     std::vector<Buffers::Words> arrived_;
     /// By node.
     std::vector<std::uint32_t> waits_;
@@ -376,6 +401,7 @@ private:
     std::uint32_t next_step_ = 0;
     std::uint32_t left_in_step_ = 0;
     std::uint32_t done_ = 0;
+    std::optional<TransferId> last_;
     Cycle last_done_ = 0;
     bool held_ = false;
     /// The fabric's cycle that is the schedule's cycle 0. All other times here count from it.
@@ -393,6 +419,8 @@ bool Player::finished() const { return transfers_done() == times().size(); }
 std::uint32_t Player::transfers_done() const { return engine_->done(); }
 Cycle Player::cycles() const { return engine_->last_done(); }
 const std::vector<TransferTimes>& Player::times() const { return engine_->times(); }
+
+const Player::History& Player::history() const { return *engine_; }
 
 std::vector<Cycle> Player::step_done() const {
     const Lists& steps = engine_->parts().steps;

@@ -99,6 +99,10 @@ public:
     /// The first wrong result: rank, chunk, element and both values. Empty if there is none.
     const std::string& wrong_data() const;
 
+    /// For the library's own use; not an installed class.
+    class History;
+    const History& history() const;
+
 private:
     class Engine;
     std::unique_ptr<Engine> engine_;
