@@ -15,7 +15,8 @@ namespace {
 class WorkloadLines {
 public:
     /// `main_cause` is the run's, which the summary has already given.
-    WorkloadLines(const Json& fields, const Json& main_cause) : fields_(fields), main_cause_(main_cause) {}
+    WorkloadLines(const Json& fields, const Json& main_cause)
+        : fields_(fields), main_cause_(main_cause) {}
 
     /// The summary's first line has the description of a workload that is `alone`.
     std::string text(const std::string& name, bool alone) {
@@ -123,7 +124,8 @@ std::string workloads_words(const Json& workloads) {
 
 std::string workload_lines(const Json& result) {
     const Json& workloads = result.at("workloads");
-    const Json main_cause = has_field(result, "critical_path") ? result["critical_path"]["sentence"] : Json();
+    const Json main_cause =
+        has_field(result, "critical_path") ? result["critical_path"]["sentence"] : Json();
     std::vector<std::pair<Cycle, std::string>> order;
     for (const auto& workload : workloads.items()) {
         const Json& start = workload.value().at("start");

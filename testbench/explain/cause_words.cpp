@@ -127,7 +127,8 @@ std::optional<Remedy> CauseWords::remedy(const Suspect& suspect) const {
         case Cause::reduction:
             return raising(workload_key(suspect.victim, "reduce_bytes_per_cycle"));
         case Cause::memory_latency: {
-            const MemoryTraffic& traffic = std::get<MemoryWorkload>(bench_.workloads.list[suspect.victim].traffic).traffic;
+            const MemoryTraffic& traffic =
+                std::get<MemoryWorkload>(bench_.workloads.list[suspect.victim].traffic).traffic;
             return traffic.outstanding < traffic.sources.front().injection.batch
                        ? raising(workload_key(suspect.victim, "outstanding"))
                        : lowering(memory_key(suspect.victim, "latency_cycles"));
@@ -175,8 +176,9 @@ std::string CauseWords::clause(const Verdict& verdict) const {
     const CauseText& text = text_of(suspect.cause);
     const std::vector<Workload>& workloads = bench_.workloads.list;
     return fmt::format(
-        "{}{} {} {}{}", text.activity, verdict.cycles_at_place < verdict.cycles ? ", most of all" : "",
-        text.preposition, typed::shown(place(suspect)),
+        "{}{} {} {}{}", text.activity,
+        verdict.cycles_at_place < verdict.cycles ? ", most of all" : "", text.preposition,
+        typed::shown(place(suspect)),
         suspect.culprit == suspect.victim
             ? ""
             : fmt::format(", where workload {} held up {}", workloads[suspect.culprit].name,
@@ -188,19 +190,23 @@ std::string CauseWords::sentence(std::span<const Verdict> verdicts) const {
     for (const Verdict& verdict : verdicts) {
         all_cycles += static_cast<double>(verdict.cycles);
     }
-    const bool two = verdicts.size() > 1 && 2 * verdicts[1].cycles >= verdicts[0].cycles;
+    const bool two = verdicts.size() > 1 && 2 * verdicts[1].cycles >= verdicts[0].cycles &&
+                     verdicts[1].suspect.cause != Cause::serialisation &&
+                     verdicts[1].suspect.cause != Cause::flight;
     std::vector<std::string> clauses;
     std::vector<std::string> remedies;
     for (const Verdict& verdict : verdicts.first(two ? 2 : 1)) {
-        clauses.push_back(fmt::format("{:.0f}% {}to {}", 100 * static_cast<double>(verdict.cycles) / all_cycles,
-                                      clauses.empty() ? "of the cycles went " : "", clause(verdict)));
+        clauses.push_back(
+            fmt::format("{:.0f}% {}to {}", 100 * static_cast<double>(verdict.cycles) / all_cycles,
+                        clauses.empty() ? "of the cycles went " : "", clause(verdict)));
         if (const std::optional<Remedy> help = remedy(verdict.suspect)) {
             remedies.push_back(help->change + " " + help->key);
         }
     }
     remedies.erase(std::unique(remedies.begin(), remedies.end()), remedies.end());
-    return fmt::format("{}{}.", fmt::join(clauses, ", and "),
-                       remedies.empty() ? "" : fmt::format("; {} would help", fmt::join(remedies, " or ")));
+    return fmt::format(
+        "{}{}.", fmt::join(clauses, ", and "),
+        remedies.empty() ? "" : fmt::format("; {} would help", fmt::join(remedies, " or ")));
 }
 
 }  // namespace cubenoc

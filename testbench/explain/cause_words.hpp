@@ -31,7 +31,7 @@ public:
     /// Nothing where no one key clearly helps.
     std::optional<Remedy> remedy(const Suspect& suspect) const;
     /// `verdicts` are all causes of a path, the largest first. It gives that one, and the second if
-    /// that is at least half as large.
+    /// that is at least half as large, and is not one that every message has.
     std::string sentence(std::span<const Verdict> verdicts) const;
 
 private:

@@ -28,7 +28,8 @@ Congestion::Congestion(const Topology& topology, const ChannelMonitor& channels)
 // The VCs of a link that flows freely lose the switch to each other all the time. So such stalls
 // count only where they have filled the buffers.
 void Congestion::find_stalled_inputs() {
-    const auto least = static_cast<Cycle>(kStalledShare * static_cast<double>(channels_.measured_cycles())) + 1;
+    const auto least =
+        static_cast<Cycle>(kStalledShare * static_cast<double>(channels_.measured_cycles())) + 1;
     for_each_port(topology_, [&](PortId input) {
         const PortCounters counters = channels_.measured(input);
         const std::uint64_t stalls = (Stalls() += counters).total();

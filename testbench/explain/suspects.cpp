@@ -102,9 +102,10 @@ Suspects::Need Suspects::greatest_need(const Message& message, Window window, do
     Need greatest;
     for (const Crossing crossing : ways_.crossings(message)) {
         const Need need = need_on(crossing, message, window, span_cycles);
-        const bool wins_ties = need.suspect.cause == Cause::shared_port ||
-                               (need.suspect.cause == Cause::short_buffer && greatest.suspect.conduit &&
-                                ways_.conduits().is_injection(*greatest.suspect.conduit));
+        const bool wins_ties =
+            need.suspect.cause == Cause::shared_port ||
+            (need.suspect.cause == Cause::short_buffer && greatest.suspect.conduit &&
+             ways_.conduits().is_injection(*greatest.suspect.conduit));
         if (need.cycles > greatest.cycles * (wins_ties ? 1 - kNoise : 1 + kNoise)) {
             greatest = need;
         }

@@ -30,7 +30,8 @@ void WaitSamples::sample(Cycle now) {
         without_credit_.resize(topology.channels());
         for (const unsigned output : Bits{waiting.outputs}) {
             cycles_of_turn_[turn(waiting.input, output)] += period_cycles_;
-            without_credit_[topology.channel({waiting.input.router, output})] += waiting.needs_vc ? 0 : period_cycles_;
+            without_credit_[topology.channel({waiting.input.router, output})] +=
+                waiting.needs_vc ? 0 : period_cycles_;
         }
     }
     // An odd period does not keep step with packets.
@@ -40,7 +41,8 @@ void WaitSamples::sample(Cycle now) {
 }
 
 Cycle WaitSamples::cycles_without_credit(PortId output) const {
-    return without_credit_.empty() ? 0 : without_credit_[fabric_->design().topology->channel(output)];
+    return without_credit_.empty() ? 0
+                                   : without_credit_[fabric_->design().topology->channel(output)];
 }
 
 Cycle WaitSamples::cycles(PortId input, unsigned output) const {
