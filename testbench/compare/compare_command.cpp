@@ -85,7 +85,7 @@ void keep_copy(const Side& side, const fs::path& folder, const Config& config) {
     fs::create_directories(folder);
     write_file(folder / "result.json", read_file(side.file));
     for (const char* const name :
-         {"routers.csv", "links.csv", "ports.csv", "config.toml", kOriginFile}) {
+         {"routers.csv", "links.csv", "ports.csv", "link_load.csv", "config.toml", kOriginFile}) {
         if (!side.folder.empty() && fs::exists(side.folder / name)) {
             write_file(folder / name, config.read_input(side.folder / name));
         }

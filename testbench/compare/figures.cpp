@@ -64,6 +64,15 @@ bool same_value(const Json& a, const Json& b) {
     return a == b;
 }
 
+/// Null if there is none. `by_cause` leaves out the causes that cost no cycle.
+const Json* member_of(const Json& parent, const std::string& prefix, const std::string& member) {
+    static const Json kZero = 0;
+    if (parent.contains(member)) {
+        return &parent[member];
+    }
+    return parent.is_object() && prefix.ends_with(".by_cause.") ? &kZero : nullptr;
+}
+
 class FigureWalk {
 public:
     explicit FigureWalk(bool comparable) : comparable_(comparable) {}
@@ -91,16 +100,18 @@ private:
         // A dot within a name, as in a path of the RTL, would read as a level.
         std::string name = prefix + member;
         std::replace(name.begin() + std::ssize(prefix), name.end(), '.', '_');
+        const Json* const in_a = member_of(parent_a, prefix, member);
+        const Json* const in_b = member_of(parent_b, prefix, member);
         static const Json kNone;
-        const Json& a = parent_a.contains(member) ? parent_a[member] : kNone;
-        const Json& b = parent_b.contains(member) ? parent_b[member] : kNone;
+        const Json& a = in_a == nullptr ? kNone : *in_a;
+        const Json& b = in_b == nullptr ? kNone : *in_b;
         if (a.is_null() && b.is_null()) {
             figures_.all.push_back({name});
             return;
         }
         // A workload that has come or gone is a change; any other such field is a release's.
         if (parent_a.is_object() && parent_b.is_object() && prefix != "workloads." &&
-            parent_a.contains(member) != parent_b.contains(member)) {
+            (in_a == nullptr) != (in_b == nullptr)) {
             if (!a.empty() || !b.empty()) {
                 (a.is_null() ? figures_.only_in_b : figures_.only_in_a).push_back(name);
             }

@@ -81,7 +81,12 @@ Html headline_tiles(const Json& comparison) {
         const Json& values = field(field(comparison, "figures"), name);
         const bool set_length = name == kTiles[0].first && field(comparison, "open_ended") == true;
         if (field(values, "change").is_number() && !set_length) {
-            const auto [a, b] = value_words(values);
+            const auto share = [&values](const char* side) {
+                return report::percent(report::number_at(values, side).value_or(0));
+            };
+            const auto [a, b] = std::string_view(name).ends_with("utilisation")
+                                    ? std::pair(share("a"), share("b"))
+                                    : value_words(values);
             const bool same = field(values, "same") == true;
             all += report::tile(label, same ? "the same" : change_words(values),
                                 same ? a : fmt::format("from {} to {}", a, b));

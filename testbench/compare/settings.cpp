@@ -114,7 +114,9 @@ void SettingChanges::add_lone_key(const std::string& name, const Json& a, const 
         (key != nullptr &&
          (key->fallback == "auto" ? alike || !newer
                                   : value == value_json(parse_value(*key, key->fallback))));
-    if (!at_default) {
+    // A whole workload may come with nothing but defaults.
+    const bool names_workload = name.starts_with("workload.") && name.ends_with(".kind");
+    if (!at_default || names_workload) {
         note(differing_, name, key_entry(name, a, b));
     } else if (newer || !value.is_null()) {
         note(newer ? new_ : defaults_, "default " + name, key_entry(name, a, b));

@@ -54,7 +54,7 @@ void note_defaults(Table& table, const Json& comparison) {
         }
         if (!settings.empty()) {
             table.notes.push_back(
-                fmt::format("Defaults that apply only to {}: {}.", letter, some_of(settings)));
+                fmt::format("Also used only by {}: {}.", letter, some_of(settings)));
         }
     }
     if (const std::span<const Json> added = list_at(comparison, "keys.new"); !added.empty()) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
+
 #include "io/words.hpp"
 #include "testbench/cli/summary.hpp"
 #include "testbench/compare/side.hpp"
@@ -28,8 +30,12 @@ std::string against(const Json& values) {
 std::string figure_clause(std::string_view noun, const Json& values) {
     if (field(values, "change").is_null()) {
         const auto [a, b] = value_words(values);
-        return fmt::format("B's {} is {}, and A's is {}", noun, b == "-" ? "null" : b,
-                           a == "-" ? "null" : a);
+        if (field(values, "a").is_null()) {
+            return fmt::format("only B has a value for {}: {}", noun, b);
+        }
+        return field(values, "b").is_null()
+                   ? fmt::format("only A has a value for {}: {}", noun, a)
+                   : fmt::format("B's {} is {}, and A's is {}", noun, b, a);
     }
     return fmt::format("B's {} is {} than A's: {}", noun, by_how_much(values, "lower", "higher"),
                        against(values));
@@ -130,9 +136,7 @@ std::string sweep_sentence(const Json& comparison) {
                : fmt::format("{}, but none in {}.", lead, display_value(name));
 }
 
-}  // namespace
-
-std::string verdict(const Json& comparison) {
+std::string any_sentence(const Json& comparison) {
     const bool both_finished =
         field(comparison, "a.finished") == true && field(comparison, "b.finished") == true;
     // A sweep with a failed point still has the others.
@@ -148,6 +152,14 @@ std::string verdict(const Json& comparison) {
     }
     return field(comparison, "moved.count") == 0 ? "A and B have the same figures."
                                                  : first_moved_clause(comparison) + ".";
+}
+
+}  // namespace
+
+std::string verdict(const Json& comparison) {
+    std::string sentence = any_sentence(comparison);
+    sentence.front() = static_cast<char>(std::toupper(sentence.front()));
+    return sentence;
 }
 
 }  // namespace cubenoc::compare

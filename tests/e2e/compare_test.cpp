@@ -127,6 +127,7 @@ TEST_F(Compare, ASaturatedRunMeetsNoLimitOnLatency) {
     EXPECT_THAT(cubenoc("compare light busy").out,
                 testing::ContainsRegex("^B's mean packet latency is [0-9]+% higher"));
     EXPECT_THAT(cubenoc("compare light full").out, StartsWith("B is saturated, and A is not"));
+    EXPECT_FALSE(passes("light full", "figures.congestion.0.root.same==true"));
     for (const std::string sides : {"light full", "full light", "full full"}) {
         EXPECT_FALSE(passes(sides, "figures.latency.packet.p99.percent<=1e9")) << sides;
     }
@@ -162,6 +163,30 @@ TEST_F(Compare, NamesEachWorkloadsOwnFigures) {
     EXPECT_FALSE(passes("a b", "figures.workloads.y.latency.packet.p99.change<=0"));
     EXPECT_THAT(cubenoc("compare a b").out,
                 AllOf(HasSubstr("workloads.y.done"), Not(HasSubstr("workloads.x.done"))));
+
+    result(both + "c workload.y.bytes=64 workload.z.algorithm=ring");
+    EXPECT_THAT(result("compare a c")["keys"]["names"], Contains("workload.z.kind"));
+    EXPECT_FALSE(passes("c a", "figures.workloads.z.done.percent<=1e9"));
+}
+
+TEST_F(Compare, ThePartsOfTheCriticalPathAccountForTheChange) {
+    ring("a", "traffic.bytes=4KiB");
+    ring("b", "traffic.bytes=4KiB router.buffer_flits=1");
+    const Json figures = result("compare a b --out both")["figures"];
+    std::int64_t change = 0;
+    for (const Json& part : figures["critical_path"]["cycles"]) {
+        change += part["change"].get<std::int64_t>();
+    }
+    EXPECT_GT(change, 0);
+    EXPECT_EQ(figures["critical_path"]["by_cause"]["short_buffer"]["a"], 0);
+    EXPECT_EQ(change, figures["cycles"]["change"]);
+    EXPECT_THAT(cubenoc("compare a b").out,
+                AllOf(HasSubstr("critical_path.cycles."), HasSubstr("critical_path.cause ")));
+    EXPECT_THAT(folder.read("both/report.html"),
+                AllOf(HasSubstr("Critical paths"), Not(HasSubstr("no critical path"))));
+
+    result("compare " + released("collective") + " a --out old");
+    EXPECT_THAT(folder.read("old/report.html"), HasSubstr("A has recorded no critical path"));
 }
 
 TEST_F(Compare, TheValuesOfTheKeysTurnOneRunIntoTheOther) {
