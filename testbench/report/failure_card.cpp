@@ -6,6 +6,7 @@
 #include <charconv>
 #include <map>
 
+#include "io/files.hpp"
 #include "rtl/cosim/cosimulation.hpp"
 #include "testbench/cli/held_folder.hpp"
 #include "testbench/report/pages.hpp"
@@ -62,6 +63,12 @@ std::uint64_t failure_cycle(const Json& result) {
         .value_or(last != nullptr && last->is_number_unsigned() ? last->get<std::uint64_t>() : 0);
 }
 
+/// The router that the message names, or else the first of a deadlock's circle.
+std::uint64_t suspect_router(const Json& result) {
+    return number_after(text_at(result, "error.message"), "router ")
+        .value_or(number_after(text_at(result, "deadlock.cycle.0"), "-> ").value_or(0));
+}
+
 Html failure_facts(const Json& result) {
     std::vector<Row> rows{{text_at(result, "status") == "deadlock" ? "Found in cycle" : "Cycle",
                            std::to_string(failure_cycle(result))},
@@ -97,10 +104,14 @@ Html deadlock_tables(const Json& result) {
                   table({"VC"}, others));
 }
 
-std::string waveforms_note(const std::filesystem::path& folder) {
-    constexpr std::size_t kNamedWaveforms = 12;
+std::string waveforms_note(const std::filesystem::path& folder, const Json& result) {
+    constexpr std::size_t kNamedWaveforms = 5;
     std::vector<std::string> names;
     std::ranges::copy(files_like(folder, {"*.vcd"}), std::back_inserter(names));
+    const std::string suspect = fmt::format("router_{}.vcd", suspect_router(result));
+    std::ranges::stable_partition(names, [&suspect](const std::string& name) {
+        return name == suspect || !name.starts_with("router_");
+    });
     const std::size_t more = names.size() - std::min(names.size(), kNamedWaveforms);
     names.resize(names.size() - more);
     return (names.empty() ? "This folder has no waveforms."
@@ -121,13 +132,11 @@ CommandWords wave_words(const Json& result) {
     const double routers = number_at(result, "cosim.routers")
                                .value_or(number_at(result, "network.routers").value_or(0));
     if (routers > kMaxWaveRouters) {
-        const std::string stuck = "router " + text_at(result, "deadlock.cycle.0");
-        words.push_back(fmt::format(
-            "cosim.wave_routers={}",
-            number_after(text_at(result, "error.message") + stuck, "router ").value_or(0)));
+        words.push_back(fmt::format("cosim.wave_routers={}", suspect_router(result)));
     }
-    words.insert(words.end(),
-                 {"--wave", "--out", "failure-" + text_at(result, "digest").substr(0, 6)});
+    // Another failure gets another folder, so that the overwrite rule does not refuse its command.
+    const std::string name = content_hash(rerun_command(result)).substr(0, 6);
+    words.insert(words.end(), {"--wave", "--out", "failure-" + name});
     return words;
 }
 
@@ -140,7 +149,7 @@ Html failure_card(const std::filesystem::path& folder, const Json& result) {
     }
     return card("What failed", what,
                 failure_facts(result) + deadlock_tables(result) +
-                    paragraph(waveforms_note(folder) +
+                    paragraph(waveforms_note(folder, result) +
                               " This command repeats the failure, and writes waveforms of the "
                               "cycles that lead up to it. " +
                               inputs_note(result)) +

@@ -110,6 +110,12 @@ CommandWords sweep_words(const Json& sweep) {
 
 std::string command_with(const Json& result, CommandWords words, const CommandWords& more) {
     const std::string kind = text_at(result, "kind");
+    // A point of a sweep with --area also has the keys of its synthesis. Energy reads some of them.
+    const bool metered = find_field(result, "config.tech.file") != nullptr;
+    std::erase_if(words, [&](const std::string& word) {
+        return kind == "run" &&
+               (word.starts_with("synth.") || (word.starts_with("rtl.") && !metered));
+    });
     words.insert(words.begin(), kind);
     append_words(words, more);
     const bool needs_out = kind == "export" || text_at(result, "config.cosim.coverage") == "true";

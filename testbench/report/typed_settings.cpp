@@ -72,7 +72,9 @@ public:
         if (key == nullptr || name.starts_with("vnet.")) {
             return true;
         }
-        if (name.starts_with("cosim.wave_")) {
+        // --wave alone reads the first, and a sweep with --area chooses the second.
+        if (name.starts_with("cosim.wave_") ||
+            (name == "synth.router" && text_at(result_, "kind") == "run")) {
             return false;
         }
         const bool of_workload = name.starts_with("traffic.") || name.starts_with("workload.");

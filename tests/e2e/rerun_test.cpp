@@ -53,7 +53,7 @@ protected:
         ASSERT_TRUE(first.contains("digest")) << first;
         const std::string command = commands().back();
         const Json second = pasted(command);
-        for (const char* field : {"digest", "status", "cycles", "inputs"}) {
+        for (const char* field : {"digest", "status", "cycles", "energy", "inputs"}) {
             EXPECT_EQ(second.value(field, Json()), first[field]) << command << "\n"
                                                                  << second.value("error", Json());
         }
@@ -98,8 +98,9 @@ TEST_F(PastedCommands, TheExamplesRepeat) {
     for (const std::string settings :
          {"allreduce.toml traffic.bytes=4KiB", "alltoall_3d.toml traffic.bytes=1KiB",
           "ai_chip.toml workload.tp.bytes=256 workload.dp.bytes=256 workload.reads.requests=2",
-          "booksim_mesh.cfg sample_period=100", "joules.toml topology.k=4 traffic.bytes=1KiB",
-          "pipeline.toml", "tenstorrent_wormhole.toml", "transpose_burst.toml",
+          "booksim_mesh.cfg sample_period=100",
+          "joules.toml rtl.route_hops=4 topology.k=4 traffic.bytes=1KiB", "pipeline.toml",
+          "tenstorrent_wormhole.toml", "transpose_burst.toml",
           "uniform.toml run.measure_cycles=100"}) {
         expect_same_run(words("run examples/" + settings));
     }

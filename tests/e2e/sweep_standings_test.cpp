@@ -129,6 +129,9 @@ TEST_F(SweepVerdicts, EachSizeHasItsOwnWinner) {
                       testing::EndsWith("cubenoc run topology.kind=mesh traffic.algorithm=ring "
                                         "traffic.bytes=16KiB\n")));
     EXPECT_THAT(csv_column("place"), ElementsAre("1", "2", "2", "1"));
+    // 64 bytes are one flit a transfer, so nothing but the way takes time.
+    EXPECT_EQ(csv_column("critical_path.cause").at(2), "flight");
+    EXPECT_THAT(text, testing::ContainsRegex("\n2 +64 +ring [^\n]* flight "));
     EXPECT_THAT(csv_column("rank"), ElementsAre("3", "4", "2", "1"));
     for (std::size_t at = 0; at < 4; ++at) {
         const Json& point = sweep["points"][at];

@@ -7,6 +7,7 @@
 #include <map>
 #include <thread>
 
+#include "testbench/report/rerun.hpp"
 #include "tests/e2e/program.hpp"
 
 namespace cubenoc::test {
@@ -197,6 +198,8 @@ TEST_F(Sweeps, AreaIsThatOfSynthForEveryRouter) {
         cubenoc(words("synth" + line + "router.buffer_flits=2 --json"), own_cache).json();
     EXPECT_EQ(sweep["points"][1]["area"]["network_gate_equivalents"],
               3 * alone["area"]["gate_equivalents"].get<int>());
+    EXPECT_THAT(report::point_command(sweep, sweep["points"][1]),
+                testing::AllOf(Not(HasSubstr("rtl.")), Not(HasSubstr("synth."))));
     // The deeper buffer is faster and larger, so neither beats the other.
     EXPECT_EQ(sweep["groups"][1]["rank"], 1);
     EXPECT_EQ(sweep["groups"][0]["pareto"], true);

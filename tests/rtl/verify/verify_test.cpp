@@ -38,6 +38,15 @@ TEST_F(Verify, PassesTheExamples) {
     }
 }
 
+TEST_F(Verify, ItsPageHasTheCommandThatRepeatsIt) {
+    const Json verified = result("verify seed=3 --seeds 1 --only uniform --out out" + kRing);
+    result("report out");
+    const std::string command = page_commands(folder.read("out/report.html")).at(0);
+    EXPECT_EQ(finish(start(shell_words(kProgram, command + " --json"))).json()["runs"],
+              verified["runs"])
+        << command;
+}
+
 TEST_F(Verify, NamesWhatWasNeverReached) {
     const std::string sparse = "verify --seeds 1 --only sparse" + kAsRouters;
     const Json coverage = result(sparse)["coverage"];
@@ -137,9 +146,9 @@ TEST_F(Diagnosis, ThePageOfAFailureSaysWhereAndWhenAndRepeatsItFromAnotherFolder
         EXPECT_EQ(again["error"], failed["error"]);
         return std::pair(failed, page);
     };
-    const auto [hang, hang_page] = page_of(choose("Wedges"), "deadlock", 0);
+    const std::string hang_page = page_of(choose("Wedges"), "deadlock", 0).second;
     EXPECT_THAT(hang_page, HasSubstr("<td>Place</td><td>router 5 (1,1)</td>"));
-    const std::string waves = "elsewhere/failure-" + hang["digest"].get<std::string>().substr(0, 6);
+    const std::string waves = "elsewhere/" + words(page_commands(hang_page).at(0)).back();
     EXPECT_THAT(folder.read(waves + "/report.html"), HasSubstr("router_5.vcd"));
 
     EXPECT_THAT(page_of(choose("ForgetsMostCredits"), "protocol_error", 1).second,
