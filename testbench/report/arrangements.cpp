@@ -82,6 +82,25 @@ Rows bcube_rows(const Rows& rows, std::size_t levels) {
     return around;
 }
 
+/// Of the squarest grid in which every link keeps to a row or a column; 0 if there is none.
+std::size_t grid_columns(const StoredNetwork& network) {
+    const std::size_t routers = network.routers.size();
+    const auto keeps_to = [&](std::size_t columns) {
+        return routers % columns == 0 &&
+               std::ranges::all_of(network.links, [&](const StoredLink& link) {
+                   return link.from / columns == link.to / columns ||
+                          link.from % columns == link.to % columns;
+               });
+    };
+    std::size_t columns = 0;
+    for (std::size_t side = 2; side * side <= routers; ++side) {
+        if (routers % side == 0) {
+            columns = keeps_to(routers / side) ? routers / side : keeps_to(side) ? side : columns;
+        }
+    }
+    return columns;
+}
+
 }  // namespace
 
 Arrangement on_a_circle(std::size_t routers, std::size_t group_routers) {
@@ -128,20 +147,7 @@ Arrangement as_a_star(std::size_t routers) {
 
 std::optional<Arrangement> on_a_grid(const StoredNetwork& network) {
     const std::size_t routers = network.routers.size();
-    const auto keeps_to = [&](std::size_t columns) {
-        return routers % columns == 0 &&
-               std::ranges::all_of(network.links, [&](const StoredLink& link) {
-                   return link.from / columns == link.to / columns ||
-                          link.from % columns == link.to % columns;
-               });
-    };
-    // The squarest grid wins.
-    std::size_t columns = 0;
-    for (std::size_t side = 2; side * side <= routers; ++side) {
-        if (routers % side == 0) {
-            columns = keeps_to(routers / side) ? routers / side : keeps_to(side) ? side : columns;
-        }
-    }
+    const std::size_t columns = grid_columns(network);
     if (columns == 0) {
         return std::nullopt;
     }

@@ -20,6 +20,16 @@ std::string line_across(bool upright, double share) {
                        upright ? 'y' : 'x', 100 * share);
 }
 
+/// A label would rather cover a dot than be left out.
+std::vector<Place> or_on_dots(const std::vector<Place>& places) {
+    std::vector<Place> all = places;
+    for (Place place : places) {
+        place.on_mark = true;
+        all.push_back(place);
+    }
+    return all;
+}
+
 }  // namespace
 
 Chart::Chart(Axis x, Axis y, double width, double height)
@@ -46,6 +56,7 @@ void Chart::box(Point corner, Point opposite, std::string_view colour, std::stri
 }
 
 void Chart::dot(Point at, std::string_view colour, std::string_view hover) {
+    dots_.push_back(place(at));
     marks_ += mark("circle",
                    fmt::format(R"(class="mark dot" cx="{:.2f}%" cy="{:.2f}%" r="4.5" fill="{}")",
                                100 * place(at).x, 100 * place(at).y, colour),
@@ -200,20 +211,21 @@ std::vector<Place> Chart::rule_places(const Rule& rule) const {
 Html Chart::html() const {
     Frame frame(height_, 0, margins());
     const std::string grid = add_ticks(frame);
+    for (const Point at : dots_) {
+        frame.keep_clear(at, 0, 4);
+    }
     std::string rules;
     Html entries = legend_;
     for (const Rule& rule : rules_) {
         rules += rule_line(rule);
         if (!rule.label.empty() &&
-            !frame.label(rule.label, rule_places(rule), LabelKind::kRimmed)) {
+            !frame.label(rule.label, or_on_dots(rule_places(rule)), LabelKind::kRimmed)) {
             entries += swatch(rule.colour, rule.label);
         }
     }
+
     for (const auto& [at, text] : labels_) {
-        frame.keep_clear(at, 0, 4);
-    }
-    for (const auto& [at, text] : labels_) {
-        frame.label(text, places_around(at, 6), LabelKind::kRimmed);
+        frame.label(text, or_on_dots(places_around(at, 6)), LabelKind::kRimmed);
     }
     return Html{fmt::format(R"(<div class="chart"><p>{}</p>{}<p>{}</p></div>)",
                             escaped(y_.axis().label), frame.html(grid + marks_ + rules).markup,

@@ -56,6 +56,7 @@ private:
     /// Of the plot alone, in pixels.
     double height_;
     std::string marks_;
+    std::vector<Point> dots_;
     std::vector<Rule> rules_;
     std::vector<std::pair<Point, std::string>> labels_;
     /// For each row of triangles, where they stand.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -15,14 +16,25 @@ constexpr unsigned kMaxAcross = 64;
 constexpr std::size_t kMaxCells = 4096;
 constexpr std::size_t kMaxSlices = 64;
 
+/// A hypercube's slices would have four routers each, so a large one is drawn as one grid.
+std::vector<unsigned> drawn_radix(const StoredNetwork& network) {
+    if (network.kind != "hypercube" || network.radix.size() < 3 ||
+        !std::has_single_bit(network.routers.size())) {
+        return network.radix;
+    }
+    const unsigned rows = 1U << std::countr_zero(network.routers.size()) / 2;
+    return {static_cast<unsigned>(network.routers.size() / rows), rows};
+}
+
 class CubeLayout {
 public:
     explicit CubeLayout(const StoredNetwork& network)
         : network_(network),
-          columns_(network.radix[0]),
-          rows_(network.radix.size() > 1 ? network.radix[1] : 1),
+          radix_(drawn_radix(network)),
+          columns_(radix_[0]),
+          rows_(radix_.size() > 1 ? radix_[1] : 1),
           slices_(network.routers.size() / (std::size_t{columns_} * rows_)),
-          arrows_(network.routers.size() <= kMaxDrawnRouters &&
+          arrows_(radix_ == network.radix && network.routers.size() <= kMaxDrawnRouters &&
                   std::max(columns_, rows_) <= kMaxAcross && slices_ <= kMaxSlices),
           block_columns_(ceil_div(columns_, kMaxAcross)),
           block_rows_(ceil_div(rows_, kMaxAcross)),
@@ -68,8 +80,7 @@ private:
 
     /// As a share of the pitch. Each dimension from the third up takes a part of a quarter turn.
     double link_size() const {
-        const auto slanting =
-            static_cast<double>(std::max<std::size_t>(network_.radix.size(), 2) - 2);
+        const auto slanting = static_cast<double>(std::max<std::size_t>(radix_.size(), 2) - 2);
         return is_dense() ? 0.28 : std::min(0.16, 0.28 / (slanting + 1));
     }
 
@@ -98,8 +109,8 @@ private:
     unsigned way_of(const StoredLink& link) const {
         std::uint32_t from = link.from;
         std::uint32_t to = link.to;
-        for (unsigned dimension = 0; dimension < network_.radix.size(); ++dimension) {
-            const unsigned radix = network_.radix[dimension];
+        for (unsigned dimension = 0; dimension < radix_.size(); ++dimension) {
+            const unsigned radix = radix_[dimension];
             if (from % radix != to % radix) {
                 // Of two routers each is the other's next, so all their links run between them.
                 const bool lower = radix == 2 ? to % radix == 0 : (from + 1) % radix != to % radix;
@@ -119,7 +130,7 @@ private:
             return sign * (dimension == 0 ? Point{0.5, 0} : Point{0, 0.5});
         }
         const double angle =
-            std::numbers::pi / 2 * (dimension - 1) / static_cast<double>(network_.radix.size() - 1);
+            std::numbers::pi / 2 * (dimension - 1) / static_cast<double>(radix_.size() - 1);
         return 0.5 * sign * Point{std::cos(angle), -std::sin(angle)};
     }
 
@@ -148,9 +159,9 @@ private:
 
     std::string caption(std::uint32_t slice) const {
         std::vector<unsigned> place;
-        for (std::size_t dimension = 2; dimension < network_.radix.size(); ++dimension) {
-            place.push_back(slice % network_.radix[dimension]);
-            slice /= network_.radix[dimension];
+        for (std::size_t dimension = 2; dimension < radix_.size(); ++dimension) {
+            place.push_back(slice % radix_[dimension]);
+            slice /= radix_[dimension];
         }
         return place.empty()       ? ""
                : place.size() == 1 ? fmt::format("z = {}", place.front())
@@ -160,7 +171,9 @@ private:
     std::string note(std::size_t shown) const {
         std::string text = arrows_ ? "An arrow is the link that leaves a router that way"
                                    : "A cell shows the busiest link that leaves its routers";
-        text += rows_ > 1 ? "; x runs across, and y down." : ".";
+        text += radix_ != network_.radix ? ". The routers stand in the order of their numbers."
+                : rows_ > 1              ? "; x runs across, and y down."
+                                         : ".";
         if (arrows_ && network_.kind == "torus") {
             text += " Arrows at the rim wrap round.";
         }
@@ -175,6 +188,7 @@ private:
     }
 
     const StoredNetwork& network_;
+    std::vector<unsigned> radix_;
     unsigned columns_;
     unsigned rows_;
     std::size_t slices_;

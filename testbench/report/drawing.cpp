@@ -26,7 +26,8 @@ StoredNetwork with_ports_as_links(const StoredNetwork& crossbar) {
             port.name.substr(std::min(port.name.find("> ") + 2, port.name.size()));
         star.routers.push_back(
             {fmt::format("{} ({})", end, core.starts_with("core ") ? core.substr(5) : core), true});
-        star.links.push_back({port, end});
+        const StoredOutput& ejection = port;
+        star.links.push_back({ejection, end});
         if (port.injection_utilisation) {
             star.links.push_back(
                 {{end, 0, core + " -> 0", port.injected_flits, *port.injection_utilisation}, 0});
@@ -107,7 +108,8 @@ Html symbol_list(const StoredNetwork& network, const Layout& layout, const Highl
         "victim", "A victim, held up by a root");
     add(any_link([&](auto* link) { return highlights.critical.contains(link); }), kArrow,
         "critical", "Contention on the critical path");
-    add(any_router(is_stalled), kRouter, "router stalled", "Stalled, by a cycle a flit or more");
+    add(any_router(is_stalled), kRouter, "router stalled",
+        "A stalled router; deeper for more stalls");
     const std::string saturated =
         fmt::format(" a core is {:.0f}% busy or more", 100 * kSaturatedPort);
     add(with_routers && !highlights.injecting.empty(), kPort, "M8 5L1 3 6-2z",

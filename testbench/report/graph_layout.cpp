@@ -90,11 +90,14 @@ Layout graph_layout(const StoredNetwork& network, const Arrangement& arrangement
         parallel[{link.from, link.to}].push_back(&link);
     }
     const double radius = std::min(arrangement.router_size * arrangement.spacing, 19.0);
-    Panel panel{
-        .link_width = std::max(std::min(0.45, 1.5 / std::ranges::max(degree)) * radius, 0.8),
-        .timed = true,
-        .crossings = true,
-        .names_beside = network.kind == "file" && network.routers.size() <= 256};
+    // Between the mean degree and the highest, so that one hub does not make all links thin.
+    const double crowding =
+        std::sqrt(std::ranges::max(degree) * static_cast<double>(parallel.size()) /
+                  static_cast<double>(degree.size()));
+    Panel panel{.link_width = std::max(std::min(0.45, 1.5 / crowding) * radius, 0.8),
+                .timed = true,
+                .crossings = true,
+                .names_beside = network.kind == "file" && network.routers.size() <= 256};
     std::vector<Point> places = arrangement.places;
     std::map<RouterPair, Bend> bends;
     std::vector<Point> tips;

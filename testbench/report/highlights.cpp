@@ -13,10 +13,6 @@ namespace {
 /// More letters would crowd the drawing. The symbols show the rest.
 constexpr std::size_t kLettersForRole = 2;
 
-double all_stalls(const StoredRouter& router) {
-    return std::accumulate(router.stalls.begin(), router.stalls.end(), 0.0);
-}
-
 std::string main_stall(const StoredRouter& router) {
     const auto* const most = std::ranges::max_element(router.stalls);
     return fmt::format("{} ({:.0f}%)", kRouterStalls[most - router.stalls.begin()].words,
@@ -102,6 +98,10 @@ void add_ports(const StoredNetwork& network, Highlights& highlights) {
 
 }  // namespace
 
+double all_stalls(const StoredRouter& router) {
+    return std::accumulate(router.stalls.begin(), router.stalls.end(), 0.0);
+}
+
 bool is_stalled(const StoredRouter& router) {
     return all_stalls(router) >= std::max(router.flits, 1.0);
 }
@@ -123,20 +123,24 @@ Highlights highlights_of(const StoredNetwork& network) {
     add_ports(network, highlights);
     for (Callout& callout : highlights.callouts) {
         callout.why = percent(callout.output->utilisation) + " busy. " + callout.why;
-        if (const StoredRouter& router = network.routers[callout.router]; is_stalled(router)) {
+        const StoredRouter& router = network.routers[callout.router];
+        if (is_stalled(router) ||
+            (callout.output->congestion == Congestion::kRoot && all_stalls(router) > 0)) {
             callout.why += fmt::format(" Main cause of stalls at router {}: {}.",
                                        short_name(network, callout.router), main_stall(router));
         }
     }
     const auto worst = std::ranges::max_element(network.routers, {}, all_stalls);
-    if (worst != network.routers.end() && is_stalled(*worst)) {
+    highlights.most_stalls = worst == network.routers.end() ? 0 : all_stalls(*worst);
+    if (highlights.most_stalls > 0 && is_stalled(*worst)) {
         highlights.callouts.push_back(
             {"", "Router " + worst->name,
              static_cast<std::uint32_t>(worst - network.routers.begin()), nullptr,
              fmt::format("It has the most stalls, {}. Main cause: {}.", figure(all_stalls(*worst)),
                          main_stall(*worst))});
     }
-    char letter = 'A';
+    // Capitals would be taken for the two runs of a comparison.
+    char letter = 'a';
     for (Callout& callout : highlights.callouts) {
         callout.letter = letter++;
     }

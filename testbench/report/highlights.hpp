@@ -29,10 +29,13 @@ struct Highlights {
     /// The routers with a saturated port from a core, and to a core.
     std::set<std::uint32_t> injecting;
     std::set<std::uint32_t> ejecting;
+    /// Of any router.
+    double most_stalls = 0;
 };
 
 Highlights highlights_of(const StoredNetwork& network);
 
+double all_stalls(const StoredRouter& router);
 /// Its flits lost, on average, at least a cycle each.
 bool is_stalled(const StoredRouter& router);
 /// Its name, and its stalls by cause.

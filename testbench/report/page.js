@@ -35,7 +35,7 @@ function addCopyButton(block) {
       copy.textContent = 'Selected';
     }
   });
-  block.append(copy);
+  block.prepend(copy);
 }
 
 /**

@@ -49,11 +49,24 @@ public:
         add_ticks();
         for (const DrawnRouter& router : panel_.routers) {
             if (router.radius > 0) {
-                frame_.keep_clear(share(router.at), 0.85 * router.radius / width_, 0);
+                frame_.keep_clear(share(router.at), 0.75 * router.radius / width_, 0);
             }
         }
+        for (const Callout& callout : highlights_.callouts) {
+            const auto link = std::ranges::find(panel_.links, callout.output, &DrawnLink::link);
+            if (link != panel_.links.end()) {
+                frame_.keep_clear(share(link->middle), 0, 4);
+            }
+        }
+        // A letter has more places to choose from than a name beside its router, but it must find
+        // one even among names that fill their routers.
+        if (panel_.names_beside) {
+            add_names();
+        }
         std::ranges::for_each(highlights_.callouts, [&](const Callout& one) { add_letter(one); });
-        add_names();
+        if (!panel_.names_beside) {
+            add_names();
+        }
         const std::string marks = fmt::format(
             R"(<svg viewBox="{:.1f} 0 {:.1f} {:.1f}" style="--link:{:.2f}px;--rim:{}">{}{}{}</svg>)",
             -indent_, width_, panel_.size.y, panel_.link_width, panel_.crossings ? 0.3 : 0,
@@ -103,42 +116,45 @@ private:
             return;
         }
         const bool at_link = link != panel_.links.end();
-        const Point first = at_link ? link->across : on_circle(-0.125);
+        const Point first =
+            at_link ? link->across : on_circle(callout.output != nullptr ? 0.125 : -0.125);
         std::vector<Place> places;
         for (const bool on_mark : {false, true}) {
-            for (const double pixels : {21, 30, 42}) {
-                for (const double turns : {0.0, 0.5, 0.25, 0.75, 0.1, 0.6, 0.4, 0.9}) {
+            for (const double pixels : {21, 28, 38, 50, 64}) {
+                for (const double turns : {0.0, 0.5, 0.05, 0.55, 0.45, 0.95, 0.1, 0.6, 0.4, 0.9,
+                                           0.17, 0.67, 0.33, 0.83, 0.25, 0.75}) {
                     const Point turn = on_circle(turns);
                     const Point way = turn.x * first + turn.y * turned(first);
                     places.push_back(
                         {share(at_link ? link->middle : router->at + router->radius * way),
-                         (at_link ? pixels : pixels - 6) * way, Align::kMiddle, 0, on_mark});
+                         pixels * way, Align::kMiddle, 0, on_mark});
                 }
             }
         }
         frame_.label(callout.letter, places, LabelKind::kBadge);
     }
 
-    /// The directions around a router, those farthest from its links first.
+    /// The directions around a router, those farthest from its links first. The distances are
+    /// rounded, so that routers with like links have their names on the same side.
     std::vector<Point> open_ways(const DrawnRouter& router) const {
-        constexpr int kWays = 12;
+        constexpr int kWays = 16;
         std::vector<std::pair<double, Point>> ways;
+        ways.reserve(kWays);
         for (int way = 0; way < kWays; ++way) {
-            ways.emplace_back(-2, on_circle(static_cast<double>(way) / kWays));
+            ways.emplace_back(-10, on_circle(static_cast<double>(way) / kWays - 0.25));
         }
         for (const DrawnLink& link : panel_.links) {
             for (auto& [nearness, way] : ways) {
                 if (link.link->from == router.router) {
                     nearness =
-                        std::max(nearness, -length(way - direction(link.middle - router.at)));
+                        std::max(nearness,
+                                 std::round(-5 * length(way - direction(link.middle - router.at))));
                 }
             }
         }
         std::ranges::stable_sort(ways, {}, &std::pair<double, Point>::first);
         std::vector<Point> open;
-        for (std::size_t way = 0; way < kWays / 2; ++way) {
-            open.push_back(ways[way].second);
-        }
+        std::ranges::transform(ways, std::back_inserter(open), &std::pair<double, Point>::second);
         return open;
     }
 
@@ -184,19 +200,24 @@ private:
             if (link.congestion == Congestion::kRoot) {
                 halos += fmt::format(R"(<path class="root" d="{}"/>)", drawn->path);
             }
+            const bool ringed =
+                highlights_.critical.contains(&link) || link.congestion == Congestion::kRoot;
             const auto callout = std::ranges::find(highlights_.callouts, &link, &Callout::output);
-            markup += mark(
-                "path",
-                fmt::format(
-                    R"(class="link{}" data-link="{}:{}"{}{} d="{}" style="fill:{}")",
-                    link.congestion == Congestion::kVictim ? " victim" : "", link.from, link.port,
-                    callout == highlights_.callouts.end()
-                        ? ""
-                        : " data-letter=\"" + callout->letter + '"',
-                    panel_.timed && !link.load.empty() ? " data-load=\"" + load_letters(link) + '"'
-                                                       : "",
-                    drawn->path, ramp_colour(link.utilisation)),
-                link_text(link));
+            markup +=
+                mark("path",
+                     fmt::format(R"(class="link{}" data-link="{}:{}"{}{} d="{}" style="fill:{}")",
+                                 link.congestion == Congestion::kVictim ? " victim"
+                                 : ringed                               ? " ringed"
+                                                                        : "",
+                                 link.from, link.port,
+                                 callout == highlights_.callouts.end()
+                                     ? ""
+                                     : " data-letter=\"" + callout->letter + '"',
+                                 panel_.timed && !link.load.empty()
+                                     ? " data-load=\"" + load_letters(link) + '"'
+                                     : "",
+                                 drawn->path, ramp_colour(link.utilisation)),
+                     link_text(link));
         }
         return halos + markup;
     }
@@ -210,11 +231,15 @@ private:
             const StoredRouter& stored = network_.routers[router];
             markup += mark(
                 "circle",
-                fmt::format(R"(class="{}{}" data-router="{}" cx="{:.1f}" cy="{:.1f}" r="{:.1f}")",
+                fmt::format(R"(class="{}{}" data-router="{}" cx="{:.1f}" cy="{:.1f}" r="{:.1f}"{})",
                             stored.disabled    ? "disabled"
                             : stored.has_cores ? "router"
                                                : "switch",
-                            is_stalled(stored) ? " stalled" : "", router, at.x, at.y, radius),
+                            is_stalled(stored) ? " stalled" : "", router, at.x, at.y, radius,
+                            is_stalled(stored)
+                                ? fmt::format(R"( style="--stalls:{:.0f}%")",
+                                              100 * all_stalls(stored) / highlights_.most_stalls)
+                                : ""),
                 router_text(stored));
             if (stored.disabled) {
                 markup += fmt::format(

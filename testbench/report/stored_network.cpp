@@ -9,13 +9,6 @@
 
 namespace cubenoc::report {
 namespace {
-const TableFormat kPortsTable{
-    "ports.csv",
-    {"router", "port", "name", "flits", "utilisation", "mean_buffered_flits", "peak_flits",
-     "vc_busy_stalls", "vc_arbitration_stalls", "credit_stalls", "switch_stalls"},
-    {"congestion", "congestion_root", "injected_flits", "injection_utilisation"}};  // TEMP
-const TableFormat kLinkLoadTable{
-    "link_load.csv", {"from_cycle", "to_cycle", "router", "port", "flits", "utilisation"}};  // TEMP
 
 /// Empty unless it fits the routers.
 std::vector<unsigned> radix_of(const Json& result, std::size_t routers) {
@@ -149,6 +142,8 @@ void read_load(const std::filesystem::path& folder, StoredNetwork& network) {
 
 std::vector<Mention> mentions_of(const Json& result) {
     constexpr std::string_view kLink = "link ";
+    // Contention that cost less than this share of the run is not worth a mark.
+    constexpr double kNotable = 0.005;
     std::vector<Mention> mentions;
     const auto add_of = [&](const Json& fields, const std::string& workload) {
         for (const char* field : {"throughput.bound_by", "collective.bound_by"}) {
@@ -158,7 +153,8 @@ std::vector<Mention> mentions_of(const Json& result) {
         }
     };
     const Json* const workloads = find_field(result, "workloads");
-    if (workloads != nullptr && workloads->is_object()) {
+    const bool named = workloads != nullptr && workloads->is_object();
+    if (named) {
         for (const auto& item : workloads->items()) {
             add_of(item.value(), item.key());
         }
@@ -173,8 +169,11 @@ std::vector<Mention> mentions_of(const Json& result) {
             {Mention::kRoot, text_at(tree, "root"), number_at(tree, "victims").value_or(0)});
     }
     for (const Json& link : list_at(result, "critical_path.links")) {
-        mentions.push_back({Mention::kCritical, text_at(link, "name"),
-                            number_at(link, "cycles").value_or(0), text_at(link, "workload")});
+        const double cycles = number_at(link, "cycles").value_or(0);
+        if (cycles >= kNotable * number_at(result, "cycles").value_or(0)) {
+            mentions.push_back({Mention::kCritical, text_at(link, "name"), cycles,
+                                named ? text_at(link, "workload") : ""});
+        }
     }
     return mentions;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <complex>
 #include <limits>
+#include <numeric>
 #include <queue>
 
 #include "testbench/report/layouts.hpp"
@@ -14,6 +15,7 @@ namespace {
 using Distances = std::vector<std::vector<double>>;
 using Places = std::vector<Point>;
 
+constexpr double kTiny = 1e-6;
 constexpr double kNoWay = std::numeric_limits<double>::infinity();
 /// The pairs of routers that may be visited in all, which bounds the time.
 constexpr double kPairVisits = 2e7;
@@ -53,35 +55,48 @@ Distances distances_of(const StoredNetwork& network) {
     return all;
 }
 
-/// A first guess. Each coordinate is the place between two routers that are far apart, of which
-/// `seed` picks the first. A slight spiral parts the routers that this cannot tell apart.
-Places projected(const Distances& distances, std::size_t seed) {
-    Places places(distances.size());
-    for (double Point::*axis : {&Point::x, &Point::y}) {
-        const auto unexplained = [&](std::size_t a, std::size_t b) {
-            return std::pow(distances[a][b], 2) - std::pow(places[a].x - places[b].x, 2);
-        };
-        const auto farthest_from = [&](std::size_t from) {
-            std::size_t best = from;
-            for (std::size_t other = 0; other < places.size(); ++other) {
-                best = unexplained(from, other) > unexplained(from, best) ? other : best;
+/// A step of the length `size`, whose direction differs from router to router and with `seed`.
+Point scattered(std::size_t router, std::size_t seed, double size) {
+    const double angle = 2.4 * static_cast<double>(router * (seed + 1));
+    return size * Point{std::cos(angle), std::sin(angle)};
+}
+
+/// A first guess, by classical scaling: the two main eigenvectors of the centred squares of the
+/// distances, found by power iteration.
+Places projected(const Distances& distances) {
+    constexpr int kIterations = 15;
+    const std::size_t routers = distances.size();
+    Places axes;
+    for (std::size_t router = 0; router < routers; ++router) {
+        axes.push_back(scattered(router, router, 1));
+    }
+    const auto product = [&](double Point::*a, double Point::*b) {
+        return std::accumulate(axes.begin(), axes.end(), 0.0,
+                               [&](double sum, Point at) { return sum + at.*a * at.*b; });
+    };
+    Point lengths;
+    for (int iteration = 0; iteration < kIterations; ++iteration) {
+        Places next(routers);
+        for (std::size_t router = 0; router < routers; ++router) {
+            for (std::size_t other = 0; other < routers; ++other) {
+                next[router] =
+                    next[router] - std::pow(distances[router][other], 2) / 2 * axes[other];
             }
-            return best;
-        };
-        const std::size_t a = farthest_from(seed);
-        const std::size_t b = farthest_from(a);
-        const double span = std::sqrt(std::max(unexplained(a, b), 1.0));
-        Places next = places;
-        for (std::size_t router = 0; router < places.size(); ++router) {
-            next[router].*axis = (unexplained(a, router) - unexplained(b, router)) / (2 * span);
         }
-        places = next;
+        const Point mean =
+            1 / static_cast<double>(routers) * std::accumulate(next.begin(), next.end(), Point{});
+        std::ranges::transform(next, axes.begin(), [&](Point at) { return at - mean; });
+        const double shared =
+            product(&Point::x, &Point::y) / (product(&Point::x, &Point::x) + kTiny);
+        std::ranges::for_each(axes, [&](Point& at) { at.y -= shared * at.x; });
+        lengths = {std::sqrt(product(&Point::x, &Point::x)) + kTiny,
+                   std::sqrt(product(&Point::y, &Point::y)) + kTiny};
+        std::ranges::for_each(axes, [&](Point& at) { at = {at.x / lengths.x, at.y / lengths.y}; });
     }
-    for (std::size_t router = 0; router < places.size(); ++router) {
-        const auto angle = 2.4 * static_cast<double>(router * (seed + 1));
-        places[router] = places[router] + 0.3 * Point{std::cos(angle), std::sin(angle)};
-    }
-    return places;
+    std::ranges::for_each(axes, [&](Point& at) {
+        at = {at.x * std::sqrt(lengths.x), at.y * std::sqrt(lengths.y)};
+    });
+    return axes;
 }
 
 /// Moves each router once to where the others want it. Returns the stress before that.
@@ -94,7 +109,7 @@ double relax(Places& places, const Distances& distances) {
             if (other != router) {
                 const double wanted = distances[router][other];
                 const Point away = places[router] - places[other];
-                const double apart = std::max(length(away), 1e-6);
+                const double apart = std::max(length(away), kTiny);
                 // Routers that crowd each other count for more, so that each keeps some room.
                 const double weight = (apart < 0.6 ? 4 : 1) / (wanted * wanted);
                 sum = sum + weight * (places[other] + wanted / apart * away);
@@ -145,10 +160,17 @@ Arrangement by_stress(const StoredNetwork& network) {
     const Distances distances = distances_of(network);
     const double rounds = kPairVisits / std::pow(distances.size(), 2);
     const auto starts = static_cast<std::size_t>(std::clamp(rounds / 200, 1.0, 12.0));
+    const Places guess = projected(distances);
     Places best;
     double least = kNoWay;
     for (std::size_t start = 0; start < starts; ++start) {
-        Places places = projected(distances, start * distances.size() / starts);
+        // Each start is shaken harder. That also parts the routers which the guess cannot tell
+        // apart.
+        Places places = guess;
+        for (std::size_t router = 0; router < places.size(); ++router) {
+            places[router] =
+                places[router] + scattered(router, start, 0.1 + 0.2 * static_cast<double>(start));
+        }
         double stress = 0;
         for (int round = 0; round < std::min(rounds, 200.0); ++round) {
             stress = relax(places, distances);
@@ -168,7 +190,7 @@ Arrangement by_stress(const StoredNetwork& network) {
     const auto [left, right] = std::ranges::minmax(best, {}, &Point::x);
     const auto [top, bottom] = std::ranges::minmax(best, {}, &Point::y);
     const double scale =
-        std::min({120.0, 800 / (right.x - left.x + 1e-6), 760 / (bottom.y - top.y + 1e-6)});
+        std::min({120.0, 800 / (right.x - left.x + kTiny), 760 / (bottom.y - top.y + kTiny)});
     for (Point& place : best) {
         place = scale * place;
     }

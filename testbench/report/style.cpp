@@ -18,7 +18,7 @@ using Ramp = std::array<std::array<double, 3>, 7>;
 constexpr std::array<unsigned, 7> kRampStops{0, 1, 12, 30, 55, 80, kTopRampStep};
 /// Each ramp moves away from its theme's background all along, so that it can be read without
 /// telling hues apart.
-constexpr Ramp kLightRamp{{{229, 231, 235},
+constexpr Ramp kLightRamp{{{221, 224, 229},
                            {186, 228, 234},
                            {104, 190, 226},
                            {112, 136, 226},

@@ -99,6 +99,11 @@ TEST_F(Reports, ItIsRebuiltFromTheFolderAloneOrNamesTheDamage) {
                  folder.read("moved/links.csv") + "99,0,0,0,x,1,1,1,1,1,1,1,1,1\n");
     EXPECT_THAT(result("report moved", 2)["error"]["message"], HasSubstr("links.csv:66"));
     EXPECT_EQ(folder.read("moved/report.html"), page);
+    std::filesystem::remove(folder.path() / "moved/links.csv");
+    folder.write("moved/link_load.csv",
+                 "from_cycle,to_cycle,router,port,flits,utilisation\n8,8,0,0,1,1\n");
+    EXPECT_THAT(result("report moved", 2)["error"]["message"],
+                testing::AllOf(HasSubstr("link_load.csv:2"), HasSubstr("to_cycle must be above")));
     EXPECT_THAT(result("report absent", 2)["error"]["message"], HasSubstr("absent/result.json"));
     for (const char* kind : {"run", "sweep", "tune"}) {
         folder.write("result.json",
