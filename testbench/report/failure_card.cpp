@@ -109,7 +109,7 @@ std::string waveforms_note(const std::filesystem::path& folder, const Json& resu
     std::vector<std::string> names;
     std::ranges::copy(files_like(folder, {"*.vcd"}), std::back_inserter(names));
     const std::string suspect = fmt::format("router_{}.vcd", suspect_router(result));
-    std::ranges::stable_partition(names, [&suspect](const std::string& name) {
+    std::stable_partition(names.begin(), names.end(), [&suspect](const std::string& name) {
         return name == suspect || !name.starts_with("router_");
     });
     const std::size_t more = names.size() - std::min(names.size(), kNamedWaveforms);

@@ -93,14 +93,14 @@ GroupNumbers give_places(Json& groups, GroupNumbers ranked, const std::string& f
     }
     // A wide interval can reach the best past a narrow one that does not.
     const auto behind =
-        std::ranges::stable_partition(ranked, std::bind_front(ties, ranked.front()));
+        std::stable_partition(ranked.begin(), ranked.end(), std::bind_front(ties, ranked.front()));
     for (std::size_t at = 0, leader = 0; at < ranked.size(); ++at) {
         leader = ties(ranked[leader], ranked[at]) ? leader : at;
         groups[ranked[at]]["place"] = leader + 1;
         groups[ranked[leader]]["tied"] = leader != at;
         groups[ranked[at]]["tied"] = leader != at;
     }
-    return {ranked.begin(), behind.begin()};
+    return {ranked.begin(), behind};
 }
 
 void mark_front(Json& sweep, const GroupNumbers& ranked) {
