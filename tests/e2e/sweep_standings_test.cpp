@@ -48,7 +48,7 @@ TEST(SweepStandings, EqualValuesAndOverlappingIntervalsShareAPlace) {
     const Json exact = standings_of({{"4", 10}, {"4", 11}, {"4", 11}, {"4", 12}});
     EXPECT_EQ(of_each(exact["groups"], "place"), Json({1, 2, 2, 4}));
     EXPECT_EQ(of_each(exact["groups"], "tied"), Json({false, true, true, false}));
-    EXPECT_EQ(exact["best"], Json({0}));
+    EXPECT_EQ(exact["best"], Json::array({0}));
     // The third reaches the best, which the second does not. The fourth reaches only the third.
     const Json noisy = standings_of({{"4", 10, 1}, {"4", 12, 0.5}, {"4", 13, 2.5}, {"4", 15, 1}});
     EXPECT_EQ(of_each(noisy["groups"], "place"), Json({1, 3, 1, 4}));
