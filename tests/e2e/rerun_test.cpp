@@ -131,8 +131,8 @@ TEST_F(PastedCommands, EachKindOfNetworkAndWorkloadRepeats) {
         expect_same_run(words("run traffic.bytes=256 " + settings));
     }
     for (const std::string& settings :
-         Words{"traffic.file=examples/chakra/step.0.et topology.k=2 "
-               "traffic.process_groups=examples/chakra/step.json",
+         Words{("traffic.file=examples/chakra/step.0.et topology.k=2 "
+                "traffic.process_groups=examples/chakra/step.json"),
                "traffic.layers=examples/layers.csv topology.k=2",
                "traffic.flows=examples/flows.csv" + kShortMeasurement,
                "traffic.pattern=hotspot traffic.hotspots=[1,2] traffic.injection=onoff" +
@@ -150,18 +150,18 @@ TEST_F(PastedCommands, ADefaultStaysWhereLeavingItOutChangesTheRun) {
         "schedule traffic.bytes=256 traffic.algorithm=ring traffic.start_cycles=9 "
         "traffic.reduce_bytes_per_cycle=2 --out planned");
     for (const std::string& settings :
-         Words{"traffic.file=planned/schedule.json traffic.start_cycles=0 "
-               "traffic.reduce_bytes_per_cycle=0 traffic.mapping=linear",
+         Words{("traffic.file=planned/schedule.json traffic.start_cycles=0 "
+                "traffic.reduce_bytes_per_cycle=0 traffic.mapping=linear"),
                "traffic.pattern=uniform" + kShortMeasurement, "traffic.kind=burst",
-               "traffic.memory=m memory.m.routers=0 traffic.bytes=64KiB traffic.requests=1 "
-               "topology.k=2",
+               ("traffic.memory=m memory.m.routers=0 traffic.bytes=64KiB traffic.requests=1 "
+                "topology.k=2"),
                "traffic.memory=m memory.m.routers=0 traffic.load=0.1" + kShortMeasurement,
-               "traffic.packet_flits=2 workload.a.packets=2 workload.a.packet_flits=8 "
-               "workload.b.kind=burst",
+               ("traffic.packet_flits=2 workload.a.packets=2 workload.a.packet_flits=8 "
+                "workload.b.kind=burst"),
                "traffic.kind=burst workload.a.bytes=64 workload.a.after=traffic",
                "traffic.packets=2 vnet.1.priority=0",
-               "traffic.collective=alltoall traffic.algorithm=min_steps traffic.bytes=256 "
-               "topology.n=1 router.routing=dor"}) {
+               ("traffic.collective=alltoall traffic.algorithm=min_steps traffic.bytes=256 "
+                "topology.n=1 router.routing=dor")}) {
         expect_same_run(words("run " + settings));
     }
 }
@@ -215,13 +215,13 @@ TEST_F(PastedCommands, ADeadlocksPageListsItsCircleAndRepeatsItWithWaveforms) {
 
 TEST_F(PastedCommands, ASweepAndItsPointsRepeat) {
     for (const std::string& settings :
-         Words{"examples/explore.toml topology.k=4 --vary traffic.bytes=256:1KiB:x4 --vary "
-               "topology.kind=mesh,torus "
-               "router.ties=random",
-               "examples/booksim_mesh.cfg sample_period=50 --vary injection_rate=0.02,0.04 --vary "
-               "num_vcs=2,4 --seeds 2",
-               "traffic.packets=2 --vary router.vcs=1,2,4 --pareto latency.packet.max --vary "
-               "seed=5,9",
+         Words{("examples/explore.toml topology.k=4 --vary traffic.bytes=256:1KiB:x4 --vary "
+                "topology.kind=mesh,torus "
+                "router.ties=random"),
+               ("examples/booksim_mesh.cfg sample_period=50 --vary injection_rate=0.02,0.04 --vary "
+                "num_vcs=2,4 --seeds 2"),
+               ("traffic.packets=2 --vary router.vcs=1,2,4 --pareto latency.packet.max --vary "
+                "seed=5,9"),
                "topology.k=2 --vary router.stages=1,3 --saturation" + kShortMeasurement}) {
         std::filesystem::remove_all(folder.path() / "out");
         Json sweep = stored(words("sweep " + settings));
