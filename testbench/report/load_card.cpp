@@ -90,7 +90,7 @@ std::vector<Strip> strips_of(const StoredNetwork& network) {
 }  // namespace
 
 Html load_card(const StoredNetwork& network) {
-    if (network.windows.size() < 2) {
+    if (network.windows.size() < 2 || network.links.size() + network.ports.size() < 2) {
         return {};
     }
     const std::vector<Strip> strips = strips_of(network);

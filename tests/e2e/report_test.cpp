@@ -77,7 +77,9 @@ TEST_F(Reports, EachShapeOfNetworkIsDrawn) {
     EXPECT_EQ(occurrences(page_of(burst + "topology.kind=hypercube topology.n=4"), kLink), 16 * 4);
     // 20 switches, of which the 12 above the edge have no cores, and 32 edges.
     const std::string tree = page_of(burst + "topology.kind=fattree");
-    EXPECT_EQ(occurrences(tree, R"(class="switch" data-router)"), 12);
+    EXPECT_EQ(occurrences(tree, R"(class="switch" data-router)") +
+                  occurrences(tree, R"(class="switch stalled" data-router)"),
+              12);
     EXPECT_EQ(occurrences(tree, kLink), 64);
     EXPECT_EQ(occurrences(page_of(burst + "topology.kind=express_mesh topology.k=4"), kLink),
               4 * 4 * 3 + 4 * 2 * 2);
