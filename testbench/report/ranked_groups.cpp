@@ -74,10 +74,14 @@ std::vector<std::string> ranking_notes(const Json& sweep) {
     return notes;
 }
 
+std::span<const Json> table_columns(const Json& sweep) {
+    return list_at(sweep, sweep.contains("table_columns") ? "table_columns" : "columns");
+}
+
 Row group_header(const Json& sweep) {
     Row header(shows_ranks(sweep) ? 1 : 0, "rank");
-    for (const char* list : {"varied", "columns"}) {
-        std::ranges::transform(list_at(sweep, list), std::back_inserter(header), shown);
+    for (const std::span<const Json> list : {list_at(sweep, "varied"), table_columns(sweep)}) {
+        std::ranges::transform(list, std::back_inserter(header), shown);
     }
     header.emplace_back("status");
     return header;
@@ -89,7 +93,7 @@ Row group_row(const Json& sweep, const Json& group) {
     for (const Json& key : list_at(sweep, "varied")) {
         row.push_back(or_dash(text_at(group, "settings." + shown(key))));
     }
-    for (const Json& field : list_at(sweep, "columns")) {
+    for (const Json& field : table_columns(sweep)) {
         row.push_back(group_cell(sweep, group, shown(field)));
     }
     row.push_back(text_at(group, "status"));

@@ -21,7 +21,10 @@ std::string place_words(const Json& group);
 /// The sentences that explain the ranks and their marks.
 std::vector<std::string> ranking_notes(const Json& sweep);
 
-/// The rank, unless nothing was compared, the varied keys, the sweep's `columns` and the status.
+/// The fields that the table shows. An older result has only its `columns`.
+std::span<const Json> table_columns(const Json& sweep);
+
+/// The rank, unless nothing was compared, the varied keys, those fields and the status.
 Row group_header(const Json& sweep);
 /// A star after the rank marks the Pareto front.
 Row group_row(const Json& sweep, const Json& group);

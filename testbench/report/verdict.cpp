@@ -277,7 +277,7 @@ bool has_contest(const Json& sweep) {
 }
 
 std::string bound_field(const Json& sweep) {
-    for (const Json& column : list_at(sweep, "columns")) {
+    for (const Json& column : table_columns(sweep)) {
         if (std::string field = shown(column);
             field.ends_with("bound_ratio") || field == "bound_share") {
             return field;

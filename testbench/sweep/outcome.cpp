@@ -304,15 +304,15 @@ SweepOutcome::Columns SweepOutcome::columns(const Json& points, const Json& conf
     }
     std::vector<std::string> distances = distance_fields(points);
     // A ratio stands beside its bound.
-    const auto bound = std::ranges::find_if(printed, [](const std::string& field) {
+    std::vector<std::string> table = printed;
+    const auto bound = std::ranges::find_if(table, [](const std::string& field) {
         return field == "collective.bound_cycles" || field.starts_with("throughput.");
     });
-    printed.insert(bound == printed.end() ? bound : bound + 1, distances.begin(), distances.end());
-    printed = fields(points, printed);
+    table.insert(bound == table.end() ? bound : bound + 1, distances.begin(), distances.end());
     std::erase_if(distances, [&](const std::string& field) {
         return std::ranges::count(recorded, field) != 0;
     });
-    return {recorded, distances, printed};
+    return {recorded, distances, printed, fields(points, table)};
 }
 
 Report SweepOutcome::finish(const HeldFolder* out) {
@@ -320,7 +320,7 @@ Report SweepOutcome::finish(const HeldFolder* out) {
     warn(points);
     const Objective first = ranking(points);
     Json config = common_config(points);
-    const auto [recorded, distances, printed] = columns(points, config);
+    const auto [recorded, distances, printed, table] = columns(points, config);
     std::vector<std::string> measured = recorded;
     measured.insert(measured.end(), distances.begin(), distances.end());
     Json groups = make_groups(points, measured);
@@ -333,6 +333,7 @@ Report SweepOutcome::finish(const HeldFolder* out) {
     sweep["arguments"] = sweep_arguments(invocation_, grid_);
     sweep["varied"] = grid_.keys();
     sweep["columns"] = printed;
+    sweep["table_columns"] = table;
     sweep["rank_by"] = objective_json(first);
     sweep["pareto_by"] = objective_json(pareto_);
     sweep["pending"] = grid_.points() - points.size();

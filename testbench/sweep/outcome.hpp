@@ -34,8 +34,9 @@ private:
         /// The fields of points.csv, before and after its ranks.
         std::vector<std::string> recorded;
         std::vector<std::string> distances;
-        /// Those of the table.
+        /// Those of the table, without and with the distances.
         std::vector<std::string> printed;
+        std::vector<std::string> table;
     };
 
     void check_fields(const Json& result) const;
