@@ -84,8 +84,8 @@ public:
     Html html(std::string_view marks) const;
 
     /// The widths at which the labels change. The frame is never narrower than the first.
-    static constexpr std::array<double, 13> kWidths{160, 220, 270,  310,  400,  500, 620,
-                                                    780, 980, 1300, 1800, 2600, 3800};
+    static constexpr std::array<double, 15> kWidths{160, 220,  270,  310,  400,  500,  620, 780,
+                                                    980, 1300, 1800, 2400, 3000, 4200, 6000};
 
 private:
     struct Box {

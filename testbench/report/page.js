@@ -92,6 +92,7 @@ function addSorting(table) {
  */
 function zoomButtons(drawing, canvas) {
   const MOST = 16;
+  const STEP = 1.6;
   let zoom = 1;
   /** @param {number} wanted */
   const zoomTo = (wanted) => {
@@ -109,8 +110,8 @@ function zoomButtons(drawing, canvas) {
     }
   });
   return [
-    button('+', 'Zoom in', () => zoomTo(zoom * 1.5)),
-    button('\u2212', 'Zoom out', () => zoomTo(zoom / 1.5)),
+    button('+', 'Zoom in', () => zoomTo(zoom * STEP)),
+    button('\u2212', 'Zoom out', () => zoomTo(zoom / STEP)),
     button('Fit', 'Show the whole network', () => zoomTo(1)),
   ];
 }
