@@ -40,10 +40,13 @@ public:
         }
         if (has("links.busiest.name")) {
             line("Busiest link",
-                 fmt::format("{}: {} flits, busy {} of the time (mean {})",
-                             shown("links.busiest.name"), shown("links.busiest.flits"),
-                             percent("links.busiest.utilisation"),
-                             percent("links.mean_utilisation")));
+                 fmt::format(
+                     fmt::runtime(
+                         has("config.run.measure_cycles")
+                             ? "{}: {} flits in the whole run, busy {} of the measurement (mean {})"
+                             : "{}: {} flits, busy {} of the time (mean {})"),
+                     shown("links.busiest.name"), shown("links.busiest.flits"),
+                     percent("links.busiest.utilisation"), percent("links.mean_utilisation")));
         }
         if (finished && has("congestion.0")) {
             line("Congestion", congestion_words(result_["congestion"].front()));
@@ -119,6 +122,9 @@ private:
                          shown("throughput.slowest_source")));
         if (has("throughput.bound")) {
             text_ += throughput_bound_line(result_);
+        }
+        if (exceeds_bound(result_)) {
+            line("", fmt::format("It accepted a load {}.", kAboveBoundWords));
         }
     }
 

@@ -39,6 +39,16 @@ void charge_shares(Account& account, const std::vector<WeightedSuspect>& shares,
     }
 }
 
+/// A slow port injects a flit only when it has taken all of it. For the first flit that time is
+/// flight, and no wait for the port.
+Leg with_first_flit_in_flight(const Topology& topology, Leg leg) {
+    const Rate rate = rate_at(topology, topology.core_port(leg.message.source));
+    const Cycle taking = std::min(leg.wait_cycles, leg.count * (rate.cycles_for(1) - 1));
+    leg.wait_cycles -= taking;
+    leg.crossing_cycles += taking;
+    return leg;
+}
+
 /// The largest first.
 template <class Key>
 std::vector<std::pair<Key, Cycle>> by_cycles(const std::map<Key, Cycle>& cycles) {
@@ -196,9 +206,10 @@ Account CriticalPaths::account(std::size_t place, const Leg& leg) {
     Account own;
     add_delays(place, leg, own);
     if (leg.crosses) {
-        part_of(own, Part::port_wait) = leg.wait_cycles;
-        add_wait(place, leg.message, leg.waiting, leg.wait_cycles, own);
-        add_crossing(place, leg, own);
+        const Leg counted = with_first_flit_in_flight(*ways_.design().topology, leg);
+        part_of(own, Part::port_wait) = counted.wait_cycles;
+        add_wait(place, leg.message, leg.waiting, counted.wait_cycles, own);
+        add_crossing(place, counted, own);
     }
     return own;
 }
@@ -234,6 +245,9 @@ Json CriticalPaths::json(const Account& account) const {
                 {"routes_guessed", ways_.guessed()}};
     for (std::size_t part = 0; part < kPartNames.size(); ++part) {
         fields["cycles"][kPartNames[part]] = account.parts[part];
+    }
+    for (unsigned cause = 0; cause < static_cast<unsigned>(Cause::count); ++cause) {
+        fields["by_cause"][cause_name(static_cast<Cause>(cause))] = 0;
     }
     if (account.causes.empty()) {
         return fields;

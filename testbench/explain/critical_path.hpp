@@ -4,13 +4,10 @@
 
 #include <map>
 
+#include "testbench/explain/result_words.hpp"
 #include "testbench/explain/suspects.hpp"
 
 namespace cubenoc {
-
-enum class Part : std::uint8_t { compute, port_wait, flight, serialisation, contention };
-inline constexpr std::array kPartNames{"compute", "port_wait", "flight", "serialisation",
-                                       "contention"};
 
 /// The cycles of a leg, or of a whole path. Both ways of dividing them have the same sum.
 struct Account {

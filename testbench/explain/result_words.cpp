@@ -10,6 +10,11 @@
 
 namespace cubenoc {
 
+bool exceeds_bound(const Json& result) {
+    return status_of(result) == Status::kSaturated && has_field(result, "throughput.bound") &&
+           number_field(result, "throughput.accepted") > number_field(result, "throughput.bound");
+}
+
 std::string spaced(std::string name) {
     std::ranges::replace(name, '_', ' ');
     return name;
@@ -25,9 +30,9 @@ std::string critical_path_words(const Json& critical_path) {
 
 std::string stall_words(std::string_view cause) {
     return cause == "vc_busy"          ? "no free output VC"
-           : cause == "vc_arbitration" ? "a lost VC allocation"
+           : cause == "vc_arbitration" ? "losing a VC to another packet"
            : cause == "credit"         ? "no credit"
-                                       : "a lost switch allocation";
+                                       : "losing the switch";
 }
 
 std::string congestion_words(const Json& tree) {
@@ -38,11 +43,11 @@ std::string congestion_words(const Json& tree) {
     }
     const auto victims = tree.at("victims").get<std::uint64_t>();
     return fmt::format(
-        "Flits queue for {}, which is busy {:.0f}% of the time{}. At its router, {:.0f}% of the "
-        "stalls are for {}.",
+        "Flits queue for {}, which is busy {:.0f}% of the time{}. The main stall at its router is "
+        "{} ({:.0f}%).",
         display_field(tree, "root"), 100 * number_field(tree, "utilisation"),
         victims > 0 ? fmt::format(" and holds up {} behind it", counted(victims, "link")) : "",
-        100 * number_field(tree, "stalls." + cause) / stalls, stall_words(cause));
+        stall_words(cause), 100 * number_field(tree, "stalls." + cause) / stalls);
 }
 
 }  // namespace cubenoc

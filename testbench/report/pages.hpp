@@ -12,6 +12,15 @@ inline std::string bound_words(const Json& result, const std::string& prefix) {
            text_at(result, prefix + "bound_by");
 }
 
+inline bool has_workloads(const Json& result) { return holds_object(result, "workloads"); }
+
+/// The critical path; nothing for a run without one.
+Html cause_cards(const std::filesystem::path& folder, const Json& result);
+/// Congestion trees, the stalls of routers, and the busiest links.
+Html stall_cards(const std::filesystem::path& folder, const Json& result,
+                 const StoredNetwork& network);
+Html step_cards(const std::filesystem::path& folder, const Json& result);
+
 /// For a result that has `workloads`.
 Html workload_tiles(const Json& result);
 Html workload_card(const Json& result);

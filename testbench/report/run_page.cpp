@@ -2,11 +2,11 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 
 #include "testbench/design/network_fields.hpp"
+#include "testbench/explain/result_words.hpp"
 #include "testbench/report/drawing.hpp"
 #include "testbench/report/pages.hpp"
 
@@ -41,15 +41,11 @@ Html synthetic_tiles(const Json& result) {
                           : "cycles; p99 " + text_at(result, "latency.packet.p99")) +
            tile("Offered", text_at(result, "throughput.offered"), "flits per core per cycle") +
            tile("Accepted", text_at(result, "throughput.accepted"),
-                saturated ? "under overload, which is not the saturation point"
-                          : "slowest source " + text_at(result, "throughput.slowest_source")) +
+                exceeds_bound(result) ? kAboveBoundWords
+                : saturated           ? "under overload, which is not the saturation point"
+                            : "slowest source " + text_at(result, "throughput.slowest_source")) +
            tile("Throughput bound", text_at(result, "throughput.bound"),
                 bound_words(result, "throughput."));
-}
-
-bool has_workloads(const Json& result) {
-    const Json* const workloads = find_field(result, "workloads");
-    return workloads != nullptr && workloads->is_object();
 }
 
 Html run_tiles(const Json& result) {
@@ -59,66 +55,17 @@ Html run_tiles(const Json& result) {
     if (const std::optional<double> busiest = number_at(result, "links.busiest.utilisation")) {
         all += tile("Busiest link", percent(*busiest), text_at(result, "links.busiest.name"));
     }
+    if (list_at(result, "collective.step_done").size() > 1 &&
+        number_at(result, "collective.slowest_step.step")) {
+        all += tile("Slowest step", text_at(result, "collective.slowest_step.step"),
+                    text_at(result, "collective.slowest_step.cycles") + " cycles");
+    }
     if (number_at(result, "axi.beats")) {
         all += tile("AXI beats", text_at(result, "axi.beats"),
                     fmt::format("of {} bits, at {} ports", text_at(result, "axi.data_bits"),
                                 text_at(result, "axi.interface")));
     }
     return tiles(all + power_tiles(result));
-}
-
-/// `fields` are those of the steps' workload, and `colour` is its own.
-Html step_timeline(const std::vector<StoredStep>& steps, const Json& fields,
-                   std::string_view colour) {
-    constexpr std::size_t kMaxBars = 128;
-    const double bound = number_at(fields, "collective.bound_cycles").value_or(0);
-    const double earliest_end = number_at(fields, "start").value_or(0) + bound;
-    const double end = std::max(earliest_end, std::ranges::max(steps, {}, &StoredStep::done).done);
-    const auto rows = static_cast<double>(steps.back().step + 1);
-    Chart chart({"cycle", end, true}, {"step", rows, true, true}, 530,
-                std::clamp(52 + 38 * rows, 110.0, 510.0));
-    const std::size_t together = (steps.size() + kMaxBars - 1) / kMaxBars;
-    for (std::size_t first = 0; first < steps.size(); first += together) {
-        StoredStep span = steps[first];
-        const std::size_t last = std::min(first + together, steps.size()) - 1;
-        for (std::size_t i = first + 1; i <= last; ++i) {
-            span = {span.step, std::min(span.start, steps[i].start),
-                    std::max(span.done, steps[i].done), span.transfers + steps[i].transfers,
-                    span.bytes + steps[i].bytes};
-        }
-        chart.box(
-            {span.start, static_cast<double>(span.step) + 0.1},
-            {span.done, static_cast<double>(steps[last].step) + 0.9}, colour,
-            fmt::format("{}: cycles {} to {}, {} transfers, {} bytes",
-                        first == last ? fmt::format("step {}", span.step)
-                                      : fmt::format("steps {} to {}", span.step, steps[last].step),
-                        figure(span.start), figure(span.done), figure(span.transfers),
-                        figure(span.bytes)));
-    }
-    chart.rule_at_x(earliest_end, series_colour(3), "bound",
-                    "lower bound: " + figure(bound) + " cycles");
-    return chart.html();
-}
-
-Html step_cards(const std::filesystem::path& folder, const Json& result) {
-    constexpr std::string_view kNote =
-        "From the start of a step's first transfer to the end of its last.";
-    const auto steps = read_steps(folder);
-    if (!has_workloads(result)) {
-        return steps.empty() ? Html{}
-                             : card("Steps", kNote,
-                                    step_timeline(steps.begin()->second, result, series_colour(0)));
-    }
-    Html cards;
-    std::size_t place = 0;
-    for (const auto& item : result.at("workloads").items()) {
-        const std::string_view colour = series_colour(place++);
-        if (const auto own = steps.find(item.key()); own != steps.end()) {
-            cards += card("Steps of " + item.key(), kNote,
-                          step_timeline(own->second, item.value(), colour));
-        }
-    }
-    return cards;
 }
 
 /// `unit` is packet or flit, and `count` its column.
@@ -158,39 +105,6 @@ Html latency_histogram(const std::vector<StoredLatencies>& rows, const Json& res
         }
     }
     return chart.html();
-}
-
-Html stall_causes(const Json& result) {
-    constexpr std::array<std::pair<const char*, const char*>, 4> kCauses{
-        {{"stalls.vc_busy", "No free output VC"},
-         {"stalls.vc_arbitration", "Lost VC allocation"},
-         {"stalls.credit", "No credit"},
-         {"stalls.switch", "Lost the switch"}}};
-    std::vector<Bar> bars;
-    double total = 0;
-    for (const auto& [field, label] : kCauses) {
-        const std::optional<double> cycles = number_at(result, field);
-        if (!cycles) {
-            return paragraph("Unavailable: a router is seen only at its pins.");
-        }
-        bars.push_back({label, *cycles, figure(*cycles)});
-        total += *cycles;
-    }
-    for (Bar& bar : bars) {
-        bar.hover = percent(total > 0 ? bar.value / total : 0) + " of all stalls";
-    }
-    return bar_list(bars);
-}
-
-Html busiest_links(const StoredNetwork& network) {
-    constexpr std::size_t kListed = 6;
-    std::vector<Row> rows;
-    for (std::size_t i = 0; i < std::min(network.links.size(), kListed); ++i) {
-        const StoredLink& link = network.links[i];
-        rows.push_back({link.name, percent(link.utilisation), figure(link.flits),
-                        fmt::format("{:.2f}", link.mean_buffered_flits)});
-    }
-    return table({"Link", "Busy", "Flits", "Mean flits buffered"}, rows);
 }
 
 /// The most links between the root and another router.
@@ -241,15 +155,15 @@ Html run_body(const std::filesystem::path& folder, const Json& result) {
                                   ? " of all workloads together"
                                   : "";
     const Html cards =
-        load_card(network) + step_cards(folder, result) + tree_card(result) +
+        stall_cards(folder, result, network) + load_card(network) + step_cards(folder, result) +
+        tree_card(result) +
         card("Packet latency" + whose, "From a packet's creation to the arrival of its tail.",
              latency_histogram(latencies, result, "packet", &StoredLatencies::packets)) +
         card("Flit latency" + whose, "From a flit's injection to its arrival.",
              latency_histogram(latencies, result, "flit", &StoredLatencies::flits)) +
-        card("Stall causes", "Cycles lost by flits at the front of their queues, over all VCs.",
-             stall_causes(result)) +
-        card("Busiest links", "", busiest_links(network)) + power_cards(folder, result, network);
-    return run_tiles(result) + (has_workloads(result) ? workload_card(result) : Html{}) +
+        power_cards(folder, result, network);
+    return run_tiles(result) + cause_cards(folder, result) +
+           (has_workloads(result) ? workload_card(result) : Html{}) +
            (drawing.wide ? picture + columns(cards) : columns(picture + cards));
 }
 

@@ -56,6 +56,11 @@ std::string text_at(const Json& json, std::string_view path) {
     return field == nullptr ? "" : shown(*field);
 }
 
+bool holds_object(const Json& json, std::string_view path) {
+    const Json* field = find_field(json, path);
+    return field != nullptr && field->is_object();
+}
+
 std::span<const Json> list_at(const Json& json, std::string_view path) {
     const Json* field = find_field(json, path);
     if (field == nullptr || !field->is_array()) {
@@ -89,22 +94,6 @@ double real_cell(const CsvRow& row, std::string_view column) {
         row.refuse(fmt::format("{} is '{:.40}'; it must be a number from 0 up", column, text));
     }
     return value;
-}
-
-std::map<std::string, std::vector<StoredStep>> read_steps(const std::filesystem::path& folder) {
-    std::map<std::string, std::vector<StoredStep>> steps;
-    read_table(folder, kStepsTable, [&](const CsvRow& row) {
-        if (!row.text("start").empty() && !row.text("done").empty() &&
-            row.number_or("repeat", kMaxTransfers, 0) == 0) {
-            steps[std::string(row.text("workload"))].push_back(
-                {row.number("step", kMaxSteps), real_cell(row, "start"), real_cell(row, "done"),
-                 real_cell(row, "transfers"), real_cell(row, "bytes")});
-        }
-    });
-    for (auto& entry : steps) {
-        std::ranges::stable_sort(entry.second, {}, &StoredStep::step);
-    }
-    return steps;
 }
 
 std::vector<StoredLatencies> read_latencies(const std::filesystem::path& folder) {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <span>
 
@@ -21,6 +20,7 @@ std::optional<double> number_at(const Json& json, std::string_view path);
 /// Any value as a person would write it; empty for null.
 std::string text_at(const Json& json, std::string_view path);
 std::string shown(const Json& value);
+bool holds_object(const Json& json, std::string_view path);
 /// Empty unless the field is a list.
 std::span<const Json> list_at(const Json& json, std::string_view path);
 /// Each value below `json` by its dotted name, but for lists of objects.
@@ -32,14 +32,6 @@ void read_table(const std::filesystem::path& folder, const TableFormat& format,
 /// A number from 0 up; anything else is refused with its line.
 double real_cell(const CsvRow& row, std::string_view column);
 
-struct StoredStep {
-    std::uint64_t step = 0;
-    double start = 0;
-    double done = 0;
-    double transfers = 0;
-    double bytes = 0;
-};
-
 struct StoredLatencies {
     double from_cycles = 0;
     double to_cycles = 0;
@@ -47,9 +39,6 @@ struct StoredLatencies {
     double flits = 0;
 };
 
-/// Those that were completed, by workload; of a repeated one, the first time. The steps of release
-/// 0.1.0 have no workload.
-std::map<std::string, std::vector<StoredStep>> read_steps(const std::filesystem::path& folder);
 std::vector<StoredLatencies> read_latencies(const std::filesystem::path& folder);
 
 }  // namespace cubenoc::report

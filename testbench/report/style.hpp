@@ -12,6 +12,8 @@ namespace cubenoc::report {
 inline constexpr std::size_t kSeriesColours = 8;
 std::string_view series_colour(std::size_t series);
 inline constexpr std::string_view kGuideColour = "var(--muted)";
+/// For the one mark that a reader should look at.
+inline constexpr std::string_view kMarkColour = "var(--bad)";
 
 /// The ramp for loads has a step for each per cent. Only a share of exactly 0 is at step 0.
 inline constexpr unsigned kTopRampStep = 100;
