@@ -64,15 +64,6 @@ bool same_value(const Json& a, const Json& b) {
     return a == b;
 }
 
-/// Null if there is none. `by_cause` leaves out the causes that cost no cycle.
-const Json* member_of(const Json& parent, const std::string& prefix, const std::string& member) {
-    static const Json kZero = 0;
-    if (parent.contains(member)) {
-        return &parent[member];
-    }
-    return parent.is_object() && prefix.ends_with(".by_cause.") ? &kZero : nullptr;
-}
-
 class FigureWalk {
 public:
     explicit FigureWalk(bool comparable) : comparable_(comparable) {}
@@ -100,8 +91,8 @@ private:
         // A dot within a name, as in a path of the RTL, would read as a level.
         std::string name = prefix + member;
         std::replace(name.begin() + std::ssize(prefix), name.end(), '.', '_');
-        const Json* const in_a = member_of(parent_a, prefix, member);
-        const Json* const in_b = member_of(parent_b, prefix, member);
+        const Json* const in_a = parent_a.contains(member) ? &parent_a[member] : nullptr;
+        const Json* const in_b = parent_b.contains(member) ? &parent_b[member] : nullptr;
         static const Json kNone;
         const Json& a = in_a == nullptr ? kNone : *in_a;
         const Json& b = in_b == nullptr ? kNone : *in_b;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "hw/design/rates.hpp"
+#include "hw/topology/endpoints.hpp"
 #include "testbench/explain/cause_words.hpp"
 
 namespace cubenoc {
@@ -42,7 +43,9 @@ void charge_shares(Account& account, const std::vector<WeightedSuspect>& shares,
 /// A slow port injects a flit only when it has taken all of it. For the first flit that time is
 /// flight, and no wait for the port.
 Leg with_first_flit_in_flight(const Topology& topology, Leg leg) {
-    const Rate rate = rate_at(topology, topology.core_port(leg.message.source));
+    const Rate rate = share_port(topology, leg.message.source, leg.message.destination)
+                          ? Rate()
+                          : rate_at(topology, topology.core_port(leg.message.source));
     const Cycle taking = std::min(leg.wait_cycles, leg.count * (rate.cycles_for(1) - 1));
     leg.wait_cycles -= taking;
     leg.crossing_cycles += taking;
@@ -152,6 +155,9 @@ Suspect CriticalPaths::serialiser(const Suspect& way, const IdleTimes& idle) con
     const Conduits& conduits = ways_.conduits();
     Suspect slowest{Cause::serialisation, std::nullopt, way.source,
                     way.source,           way.victim,   way.victim};
+    if (share_port(topology, way.source, way.destination)) {
+        return slowest;
+    }
     double most = 1;
     const auto consider = [&](Conduit conduit, Cause cause) {
         if (const double cycles = conduits.cycles_per_flit(conduit); cycles > most) {

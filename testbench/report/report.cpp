@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "hw/base/require.hpp"
 #include "io/files.hpp"
 #include "testbench/cli/command.hpp"
 #include "testbench/cli/workload_lines.hpp"
@@ -84,7 +85,11 @@ std::string page_of(const std::filesystem::path& folder) {
 
 Report rebuild_report(Invocation& invocation) {
     const std::filesystem::path folder = invocation.operands.front();
-    write_report(folder);
+    try {
+        write_report(folder);
+    } catch (const Json::exception& error) {
+        refuse("{} is damaged: {}", (folder / "result.json").string(), error.what());
+    }
     const std::string file = (folder / "report.html").string();
     Report done{envelope("report"), "Wrote " + file + "\n"};
     done.json["file"] = file;

@@ -104,7 +104,8 @@ RC_GTEST_FIXTURE_PROP(PathParts, OfALoneMessageOrTreeHaveNoContention, ()) {
                 "topology.dies=2x2 die_link.cycles_per_flit=3 traffic.file=" + trace({"0,15,128"}),
                 "node.bytes_per_cycle=5 traffic.file=" + trace({"3,4,128"}),
                 "node.cores=2 node.shared=true traffic.file=" + trace({"0,1,512"}),
-"node.cores=2 node.shared=true node.bytes_per_cycle=5 traffic.file=" + trace({"0,1,512"}),
+                "node.cores=2 node.shared=true node.bytes_per_cycle=5 traffic.file=" +
+                    trace({"0,1,512"}),
                 "traffic.algorithm=in_network traffic.bytes=512 router.reduce_cycles=3",
                 "traffic.algorithm=in_network traffic.bytes=512 traffic.collective=reduce"});
     RC_LOG() << keys;
