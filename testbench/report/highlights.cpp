@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "io/words.hpp"
+#include "testbench/explain/result_words.hpp"
 
 namespace cubenoc::report {
 namespace {
@@ -15,7 +16,7 @@ constexpr std::size_t kLettersForRole = 2;
 
 std::string main_stall(const StoredRouter& router) {
     const auto* const most = std::ranges::max_element(router.stalls);
-    return fmt::format("{} ({:.0f}%)", kRouterStalls[most - router.stalls.begin()].words,
+    return fmt::format("{} ({:.0f}%)", stall_words(kRouterStalls[most - router.stalls.begin()]),
                        100 * *most / all_stalls(router));
 }
 
@@ -110,7 +111,7 @@ std::string router_text(const StoredRouter& router) {
     std::string text = router.name + (router.disabled ? ", disabled" : "");
     for (std::size_t cause = 0; cause < kRouterStalls.size(); ++cause) {
         if (router.stalls[cause] > 0) {
-            text += fmt::format("\n{}: {} stalls", kRouterStalls[cause].words,
+            text += fmt::format("\n{}: {} stalls", stall_words(kRouterStalls[cause]),
                                 figure(router.stalls[cause]));
         }
     }

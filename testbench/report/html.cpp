@@ -23,6 +23,14 @@ bool holds_figures(const std::vector<Row>& rows, std::size_t column) {
     });
 }
 
+/// A narrow window would squeeze such a column to one word a line.
+bool holds_phrases(const std::vector<Row>& rows, std::size_t column) {
+    constexpr std::size_t kShortCell = 14;
+    return std::ranges::any_of(rows, [&](const Row& row) {
+        return column < row.size() && row[column].size() > kShortCell;
+    });
+}
+
 }  // namespace
 
 std::string escaped(std::string_view text) {
@@ -84,20 +92,22 @@ Html table(const Row& header, const std::vector<Row>& rows) {
         return {};
     }
     std::vector<std::string_view> classes;
+    std::string headings;
     for (std::size_t column = 0; column < header.size(); ++column) {
         classes.emplace_back(holds_figures(rows, column) ? " class=\"figure\"" : "");
+        headings +=
+            fmt::format("<th{}>{}</th>",
+                        classes.back().empty() && holds_phrases(rows, column) ? " class=\"phrases\""
+                                                                              : classes.back(),
+                        escaped(header[column]));
     }
-    std::string markup = "<div class=\"wide\"><table>\n";
-    const auto add_row = [&](const Row& row, std::string_view tag) {
+    std::string markup = "<div class=\"wide\"><table>\n<tr>" + headings + "</tr>\n";
+    for (const Row& row : rows) {
         markup += "<tr>";
         for (std::size_t column = 0; column < std::min(row.size(), header.size()); ++column) {
-            markup += fmt::format("<{0}{1}>{2}</{0}>", tag, classes[column], escaped(row[column]));
+            markup += fmt::format("<td{}>{}</td>", classes[column], escaped(row[column]));
         }
         markup += "</tr>\n";
-    };
-    add_row(header, "th");
-    for (const Row& row : rows) {
-        add_row(row, "td");
     }
     return {markup + "</table></div>\n"};
 }

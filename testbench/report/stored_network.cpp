@@ -47,7 +47,8 @@ void read_routers(const std::filesystem::path& folder, StoredNetwork& network) {
         StoredRouter router{std::string(row.text("name")), row.number("cores", kMaxCores) > 0,
                             row.number_or("disabled", 1, 0) == 1};
         for (std::size_t cause = 0; cause < kRouterStalls.size(); ++cause) {
-            router.stalls[cause] = later_cell(row, kRouterStalls[cause].column).value_or(0);
+            router.stalls[cause] =
+                later_cell(row, fmt::format("{}_stalls", kRouterStalls[cause])).value_or(0);
         }
         network.routers.push_back(std::move(router));
     });

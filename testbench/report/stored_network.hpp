@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "testbench/monitors/channels.hpp"
 #include "testbench/report/stored.hpp"
 
 namespace cubenoc::report {
@@ -36,15 +37,8 @@ struct StoredPort : StoredOutput {
     double injected_flits = 0;
 };
 
-struct StallCause {
-    const char* column;
-    const char* words;
-};
-inline constexpr std::array<StallCause, 4> kRouterStalls{
-    {{"vc_busy_stalls", "no free output VC"},
-     {"vc_arbitration_stalls", "lost VC allocation"},
-     {"credit_stalls", "no credit"},
-     {"switch_stalls", "lost the switch"}}};
+/// Each has a column in routers.csv, whose name ends in `_stalls`.
+inline constexpr auto kRouterStalls = Stalls::kCauses;
 
 struct StoredRouter {
     std::string name;

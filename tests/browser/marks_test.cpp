@@ -28,10 +28,11 @@ TEST_F(Marks, ShowTheLinkThatLimitsASaturatedMeshAndWhyItsRouterStalls) {
     }
 
     // The queues build up at router 1, where the last flow joins. Its own largest cause is named.
-    const std::map<std::string, std::string> causes{{"vc_busy_stalls", "no free output VC"},
-                                                    {"vc_arbitration_stalls", "lost VC allocation"},
-                                                    {"credit_stalls", "no credit"},
-                                                    {"switch_stalls", "lost the switch"}};
+    const std::map<std::string, std::string> causes{
+        {"vc_busy_stalls", "no free output VC"},
+        {"vc_arbitration_stalls", "losing a VC to another packet"},
+        {"credit_stalls", "no credit"},
+        {"switch_stalls", "losing the switch"}};
     const auto largest = std::ranges::max_element(
         causes, {}, [&](const auto& cause) { return std::stoull(routers[1].at(cause.first)); });
     EXPECT_THAT(views["390 dark"].dump(), HasSubstr("stalls at router 1: " + largest->second));
