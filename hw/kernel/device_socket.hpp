@@ -24,6 +24,8 @@ public:
         in_[signal.port].credit = {true, static_cast<std::uint8_t>(signal.vc)};
     }
     /// `wires` are those of this router's ports.
+    /// As in Device: the model then shows the observers what the fast kernel would.
+    void capture(Cycle now) { router_.capture(now, in_); }
     Activity clock(Cycle now, const PortWires* wires, TimingWheel& wheel);
 
     bool idle() const { return router_.drained() && boundary_.empty(); }

@@ -87,6 +87,7 @@ void Partition::apply_fault(const Tamper& fault, Cycle now) {
     }
     deliver_signals(now);
     clock_separate_devices(early_devices_, now);
+    capture_inputs(late_devices_.separate, now);
 }
 
 [[gnu::flatten]] void Partition::advance(Cycle now) {
@@ -292,6 +293,15 @@ void Partition::clock_separate_devices(const Devices& devices, Cycle now) {
 void Partition::clock_shared_devices(Cycle now, bool early) {
     for (const std::uint32_t router : (early ? early_devices_ : late_devices_).shared) {
         clock_device(router, now);
+    }
+    if (early) {
+        capture_inputs(late_devices_.shared, now);
+    }
+}
+
+void Partition::capture_inputs(std::span<const std::uint32_t> routers, Cycle now) {
+    for (const std::uint32_t router : routers) {
+        socket_of_[router]->capture(now);
     }
 }
 

@@ -74,6 +74,7 @@ private:
     void for_busy_routers_fetched_ahead(const Step& step);
     void step_trees(Cycle now);
     void clock_separate_devices(const Devices& devices, Cycle now);
+    void capture_inputs(std::span<const std::uint32_t> routers, Cycle now);
     void clock_device(std::uint32_t router, Cycle now);
     void step_half_duplex_links(Cycle now);
     void step_link_queues(Cycle now);

@@ -221,7 +221,7 @@ private:
             for (const auto& cause : result_["stalls"].items()) {
                 causes.push_back(fmt::format("{} {}", cause.key(), display_value(cause.value())));
             }
-            line("Stalls", fmt::format("{}", fmt::join(causes, ", ")));
+            line("Stalls", fmt::format("{} in the whole network", fmt::join(causes, ", ")));
         }
         if (number("cosim.routers") > 0) {
             rtl();

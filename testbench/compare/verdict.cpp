@@ -84,6 +84,15 @@ std::string run_sentence(const Json& comparison) {
     // Such a run measures for a set time, so its cycles say nothing.
     const bool open_ended = comparison["open_ended"];
     const Json& cycles = field(comparison, "figures.cycles");
+    const Json& time =
+        field(comparison, open_ended ? "figures.time_ns.packet_mean" : "figures.time_ns.total");
+    if (has_moved(field(comparison, "figures.time_ns.period")) && has_moved(time) &&
+        !field(time, "change").is_null()) {
+        return fmt::format("With its other clock, {} {} time than {}: {} ns.",
+                           open_ended ? "a packet of B takes" : "B takes",
+                           by_how_much(time, "less", "more"), open_ended ? "one of A" : "A",
+                           against(time));
+    }
     if (comparison["same_digest"] == true && (open_ended || !has_moved(cycles))) {
         return field(comparison, "moved.count") == 0
                    ? fmt::format("A and B are the same to the cycle: both have the digest {}.",

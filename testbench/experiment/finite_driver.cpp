@@ -18,7 +18,7 @@ Cycle FiniteDriver::on_cycle(Cycle now) {
     Cycle next = first ? begin(now) : go_on(now);
     for (Progress so_far = progress(); so_far.done == so_far.total; so_far = progress()) {
         ends_.push_back(now);
-        extend_chain();
+        chain_.add_repeat(last_chain());
         // Wrong data ends the repeats, so that the next time does not hide it.
         if (ends_.size() == workload().repeat || !wrong_data().empty()) {
             note_done(now);

@@ -20,7 +20,7 @@ public:
     /// The times of its transfers and steps, for the files. It gives them up.
     virtual std::vector<Playing> take_playings() { return {}; }
     /// Its critical path, over the times that it has run to its end.
-    virtual const Chain& chain() const = 0;
+    const std::vector<Leg>& chain() const { return chain_.legs(); }
 
 protected:
     /// Of one time that the workload runs.
@@ -41,14 +41,15 @@ private:
     virtual Cycle begin(Cycle now) = 0;
     virtual Cycle go_on(Cycle now) = 0;
     virtual Progress progress() const = 0;
-    /// One time that it runs has ended.
-    virtual void extend_chain() = 0;
+    /// The critical path of the time that has just ended.
+    virtual std::vector<Leg> last_chain() = 0;
     /// Empty if all data so far was right.
     virtual const std::string& wrong_data() const = 0;
     virtual void add_own_fields(Json& fields) const = 0;
 
     /// When each time ended.
     std::vector<Cycle> ends_;
+    Chain chain_;
 };
 
 /// For a PlayedWorkload, and for a MemoryWorkload that is finite.

@@ -36,7 +36,7 @@ void LoadLog::on_injected(const Message& message, MessageSlot /*slot*/, Cycle no
     const unsigned port =
         on_tree ? trees_of(design)[message.tree].port : message.injection_port.value_or(0);
     InjectedFlits& count = injected_[topology_.channel(topology_.core_port(message.source, port))];
-    const std::uint64_t flits = flits_for(message.bytes, topology_.link().flit_bytes);
+    const std::uint64_t flits = flits_of(design, message);
     count.in_run += flits;
     count.in_measurement += measured_.holds(now) ? flits : 0;
 }

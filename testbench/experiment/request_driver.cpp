@@ -23,10 +23,9 @@ public:
           chain_(accesses_.traffic, bench.memories.of(accesses_.memory),
                  accesses_.controller.latency_cycles) {}
 
-    const Chain& chain() const override { return chain_.legs(); }
-
 private:
     Cycle begin(Cycle now) override {
+        begun_ = now;
         completed_ = 0;
         requests_.pacer().start(now);
         return requests_.on_cycle(now);
@@ -36,7 +35,7 @@ private:
         const std::vector<Source>& sources = accesses_.traffic.sources;
         return {completed_, sources.size() * sources.front().injection.batch, "requests"};
     }
-    void extend_chain() override { chain_.close(); }
+    std::vector<Leg> last_chain() override { return chain_.take_last(); }
     const std::string& wrong_data() const override { return requests_.wrong_data(); }
 
     void add_own_fields(Json& fields) const override {
@@ -44,6 +43,10 @@ private:
         fields["collective"] = {{"description", accesses_.description},
                                 {"ranks", accesses_.traffic.sources.size()},
                                 {"bound_cycles", bound.cycles},
+                                {"bound_ratio", done() == kNever || bound.cycles == 0
+                                                    ? Json()
+                                                    : Json(static_cast<double>(done() - begun_) /
+                                                           static_cast<double>(bound.cycles))},
                                 {"bound_by", bound.by},
                                 {"bound_for", bound.holds_for}};
         meter_.add_fields(fields, accesses_, measured_cycles());
@@ -53,6 +56,8 @@ private:
     Requests requests_;
     RequestChain chain_;
     MemoryMeter meter_;
+    /// These two are of the present time that it runs.
+    Cycle begun_ = 0;
     std::uint64_t completed_ = 0;
 };
 

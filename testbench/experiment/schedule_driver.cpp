@@ -49,7 +49,6 @@ public:
         }
         return std::move(playings_);
     }
-    const Chain& chain() const override { return chain_.legs(); }
 
 private:
     PlayerOptions player_options() {
@@ -90,7 +89,9 @@ private:
         const auto injected = static_cast<double>(bench().fabric.flits().injected);
         return std::clamp(injected / flits_ - repeats_done(), 0.0, 1.0);
     }
-    void extend_chain() override { chain_.append(played_.finite.plan, player_, origin_); }
+    std::vector<Leg> last_chain() override {
+        return transfer_chain(played_.finite, player_, origin_);
+    }
     const std::string& wrong_data() const override { return player_.wrong_data(); }
 
     void keep_times() {
@@ -120,7 +121,6 @@ private:
     /// The cycle from which the player counts.
     Cycle origin_ = 0;
     std::vector<Playing> playings_;
-    TransferChain chain_;
 };
 
 }  // namespace

@@ -36,6 +36,7 @@ constexpr std::array<CauseText, static_cast<std::size_t>(Cause::count)> kCauseTe
     {"throttle", "waiting for the throttle", "on"},
     {"shared_link", "contention for a shared link", "at"},
     {"shared_port", "contention for a receiving port", "at"},
+    {"turnaround", "turning a half-duplex link round", "at"},
     {"back_pressure", "back-pressure", "from"},
     {"short_buffer", "waiting for the credits of a short buffer", "at"},
     {"stalled_core", "waiting for a core that refused flits", "at"},
@@ -78,26 +79,43 @@ std::string CauseWords::memory_key(std::size_t workload, std::string_view key) c
 
 std::optional<Remedy> CauseWords::for_rival(const Suspect& suspect) const {
     const Design& design = bench_.fabric.design();
-    const unsigned own = bench_.workloads.list[suspect.victim].vnets(design);
-    const unsigned rivals = bench_.workloads.list[suspect.culprit].vnets(design);
-    if (own == 0 || rivals == 0) {
+    const Workload& rival = bench_.workloads.list[suspect.culprit];
+    const unsigned rivals = rival.vnets(design);
+    // Between two finite workloads, priority mostly changes which of them ends last.
+    if (suspect.culprit == suspect.victim || !suspect.conduit || rival.offered() == nullptr) {
         return std::nullopt;
     }
-    if ((own & rivals) != 0) {
+    if ((rivals >> suspect.vnet & 1U) != 0) {
         return Remedy{"choosing a virtual network of higher priority with",
                       workload_key(suspect.victim, "vnet")};
     }
-    // Flits on another virtual network cannot block a buffer, and priority settles the rest.
-    const unsigned vnet = lowest(own);
-    return design.router.vnet[vnet].priority <= design.router.vnet[lowest(rivals)].priority
-               ? std::optional(raising(fmt::format("vnet.{}.priority", vnet)))
+    return design.router.vnet[suspect.vnet].priority <= design.router.vnet[lowest(rivals)].priority
+               ? std::optional(raising(fmt::format("vnet.{}.priority", suspect.vnet)))
                : std::nullopt;
 }
 
-std::optional<Remedy> CauseWords::for_link(Conduit link) const {
-    const bool slow = conduits_.cycles_per_flit(link) > 1;
-    return slow && topology_.graph().cube ? lowering("die_link.cycles_per_flit")
-                                          : raising("link.lanes");
+std::optional<Remedy> CauseWords::for_link(const Suspect& suspect) const {
+    if (conduits_.cycles_per_flit(suspect.conduit.value()) > 1 && topology_.graph().cube) {
+        return lowering("die_link.cycles_per_flit");
+    }
+    const Plan* const plan = bench_.workloads.list[suspect.victim].plan();
+    const bool pinned =
+        plan != nullptr && std::ranges::any_of(plan->schedule().path_pool,
+                                               [](const Waypoint& at) { return at.lane != kAny; });
+    return pinned && !plan->schedule().file.empty() ? std::nullopt
+                                                    : std::optional(raising("link.lanes"));
+}
+
+std::optional<Remedy> CauseWords::for_long_link(Conduit conduit) const {
+    const LinkParameters link = topology_.link(conduits_.port(conduit));
+    const std::optional<Cube>& cube = topology_.graph().cube;
+    if (link.cycles_per_flit > 0) {
+        return cube ? std::optional(lowering("die_link.latency_cycles")) : std::nullopt;
+    }
+    if (link.latency_cycles == topology_.link().latency_cycles) {
+        return lowering("link.latency_cycles");
+    }
+    return cube && cube->wraps ? std::optional(lowering("link.wrap_latency_cycles")) : std::nullopt;
 }
 
 std::optional<Remedy> CauseWords::for_port(const Suspect& suspect) const {
@@ -112,14 +130,22 @@ std::optional<Remedy> CauseWords::for_port(const Suspect& suspect) const {
     if (!core_port_rate(topology_).full()) {
         return raising("node.bytes_per_cycle");
     }
-    return topology_.node().shared ? Remedy{"turning off", "node.shared"} : raising("node.ports");
+    if (topology_.node().shared) {
+        return Remedy{"turning off", "node.shared"};
+    }
+    const Plan* const plan = bench_.workloads.list[suspect.victim].plan();
+    const bool pinned = plan != nullptr && !plan->schedule().file.empty() &&
+                        std::ranges::any_of(plan->schedule().transfers, [](const Transfer& one) {
+                            return one.src_port != kAny || one.dst_port != kAny;
+                        });
+    return pinned ? std::nullopt : std::optional(raising("node.ports"));
 }
 
 std::optional<Remedy> CauseWords::remedy(const Suspect& suspect) const {
     const RouterParameters& router = bench_.fabric.design().router;
     const bool cube = topology_.graph().cube.has_value();
-    if (suspect.culprit != suspect.victim) {
-        return for_rival(suspect);
+    if (std::optional<Remedy> priority = for_rival(suspect)) {
+        return priority;
     }
     switch (suspect.cause) {
         case Cause::message_start:
@@ -137,16 +163,12 @@ std::optional<Remedy> CauseWords::remedy(const Suspect& suspect) const {
             return raising(memory_key(suspect.victim, "bytes_per_cycle"));
         case Cause::flight:
             return router.stages > 1 ? std::optional(lowering("router.stages")) : std::nullopt;
-        case Cause::long_link: {
-            const LinkParameters link = topology_.link(conduits_.port(suspect.conduit.value()));
-            return link.cycles_per_flit > 0 && cube
-                       ? std::optional(lowering("die_link.latency_cycles"))
-                   : link.latency_cycles == topology_.link().latency_cycles
-                       ? std::optional(lowering("link.latency_cycles"))
-                       : std::nullopt;
-        }
+        case Cause::long_link:
+            return for_long_link(suspect.conduit.value());
         case Cause::serialisation:
-            return raising("link.flit_bytes");
+            return topology_.link().flit_bytes < kMaxFlitBytes
+                       ? std::optional(raising("link.flit_bytes"))
+                       : std::nullopt;
         case Cause::slow_link:
             return cube ? std::optional(lowering("die_link.cycles_per_flit")) : std::nullopt;
         case Cause::slow_port:
@@ -156,9 +178,11 @@ std::optional<Remedy> CauseWords::remedy(const Suspect& suspect) const {
         case Cause::throttle:
             return Remedy{"turning off", workload_key(suspect.victim, "throttle")};
         case Cause::shared_link:
-            return for_link(suspect.conduit.value());
         case Cause::back_pressure:
-            return raising("router.vcs");
+            return conduits_.is_link(suspect.conduit.value()) ? for_link(suspect)
+                                                              : for_port(suspect);
+        case Cause::turnaround:
+            return lowering("link.turnaround_cycles");
         case Cause::short_buffer:
             return raising("router.buffer_flits");
         case Cause::stalled_core:
@@ -206,7 +230,7 @@ std::string CauseWords::sentence(std::span<const Verdict> verdicts) const {
     remedies.erase(std::unique(remedies.begin(), remedies.end()), remedies.end());
     return fmt::format(
         "{}{}.", fmt::join(clauses, ", and "),
-        remedies.empty() ? "" : fmt::format("; {} would help", fmt::join(remedies, " or ")));
+        remedies.empty() ? "" : fmt::format("; {} should help", fmt::join(remedies, " or ")));
 }
 
 }  // namespace cubenoc

@@ -39,7 +39,8 @@ private:
     std::string workload_key(std::size_t workload, std::string_view key) const;
     std::string memory_key(std::size_t workload, std::string_view key) const;
     std::optional<Remedy> for_rival(const Suspect& suspect) const;
-    std::optional<Remedy> for_link(Conduit link) const;
+    std::optional<Remedy> for_link(const Suspect& suspect) const;
+    std::optional<Remedy> for_long_link(Conduit conduit) const;
     std::optional<Remedy> for_port(const Suspect& suspect) const;
 
     const Bench& bench_;

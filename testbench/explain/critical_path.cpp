@@ -88,44 +88,36 @@ Account& Account::operator+=(const Account& more) {
     return *this;
 }
 
-void CriticalPaths::add_delays(std::size_t place, const Leg& leg, Account& account) const {
+void CriticalPaths::add_delays(std::size_t place, const Leg& leg, Account& account) {
     for (std::size_t number = 0; number < kDelayCauses; ++number) {
         const auto cause = static_cast<Cause>(number);
         const CoreId at = cause == Cause::start_time ? CoreId{}
                           : cause < Cause::reduction ? leg.message.source
                                                      : leg.message.destination;
-        charge(account, {cause, std::nullopt, at, at, place, place}, leg.delays[number]);
         part_of(account, Part::compute) += leg.delays[number];
+        if (cause == Cause::memory_bandwidth) {
+            add_memory_wait(place, leg, leg.delays[number], account);
+        } else {
+            charge(account, {cause, std::nullopt, at, at, place, place}, leg.delays[number]);
+        }
     }
 }
 
-void CriticalPaths::add_wait(std::size_t place, const Message& message, Window window, Cycle cycles,
+void CriticalPaths::add_memory_wait(std::size_t place, const Leg& leg, Cycle cycles,
+                                    Account& account) {
+    if (const CoreId memory = leg.message.destination; cycles > 0) {
+        charge(account,
+               {Cause::memory_bandwidth, std::nullopt, memory, memory, place,
+                suspects().heaviest_user(leg.message, leg.whole)},
+               cycles);
+    }
+}
+
+void CriticalPaths::add_wait(const Message& message, Window window, Cycle cycles,
                              Account& account) {
-    if (cycles == 0) {
-        return;
+    if (cycles > 0) {
+        charge_shares(account, suspects().of_wait(message, window), cycles);
     }
-    const Topology& topology = *ways_.design().topology;
-    const Conduit port = ways_.conduits().injection(
-        topology.core_port(message.source, message.injection_port.value_or(0)));
-    std::vector<WeightedSuspect> shares = suspects().of_wait(port, place, window);
-    auto unused = static_cast<double>(window.end - window.begin);
-    for (const WeightedSuspect& share : shares) {
-        unused -= share.weight;
-    }
-    // Between two messages a port waits for the throttle, or prepares the next message.
-    const auto* const played = std::get_if<PlayedWorkload>(&bench_.workloads.list[place].traffic);
-    const CoreId core = message.source;
-    if (played != nullptr && played->throttle) {
-        shares.push_back({{Cause::throttle, std::nullopt, core, core, place, place}, unused});
-    } else if (played != nullptr && played->finite.plan.schedule().costs.start_cycles > 0) {
-        shares.push_back({{Cause::message_start, std::nullopt, core, core, place, place}, unused});
-    }
-    std::erase_if(shares, [](const WeightedSuspect& share) { return share.weight <= 0; });
-    if (shares.empty()) {
-        shares.push_back(
-            {{.cause = Cause::busy_port, .conduit = port, .victim = place, .culprit = place}, 1});
-    }
-    charge_shares(account, shares, cycles);
 }
 
 void CriticalPaths::add_flight(const Suspect& way, const Leg& leg, const IdleTimes& idle,
@@ -192,12 +184,13 @@ void CriticalPaths::add_crossing(std::size_t place, const Leg& leg, Account& acc
     const auto count = static_cast<double>(leg.count);
     const auto refused = static_cast<Cycle>(static_cast<double>(contention) *
                                             (static_cast<double>(leg.refused) / count));
-    const CoreId memory = message.destination;
     if (leg.refused_for_replies) {
-        add_wait(place, {.source = memory}, leg.crossing, refused, account);
+        const Message reply{.source = message.destination,
+                            .vnet = static_cast<std::uint8_t>(message.vnet + 1),
+                            .stream = message.stream};
+        add_wait(reply, leg.crossing, refused, account);
     } else {
-        charge(account, {Cause::memory_bandwidth, std::nullopt, memory, memory, place, place},
-               refused);
+        add_memory_wait(place, leg, refused, account);
     }
     if (contention > refused) {
         charge(account,
@@ -214,13 +207,13 @@ Account CriticalPaths::account(std::size_t place, const Leg& leg) {
     if (leg.crosses) {
         const Leg counted = with_first_flit_in_flight(*ways_.design().topology, leg);
         part_of(own, Part::port_wait) = counted.wait_cycles;
-        add_wait(place, leg.message, leg.waiting, counted.wait_cycles, own);
+        add_wait(leg.message, leg.waiting, counted.wait_cycles, own);
         add_crossing(place, counted, own);
     }
     return own;
 }
 
-Account CriticalPaths::account(std::size_t place, const Chain& chain) {
+Account CriticalPaths::account(std::size_t place, std::span<const Leg> chain) {
     Account all;
     for (const Leg& leg : chain) {
         all += account(place, leg);

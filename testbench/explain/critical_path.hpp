@@ -24,16 +24,16 @@ public:
 
     /// Of the legs of the workload at `place` in the list.
     Account account(std::size_t place, const Leg& leg);
-    Account account(std::size_t place, const Chain& chain);
+    Account account(std::size_t place, std::span<const Leg> chain);
     /// The field `critical_path` of a result.
     Json json(const Account& account) const;
     /// The cause and the place that have most of its cycles; empty for an account without any.
     std::pair<std::string, std::string> main_cause(const Account& account) const;
 
 private:
-    void add_delays(std::size_t place, const Leg& leg, Account& account) const;
-    void add_wait(std::size_t place, const Message& message, Window window, Cycle cycles,
-                  Account& account);
+    void add_delays(std::size_t place, const Leg& leg, Account& account);
+    void add_wait(const Message& message, Window window, Cycle cycles, Account& account);
+    void add_memory_wait(std::size_t place, const Leg& leg, Cycle cycles, Account& account);
     void add_flight(const Suspect& way, const Leg& leg, const IdleTimes& idle, Cycle cycles,
                     Account& account) const;
     Suspect serialiser(const Suspect& way, const IdleTimes& idle) const;

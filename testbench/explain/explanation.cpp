@@ -22,14 +22,16 @@ Explanation::Explanation(const Bench& bench, std::span<const std::unique_ptr<Fin
 void Explanation::add_fields(Json& result) {
     const FiniteDriver& first = *path_.front();
     Account whole = paths_.account(first.place(), idle_leg(0, first.start()));
+    std::vector<Account> accounts;
     for (const auto& driver : drivers_) {
-        const Account own = paths_.account(driver->place(), driver->chain());
-        if (!bench_.workloads.simple) {
-            result["workloads"][driver->workload().name]["critical_path"] = paths_.json(own);
-        }
+        accounts.push_back(paths_.account(driver->place(), driver->chain()));
         if (std::ranges::count(path_, driver.get()) > 0) {
-            whole += own;
+            whole += accounts.back();
         }
+    }
+    for (std::size_t number = 0; !bench_.workloads.simple && number < drivers_.size(); ++number) {
+        result["workloads"][drivers_[number]->workload().name]["critical_path"] =
+            paths_.json(accounts[number]);
     }
     result["critical_path"] = paths_.json(whole);
 }

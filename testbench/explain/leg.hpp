@@ -4,6 +4,7 @@
 #include <cubenoc/schedule.hpp>
 
 #include <array>
+#include <map>
 
 #include "testbench/monitors/latency.hpp"
 
@@ -29,6 +30,7 @@ enum class Cause : std::uint8_t {
     throttle,
     shared_link,
     shared_port,
+    turnaround,
     back_pressure,
     short_buffer,
     stalled_core,
@@ -69,7 +71,21 @@ struct Leg {
 };
 
 /// The legs of one workload in the order of time. They fill the time from its start to its end.
-using Chain = std::vector<Leg>;
+class Chain {
+public:
+    /// Those of one more time that the workload has run. Once the chain is long, a leg that comes
+    /// again joins its earlier self.
+    void add_repeat(std::vector<Leg> legs);
+    const std::vector<Leg>& legs() const { return legs_; }
+
+private:
+    /// The transfer or, for requests, the ends and the size.
+    using Identity = std::tuple<std::optional<TransferId>, CoreId, CoreId, std::uint64_t>;
+
+    std::vector<Leg> legs_;
+    std::uint32_t repeats_ = 0;
+    std::map<Identity, std::size_t> joined_;
+};
 
 /// Nothing happens in it, because the next leg may not start earlier.
 inline Leg idle_leg(Cycle from, Cycle to) {

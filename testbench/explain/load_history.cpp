@@ -7,6 +7,18 @@ namespace {
 
 /// A window of a sample holds so many messages on a conduit that is always busy.
 constexpr double kSampledMessages = 16;
+/// The time and the memory of the history grow with its visits, so long ways get a smaller sample.
+constexpr std::size_t kMostVisits = 1U << 18U;
+
+void thin_to_fit(MessageLog& log, Ways& ways) {
+    constexpr std::size_t kProbes = 32;
+    const std::vector<LoggedMessage>& all = log.sorted();
+    std::size_t visits = 1;
+    for (std::size_t probe = 0; !all.empty() && probe < kProbes; ++probe) {
+        visits += ways.crossings(all[probe * all.size() / kProbes].message).size();
+    }
+    log.thin(std::max(kProbes, kMostVisits * kProbes / visits));
+}
 
 }  // namespace
 
@@ -39,10 +51,11 @@ double LoadHistory::Curve::flits_by(Cycle cycle) const {
 }
 
 LoadHistory::LoadHistory(MessageLog& log, Ways& ways, const LatencyMonitors& workloads)
-    : conduits_(ways.conduits()),
-      workloads_(workloads),
-      least_window_cycles_(
-          log.grain_flits() > 1 ? static_cast<Cycle>(kSampledMessages * log.grain_flits()) : 1) {
+    : conduits_(ways.conduits()), workloads_(workloads) {
+    thin_to_fit(log, ways);
+    if (log.grain_flits() > 1) {
+        least_window_cycles_ = static_cast<Cycle>(kSampledMessages * log.grain_flits());
+    }
     for (const LoggedMessage& logged : log.sorted()) {
         const double flits = log.weight_flits(logged.message);
         for (const auto [conduit, share] : ways.crossings(logged.message)) {

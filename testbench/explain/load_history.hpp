@@ -61,7 +61,7 @@ private:
 
     const Conduits& conduits_;
     const LatencyMonitors& workloads_;
-    Cycle least_window_cycles_;
+    Cycle least_window_cycles_ = 1;
     Cycle end_ = 0;
     std::unordered_map<Conduit, Traffic> traffic_;
 };

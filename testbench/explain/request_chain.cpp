@@ -23,7 +23,7 @@ void RequestChain::record(const Completion& request) {
                                                                  .read = request.read,
                                                                  .whole = {request.issued}});
     ++tally.count;
-    tally.refused += request.filled_queue ? 1 : 0;
+    tally.refused += request.met_full_queue ? 1 : 0;
     tally.whole.end = request.back.arrived;
     tally.out.add(request.out);
     tally.back.add(request.back);
@@ -39,7 +39,7 @@ Leg RequestChain::leg_of(const Tally& tally, bool reply) const {
                                     controllers_[tally.controller].endpoint(), tally.read, reply),
         .crosses = true,
         .count = tally.count,
-        .repeat = repeats_,
+
         .whole = tally.whole,
         .waiting = tally.whole,
         .crossing = tally.whole,
@@ -58,13 +58,14 @@ Leg RequestChain::leg_of(const Tally& tally, bool reply) const {
 }
 
 // A line is taken again in the cycle in which it is freed, so its requests leave no gap.
-void RequestChain::close() {
+std::vector<Leg> RequestChain::take_last() {
+    std::vector<Leg> legs;
     for (const Tally& tally : tallies_[last_source_].at(last_line_)) {
-        legs_.push_back(leg_of(tally, false));
-        legs_.push_back(leg_of(tally, true));
+        legs.push_back(leg_of(tally, false));
+        legs.push_back(leg_of(tally, true));
     }
     std::ranges::for_each(tallies_, [](auto& lines) { lines.clear(); });
-    ++repeats_;
+    return legs;
 }
 
 }  // namespace cubenoc

@@ -15,9 +15,8 @@ public:
         : traffic_(traffic), controllers_(controllers), latency_cycles_(memory_latency_cycles) {}
 
     void record(const Completion& request);
-    /// Call it each time that all requests are complete.
-    void close();
-    const Chain& legs() const { return legs_; }
+    /// Once all requests are complete: the chain that ended last. It forgets all chains.
+    std::vector<Leg> take_last();
 
 private:
     struct Direction {
@@ -50,8 +49,6 @@ private:
     /// Of the request that was complete last.
     std::uint32_t last_source_ = 0;
     std::uint32_t last_line_ = 0;
-    std::uint32_t repeats_ = 0;
-    Chain legs_;
 };
 
 }  // namespace cubenoc

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "hw/design/credit_loop.hpp"
-#include "hw/topology/endpoints.hpp"
+#include "testbench/explain/idle_conduit.hpp"
 
 namespace cubenoc {
 namespace {
@@ -16,13 +15,22 @@ constexpr double kPoorShare = 0.125;
 constexpr double kBusyShare = 0.9;
 /// Needs that differ by less are equal. Other traffic below this share of a need is no rival.
 constexpr double kNoise = 0.02;
-/// The most messages that are looked at on a conduit, and behind which one wait is explained.
+/// A conduit that loses this share of its need is limited by that loss, whoever shares it.
+constexpr double kLossShare = 0.4;
+/// The most rivals that are followed from one conduit, and messages that are seen in one wait.
 constexpr std::size_t kRivalsFollowed = 3;
-constexpr std::size_t kHoldersFollowed = 4096;
+constexpr std::size_t kHoldersSeen = 4096;
+/// So many of those are followed in all waits of a path together, and at least one in each.
+constexpr double kHoldersFollowed = 512;
 
 double overlap_cycles(Window one, Window other) {
     const Cycle begin = std::max(one.begin, other.begin);
     return static_cast<double>(std::max(begin, std::min(one.end, other.end)) - begin);
+}
+
+std::size_t heaviest(const std::vector<LoadHistory::Share>& shares, std::size_t otherwise) {
+    const auto most = std::ranges::max_element(shares, {}, &LoadHistory::Share::flits_per_cycle);
+    return most != shares.end() && most->flits_per_cycle > 0 ? most->workload : otherwise;
 }
 
 }  // namespace
@@ -34,65 +42,35 @@ Suspects::Suspects(const Bench& bench, Ways& ways)
 
 Suspects::Need Suspects::need_on(Crossing crossing, const Message& message, Window window,
                                  double span_cycles) {
-    const Design& design = ways_.design();
     const Conduits& conduits = ways_.conduits();
     const Conduit conduit = crossing.conduit;
-    const bool link = conduits.is_link(conduit);
-    const bool injection = conduits.is_injection(conduit);
-    const std::size_t victim = bench_.monitor.latency().workload_of(message);
-    const double own_flits =
-        crossing.share *
-        static_cast<double>(flits_for(message.bytes, design.topology->link().flit_bytes));
-
-    Need need{{.conduit = conduit, .victim = victim, .culprit = victim}};
-    double rival_flits = 0;
-    for (double most = 0; const auto [workload, rate] : history_.rates(conduit, window)) {
-        const double flits =
-            std::max(0.0, rate * span_cycles - (workload == victim ? own_flits : 0));
-        rival_flits += flits;
-        need.suspect.culprit = flits > most ? workload : need.suspect.culprit;
-        most = std::max(most, flits);
+    const std::size_t victim = workload_of(message);
+    Passing passing{conduit, message, window, span_cycles,
+                    crossing.share * static_cast<double>(flits_of(ways_.design(), message))};
+    std::vector<LoadHistory::Share> rivals = history_.rates(conduit, window);
+    for (auto& [workload, rate] : rivals) {
+        rate = std::max(0.0, rate - (workload == victim ? passing.own_flits / span_cycles : 0));
+        passing.rival_flits += rate * span_cycles;
     }
     const double per_flit = conduits.cycles_per_flit(conduit);
-    need.own_cycles = own_flits * per_flit;
-    const double busy = (own_flits + rival_flits) * per_flit;
+    const double shared_cycles = passing.rival_flits * per_flit;
+    const LostTime lost = lost_time(ways_.design(), bench_.settings, passing);
+    Need need{{.conduit = conduit, .victim = victim, .culprit = victim},
+              passing.own_flits * per_flit};
+    need.cycles = need.own_cycles + shared_cycles + lost.cycles;
 
-    // The conduit idles for want of credits, or because its core refuses flits.
-    const LinkParameters wires =
-        link ? design.topology->link(conduits.port(conduit)) : LinkParameters();
-    const double loop =
-        link ? credit_loop_over(design.router, wires) : credit_loop(design.router, 0);
-    const double slow_loop =
-        std::max(own_flits * loop / design.router.buffer_flits,
-                 link && message.tree == kNoTree
-                     ? (own_flits + rival_flits) * sustained_cycles_per_flit(design, wires)
-                     : 0) -
-        busy;
-    const double chance =
-        is_memory(*design.topology, message.destination) ? 0 : bench_.settings.sink_stall;
-    const double refusing =
-        link || injection ? 0
-                          : busy * chance / (1 - chance) +
-                                static_cast<double>(bench_.settings.stalls.cycles_within(
-                                    message.destination, message.vnet, window.begin, window.end)) *
-                                    span_cycles / static_cast<double>(window.end - window.begin);
-    const double idle = std::max({0.0, slow_loop, refusing});
-    need.cycles = busy + idle;
-
+    const bool link = conduits.is_link(conduit);
+    const bool injection = conduits.is_injection(conduit);
     Cause& cause = need.suspect.cause;
-    if (rival_flits * per_flit > std::max(idle, kNoise * need.cycles)) {
+    if (lost.cycles > std::min(shared_cycles, kLossShare * need.cycles)) {
+        cause = lost.cause;
+    } else if (shared_cycles > kNoise * need.cycles) {
         cause = link ? Cause::shared_link : injection ? Cause::busy_port : Cause::shared_port;
-        return need;
-    }
-    need.suspect.culprit = victim;
-    if (idle > 0) {
-        cause = refusing >= slow_loop               ? Cause::stalled_core
-                : loop > design.router.buffer_flits ? Cause::short_buffer
-                                                    : Cause::packet_gaps;
-    } else {
-        cause = injection      ? Cause::busy_port
-                : per_flit > 1 ? (link ? Cause::slow_link : Cause::slow_port)
-                               : Cause::other;
+        need.suspect.culprit = heaviest(rivals, victim);
+    } else if (injection) {
+        cause = Cause::busy_port;
+    } else if (per_flit > 1) {
+        cause = link ? Cause::slow_link : Cause::slow_port;
     }
     return need;
 }
@@ -113,34 +91,38 @@ Suspects::Need Suspects::greatest_need(const Message& message, Window window, do
     return greatest;
 }
 
+const Suspects::Need& Suspects::need_of(const LoggedMessage& logged) {
+    const auto [entry, fresh] = needs_.try_emplace(&logged);
+    if (fresh) {
+        const auto taken = static_cast<double>(logged.delivered + 1 - logged.sent);
+        entry->second = greatest_need(logged.message, {logged.sent, logged.delivered + 1}, taken);
+        entry->second.cycles = std::min(1.0, entry->second.cycles / taken);
+    }
+    return entry->second;
+}
+
 // A packet that waits for a busy link elsewhere keeps its VCs on the links that it shares with this
 // message.
 std::optional<Suspects::Need> Suspects::need_ahead(const Message& message, Window window,
                                                    double span_cycles) {
     const std::vector<Crossing> own = ways_.crossings(message);
-    std::vector<const LoggedMessage*> rivals;
+    Need greatest{.cycles = kGoodShare};
     for (const Crossing crossing : own) {
         for (const auto& visit : history_.visits(crossing.conduit, window, kRivalsFollowed)) {
-            if (std::ranges::find(rivals, visit.logged) == rivals.end()) {
-                rivals.push_back(visit.logged);
+            const Need& need = need_of(*visit.logged);
+            if (need.cycles > greatest.cycles && need.suspect.cause != Cause::other &&
+                need.suspect.cause != Cause::busy_port &&
+                std::ranges::find(own, need.suspect.conduit, &Crossing::conduit) == own.end()) {
+                greatest = need;
             }
         }
     }
-    std::optional<Need> greatest;
-    for (const LoggedMessage* const rival : rivals) {
-        const auto taken = static_cast<double>(rival->delivered + 1 - rival->sent);
-        Need need = greatest_need(rival->message, {rival->sent, rival->delivered + 1}, taken);
-        need.cycles = std::min(1.0, need.cycles / taken) * span_cycles;
-        const bool elsewhere =
-            std::ranges::find(own, need.suspect.conduit, &Crossing::conduit) == own.end();
-        if (elsewhere && need.suspect.cause != Cause::other &&
-            need.suspect.cause != Cause::busy_port &&
-            need.cycles > (greatest ? greatest->cycles : kGoodShare * span_cycles)) {
-            greatest = need;
-            greatest->suspect.cause = Cause::back_pressure;
-            greatest->suspect.victim = bench_.monitor.latency().workload_of(message);
-        }
+    if (!greatest.suspect.conduit) {
+        return std::nullopt;
     }
+    greatest.suspect.cause = Cause::back_pressure;
+    greatest.suspect.victim = workload_of(message);
+    greatest.cycles *= span_cycles;
     return greatest;
 }
 
@@ -148,36 +130,40 @@ Suspect Suspects::of_contention(const Message& message, Window window, double ta
                                 double idle_cycles) {
     const Need need = greatest_need(message, window, taken_cycles);
     const double share = (need.cycles - need.own_cycles) / (taken_cycles - idle_cycles);
-    if (share >= kGoodShare) {
-        return need.suspect;
-    }
-    if (const std::optional<Need> ahead = need_ahead(message, window, taken_cycles);
+    if (const std::optional<Need> ahead =
+            share < kGoodShare ? need_ahead(message, window, taken_cycles) : std::nullopt;
         ahead && ahead->cycles > need.cycles) {
-        return ahead->suspect;
+        return of_message(ahead->suspect, message);
     }
     if (share >= kPoorShare) {
-        return need.suspect;
+        return of_message(need.suspect, message);
     }
     const Design& design = ways_.design();
-    const bool packets =
-        message.tree == kNoTree &&
-        flits_for(message.bytes, design.topology->link().flit_bytes) >
-            (message.packet_flits > 0 ? message.packet_flits : design.packet_flits);
-    return {.cause = packets ? Cause::packet_gaps : Cause::other,
+    const bool gaps = message.tree == kNoTree &&
+                      flits_of(design, message) > packet_flits_of(design, message) &&
+                      design.router.vcs <= 2 * design.routing->needs().classes;
+    return {.cause = gaps ? Cause::packet_gaps : Cause::other,
             .source = message.source,
             .destination = message.destination,
-            .victim = need.suspect.victim,
-            .culprit = need.suspect.victim};
+            .victim = workload_of(message),
+            .culprit = workload_of(message)};
+}
+
+Suspect Suspects::of_message(Suspect suspect, const Message& message) const {
+    suspect.victim = workload_of(message);
+    suspect.vnet = suspect.culprit != suspect.victim ? message.vnet : 0;
+    return suspect;
 }
 
 Suspect Suspects::of_port_holder(const LoggedMessage& holder, Conduit port) {
     const Window at_port{holder.sent, holder.injected + 1};
     const auto held = static_cast<double>(at_port.end - at_port.begin);
+    const std::vector<LoadHistory::Share> senders = history_.rates(port, at_port);
     Suspect sending{.cause = Cause::busy_port,
                     .conduit = port,
-                    .culprit = bench_.monitor.latency().workload_of(holder.message)};
+                    .culprit = heaviest(senders, workload_of(holder.message))};
     double busy = 0;
-    for (const auto& share : history_.rates(port, at_port)) {
+    for (const auto& share : senders) {
         busy += share.flits_per_cycle * ways_.conduits().cycles_per_flit(port);
     }
     if (busy >= kBusyShare) {
@@ -193,17 +179,68 @@ Suspect Suspects::of_port_holder(const LoggedMessage& holder, Conduit port) {
     return need.suspect.cause != Cause::other && need.cycles > busy * held ? need.suspect : sending;
 }
 
-std::vector<WeightedSuspect> Suspects::of_wait(Conduit port, std::size_t victim, Window window) {
+// A port prepares each message, and may wait for the throttle.
+std::vector<WeightedSuspect> Suspects::between_messages(const Message& message, double idle_cycles,
+                                                        double messages) const {
+    const std::size_t victim = workload_of(message);
+    const auto* const played = std::get_if<PlayedWorkload>(&bench_.workloads.list[victim].traffic);
+    if (played == nullptr) {
+        return {};
+    }
+    const double starting =
+        std::min(idle_cycles, messages * played->finite.plan.schedule().costs.start_cycles);
+    const CoreId core = message.source;
+    return {{{Cause::message_start, std::nullopt, core, core, victim, victim}, starting},
+            {{Cause::throttle, std::nullopt, core, core, victim, victim},
+             played->throttle ? idle_cycles - starting : 0}};
+}
+
+std::vector<WeightedSuspect> Suspects::of_wait(const Message& message, Window window) {
+    const Design& design = ways_.design();
+    const Conduit port = ways_.conduits().injection(
+        design.topology->core_port(message.source, message.injection_port.value_or(0)));
+    const double share_of_run =
+        static_cast<double>(window.end - window.begin) / static_cast<double>(bench_.fabric.now());
+    std::vector<LoadHistory::Visit> holders = history_.visits(port, window, kHoldersSeen);
+    if (holders.size() == kHoldersSeen) {
+        window.begin = std::max(window.begin, holders.back().logged->sent);
+    }
+    // These are the message itself, and those in the queue behind it.
+    std::erase_if(holders, [&](const LoadHistory::Visit& visit) {
+        return visit.logged->message.stream == message.stream &&
+               visit.logged->message.vnet == message.vnet && visit.logged->injected >= window.end;
+    });
+    const auto stride = 1 + static_cast<std::size_t>(static_cast<double>(holders.size()) /
+                                                     (1 + kHoldersFollowed * share_of_run));
     std::vector<WeightedSuspect> found;
-    const auto flit_bytes = ways_.design().topology->link().flit_bytes;
-    for (const auto [holder, flits] : history_.visits(port, window, kHoldersFollowed)) {
-        const double sampled =
-            flits / static_cast<double>(flits_for(holder->message.bytes, flit_bytes));
-        found.push_back({of_port_holder(*holder, port),
-                         sampled * overlap_cycles(window, {holder->sent, holder->injected + 1})});
-        found.back().suspect.victim = victim;
+    auto idle_cycles = static_cast<double>(window.end - window.begin);
+    double messages = 0;
+    for (std::size_t at = 0; at < holders.size(); ++at) {
+        const LoggedMessage& holder = *holders[at].logged;
+        if (at % stride == 0) {
+            found.push_back({of_message(of_port_holder(holder, port), message)});
+        }
+        const double stands_for =
+            holders[at].flits / static_cast<double>(flits_of(design, holder.message));
+        const double cycles =
+            stands_for * overlap_cycles(window, {holder.sent, holder.injected + 1});
+        found.back().weight += cycles;
+        idle_cycles -= cycles;
+        messages += stands_for;
+    }
+    std::ranges::copy(between_messages(message, idle_cycles, messages), std::back_inserter(found));
+    std::erase_if(found, [](const WeightedSuspect& share) { return share.weight <= 0; });
+    if (found.empty()) {
+        const std::size_t victim = workload_of(message);
+        found.push_back(
+            {{.cause = Cause::busy_port, .conduit = port, .victim = victim, .culprit = victim}, 1});
     }
     return found;
+}
+
+std::size_t Suspects::heaviest_user(const Message& request, Window window) {
+    const PortId port = ways_.design().topology->core_port(request.destination);
+    return heaviest(history_.rates(ways_.conduits().output(port), window), workload_of(request));
 }
 
 }  // namespace cubenoc

@@ -8,28 +8,33 @@
 namespace cubenoc {
 namespace {
 
-constexpr std::size_t kSeparateLegs = 1U << 17U;
-
 /// One playing of a schedule, seen from its end.
 class Retrace {
 public:
-    Retrace(const Plan& plan, const Player& player, Cycle origin)
-        : plan_(plan), times_(player.times()), history_(player.history()), origin_(origin) {}
+    Retrace(const FiniteWorkload& workload, const Player& player, Cycle origin)
+        : plan_(workload.plan),
+          starts_follow_compute_(workload.training.has_value()),
+          times_(player.times()),
+          history_(player.history()),
+          origin_(origin) {}
 
     /// The last first.
-    Chain legs() const {
-        Chain legs;
+    std::vector<Leg> legs() const {
+        std::vector<Leg> legs;
         for (std::optional<TransferId> id = history_.last(); id;) {
             const TransferId sender = sender_of(*id);
             const std::optional<TransferId> before = history_.passage(sender).released_by;
             const Cycle ready = before ? times_[*before].done : 0;
             const Cycle allowed = plan_.schedule().transfers[sender].cycle;
-            legs.push_back(leg_of(sender, *id, std::max(ready, allowed)));
-            if (allowed > ready) {
+            const bool held = allowed > ready;
+            legs.push_back(leg_of(sender, *id,
+                                  !held                    ? ready
+                                  : starts_follow_compute_ ? 0
+                                                           : allowed));
+            if (held && !starts_follow_compute_) {
                 legs.push_back(idle_leg(origin_, origin_ + allowed));
-                break;
             }
-            id = before;
+            id = held ? std::nullopt : before;
         }
         return legs;
     }
@@ -77,41 +82,20 @@ private:
     }
 
     const Plan& plan_;
+    /// A training step gives each bucket the cycle in which the compute has filled it.
+    bool starts_follow_compute_;
     const std::vector<TransferTimes>& times_;
     const Player::History& history_;
     Cycle origin_;
 };
 
-void join(Leg& earlier, const Leg& later) {
-    ++earlier.count;
-    earlier.whole.end = later.whole.end;
-    earlier.waiting.end = later.waiting.end;
-    earlier.crossing.end = later.crossing.end;
-    std::ranges::transform(earlier.delays, later.delays, earlier.delays.begin(), std::plus());
-    earlier.wait_cycles += later.wait_cycles;
-    earlier.crossing_cycles += later.crossing_cycles;
-}
-
 }  // namespace
 
-void TransferChain::append(const Plan& plan, const Player& player, Cycle origin) {
-    Chain backwards = Retrace(plan, player, origin).legs();
-    std::for_each(backwards.rbegin(), backwards.rend(), [&](Leg& leg) {
-        leg.repeat = repeats_;
-        add(leg);
-    });
-    ++repeats_;
-}
-
-void TransferChain::add(const Leg& leg) {
-    if (repeats_ > 0 && legs_.size() >= kSeparateLegs) {
-        const auto [place, fresh] =
-            joined_.emplace(leg.transfer.value_or(kMaxTransfers), legs_.size());
-        if (!fresh) {
-            return join(legs_[place->second], leg);
-        }
-    }
-    legs_.push_back(leg);
+std::vector<Leg> transfer_chain(const FiniteWorkload& workload, const Player& player,
+                                Cycle origin) {
+    std::vector<Leg> legs = Retrace(workload, player, origin).legs();
+    std::ranges::reverse(legs);
+    return legs;
 }
 
 }  // namespace cubenoc

@@ -8,6 +8,7 @@
 #include "hw/design/pipeline.hpp"
 #include "hw/design/tree_table.hpp"
 #include "hw/topology/endpoints.hpp"
+#include "testbench/monitors/message_log.hpp"
 
 namespace cubenoc {
 namespace {
@@ -170,17 +171,20 @@ void Ways::add_routed_links(const Message& message, std::vector<Crossing>& cross
                     {message.ties, message.intermediate}, message.vnet, choose);
     };
     std::vector<PortId> links = draw_way();
-    const std::uint64_t ways = chose ? kRandomWays : 1;
+    const std::uint64_t ways =
+        chose ? std::min(kRandomWays,
+                         ceil_div(flits_of(design_, message), packet_flits_of(design_, message)))
+              : 1;
     for (std::uint64_t way = 1; way < ways; ++way) {
         std::ranges::copy(draw_way(), std::back_inserter(links));
     }
     for (const PortId link : links) {
         add_link(link, true, 1.0 / static_cast<double>(ways), crossings);
     }
-    if (chose) {
+    if (ways > 1) {
         merge_repeats(crossings);
-        guessed_ = true;
     }
+    guessed_ = guessed_ || chose;
 }
 
 std::vector<Crossing> Ways::crossings(const Message& message) {
@@ -206,7 +210,7 @@ std::vector<Crossing> Ways::crossings(const Message& message) {
 
 IdleTimes Ways::idle_times(const Message& message) {
     const Topology& topology = *design_.topology;
-    const std::uint64_t flits = flits_for(message.bytes, topology.link().flit_bytes);
+    const std::uint64_t flits = flits_of(design_, message);
     const bool on_tree = message.tree != kNoTree;
     if (!on_tree && share_port(topology, message.source, message.destination)) {
         return {bypass_latency(1), flits - 1};

@@ -9,13 +9,6 @@
 #include "hw/flit/payload.hpp"
 
 namespace cubenoc {
-namespace {
-
-double flit_count(const Design& design, const Message& message) {
-    return static_cast<double>(flits_for(message.bytes, design.topology->link().flit_bytes));
-}
-
-}  // namespace
 
 bool stands_for_its_flits(const Design& design, const Message& message) {
     if (message.tree == kNoTree) {
@@ -35,12 +28,16 @@ void MessageLog::on_sent(MessageSlot slot, Cycle now) {
 void MessageLog::on_delivered(const Message& message, MessageSlot slot, Cycle now) {
     const auto [sent, injected] = under_way_[slot];
     Random draw(identity_hash(message.source, message.id, message.stream), sent);
-    const double priority = flit_count(design_, message) / (1 - draw.unit());
+    const double priority = static_cast<double>(flits_of(design_, message)) / (1 - draw.unit());
     if (priority < grain_flits_ || !stands_for_its_flits(design_, message)) {
         return;
     }
     kept_.push_back({message, sent, injected, now, priority});
-    while (kept_.size() > capacity_) {
+    thin(capacity_);
+}
+
+void MessageLog::thin(std::size_t messages) {
+    while (kept_.size() > messages) {
         grain_flits_ *= 2;
         std::erase_if(kept_, [&](const LoggedMessage& one) { return one.priority < grain_flits_; });
     }
@@ -53,7 +50,7 @@ const std::vector<LoggedMessage>& MessageLog::sorted() {
 }
 
 double MessageLog::weight_flits(const Message& message) const {
-    return std::max(flit_count(design_, message), grain_flits_);
+    return std::max(static_cast<double>(flits_of(design_, message)), grain_flits_);
 }
 
 }  // namespace cubenoc

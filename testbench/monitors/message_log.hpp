@@ -5,6 +5,8 @@
 #include <cubenoc/message.hpp>
 #include <cubenoc/routing.hpp>
 
+#include <algorithm>
+
 namespace cubenoc {
 
 struct LoggedMessage {
@@ -20,7 +22,7 @@ struct LoggedMessage {
 
 class MessageLog {
 public:
-    static constexpr std::size_t kCapacity = 1U << 16U;
+    static constexpr std::size_t kCapacity = 1U << 15U;
 
     /// The design must outlive it.
     explicit MessageLog(const Design& design, std::size_t capacity = kCapacity)
@@ -30,6 +32,8 @@ public:
     void on_injected(MessageSlot slot, Cycle now) { under_way_[slot].injected = now; }
     void on_delivered(const Message& message, MessageSlot slot, Cycle now);
 
+    /// Leaves at most so many.
+    void thin(std::size_t messages);
     /// In the order of their sending, whatever the order of a cycle's events was.
     const std::vector<LoggedMessage>& sorted();
     /// The flits that a message stands for: its own, or the grain if that is more.
@@ -50,6 +54,17 @@ private:
     std::vector<LoggedMessage> kept_;
     double grain_flits_ = 1;
 };
+
+inline std::uint64_t flits_of(const Design& design, const Message& message) {
+    return flits_for(message.bytes, design.topology->link().flit_bytes);
+}
+
+/// Of its first packet.
+inline std::uint64_t packet_flits_of(const Design& design, const Message& message) {
+    return std::min<std::uint64_t>(flits_of(design, message), message.packet_flits > 0
+                                                                  ? message.packet_flits
+                                                                  : design.packet_flits);
+}
 
 /// Observers hear of one multicast or sum on a tree as a message for each member. This is true for
 /// one of those, and for every other message.

@@ -131,7 +131,7 @@ Html cause_cards(const std::filesystem::path& folder, const Json& result) {
     }
     const bool guessed = text_at(result, "critical_path.routes_guessed") == "true";
     return card("Why it took this long", "",
-                paragraph(sentence) + stacked_bars(part_labels(), {bar_of("", result)}, "cycles")) +
+                lead(sentence) + stacked_bars(part_labels(), {bar_of("", result)}, "cycles")) +
            columns(
                card(
                    "Causes and places",

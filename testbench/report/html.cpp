@@ -57,6 +57,10 @@ Html paragraph(std::string_view text) {
     return {text.empty() ? "" : fmt::format("<p class=\"note\">{}</p>\n", escaped(text))};
 }
 
+Html lead(std::string_view text) {
+    return {fmt::format("<p class=\"lead\">{}</p>\n", escaped(text))};
+}
+
 Html card(std::string_view title, std::string_view note, const Html& body) {
     if (body.markup.empty()) {
         return {};

@@ -26,6 +26,8 @@ std::string figure(double value, int digits = 4);
 std::string percent(double share);
 
 Html paragraph(std::string_view text);
+/// A paragraph that gives the answer.
+Html lead(std::string_view text);
 /// A titled box; nothing if `body` is empty.
 Html card(std::string_view title, std::string_view note, const Html& body);
 /// Puts cards side by side where the window is wide enough.

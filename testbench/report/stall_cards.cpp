@@ -52,23 +52,22 @@ Html bottleneck_card(const Json& result) {
     }
     return card("Stall causes at router " + text_at(trees.front(), "router"),
                 fmt::format("{} of this router.", kNote),
-                paragraph(congestion_words(trees.front())) + stall_bars(stalls_in(trees.front())));
+                lead(congestion_words(trees.front())) + stall_bars(stalls_in(trees.front())));
 }
 
 Html congestion_card(const Json& result) {
     std::vector<Row> rows;
-    for (const Json& tree : list_at(result, "congestion")) {
+    const std::span<const Json> trees = list_at(result, "congestion");
+    for (const Json& tree : trees.first(std::min(trees.size(), kListedRows))) {
         rows.push_back({text_at(tree, "root"), percent(number_at(tree, "utilisation").value_or(0)),
                         text_at(tree, "victims"), text_at(tree, "stall_cycles"),
                         stall_words(text_at(tree, "cause"))});
     }
-    return card("Congestion trees",
-                "Flits that queue for a root fill the buffers of the links behind it, which are "
-                "its victims.",
-                rows.empty() ? Html{}
-                             : table({"Root", "Busy", "Victims", "Stalls in the tree",
-                                      "Main stall at the root"},
-                                     rows));
+    return card(
+        "Congestion trees",
+        "Flits that queue for a root fill the buffers of the links behind it, which are "
+        "its victims.",
+        rows.empty() ? Html{} : table({"Root", "Busy", "Victims", "Stalls", "At the root"}, rows));
 }
 
 Html stalled_routers(const std::filesystem::path& folder, const Json& result) {

@@ -81,6 +81,13 @@ TEST_F(Compare, GivesTheAnswerAndThenTheKeysTheFiguresAndTheLinks) {
     EXPECT_EQ(compared["links"]["moved"], 4);
 }
 
+TEST_F(Compare, WithAnotherClockTheAnswerIsInNanoseconds) {
+    ring("a", "router.stages=3");
+    ring("b", "router.stages=1 clock.period_ns=2");
+    EXPECT_EQ(result("compare a b")["sentence"],
+              "With its other clock, B takes 20% more time than A: 72 against 60 ns.");
+}
+
 TEST_F(Compare, TakesAFolderItsResultAndASavedFileAlike) {
     folder.write("saved.json", json_text(ring("a")));
     for (const std::string other : {"a/", "a/result.json", "saved.json"}) {

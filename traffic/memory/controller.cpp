@@ -23,7 +23,20 @@ Cycle MemoryController::accept(unsigned vnet, std::uint64_t bytes, Cycle now) {
     if (services.size() == parameters_.queue_requests) {
         services.pop_front();
     }
-    return services.emplace_back(static_cast<Cycle>(begin)) + parameters_.latency_cycles;
+    services.push_back(static_cast<Cycle>(begin));
+    note_if_full(vnet, now);
+    return services.back() + parameters_.latency_cycles;
+}
+
+void MemoryController::reply_left(unsigned vnet, Cycle now) {
+    note_if_full(vnet, now);
+    --queues_[vnet].replies;
+}
+
+void MemoryController::note_if_full(unsigned vnet, Cycle now) {
+    if (refuses(vnet, now)) {
+        queues_[vnet].full_before = now + 1;
+    }
 }
 
 MemoryController::Line MemoryController::read(std::uint64_t address, std::uint64_t bytes) const {

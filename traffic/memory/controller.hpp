@@ -41,7 +41,9 @@ public:
     Cycle accept(unsigned vnet, std::uint64_t bytes, Cycle now);
     /// `vnet` is that of the request.
     void reply_created(unsigned vnet) { ++queues_[vnet].replies; }
-    void reply_left(unsigned vnet) { --queues_[vnet].replies; }
+    void reply_left(unsigned vnet, Cycle now);
+    /// Whether the queue has been full in that cycle or since.
+    bool was_full(unsigned vnet, Cycle since) const { return queues_[vnet].full_before > since; }
 
     void write(std::uint64_t address, Line line) { lines_[address] = std::move(line); }
     /// A line that was never written holds its version 0.
@@ -52,7 +54,11 @@ private:
         /// When the service of each of the last requests begins.
         std::deque<Cycle> services;
         unsigned replies = 0;
+        /// One more than the last cycle in which it was seen to be full.
+        Cycle full_before = 0;
     };
+
+    void note_if_full(unsigned vnet, Cycle now);
 
     CoreId endpoint_;
     ControllerParameters parameters_;

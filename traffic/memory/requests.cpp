@@ -87,7 +87,7 @@ void Requests::serve(Request& request, Cycle now) {
         controller.write(address_of(request), std::exchange(request.received, {}));
     }
     const Cycle due = controller.accept(traffic_.vnet, traffic_.bytes, now);
-    request.facts.filled_queue = controller.refuses(traffic_.vnet, now);
+    request.facts.met_full_queue = controller.was_full(traffic_.vnet, request.facts.out.sent);
     replies_due_.emplace(std::pair(due, request.facts.controller), &request);
 }
 
@@ -133,9 +133,9 @@ void Requests::send(Request& request) {
     of_slot_[slot] = &request;
 }
 
-void Requests::on_injected(const Message& /*message*/, MessageSlot slot, Cycle /*now*/) {
+void Requests::on_injected(const Message& /*message*/, MessageSlot slot, Cycle now) {
     if (const Request& request = *of_slot_[slot]; request.answered) {
-        controllers_[request.facts.controller].reply_left(traffic_.vnet);
+        controllers_[request.facts.controller].reply_left(traffic_.vnet, now);
     }
 }
 

@@ -57,8 +57,8 @@ struct Completion {
     /// A source's requests that have the same line follow each other.
     std::uint32_t line = 0;
     std::uint32_t controller = 0;
-    /// The controller's queue was full with it, and so had probably been holding it back.
-    bool filled_queue = false;
+    /// The controller's queue was full at some time while it was on its way there.
+    bool met_full_queue = false;
     Journey out;
     Journey back;
 };

@@ -133,6 +133,48 @@ TEST_F(OneCause, AMemorysBandwidthAlsoWhereRequestsWaitInTheNetwork) {
     EXPECT_GT(number(result, "critical_path.cycles.contention"), 0.5 * number(result, "cycles"));
 }
 
+TEST_F(OneCause, TheComputeOfATrainingStep) {
+    const Scratch own;
+    const auto layers = own.write(
+        "layers.csv", "layer,forward_cycles,backward_cycles,gradient_bytes\na,10000,20000,1KiB\n");
+    const Json result = run(kMesh + "traffic.algorithm=ring traffic.layers=" + layers.string());
+    EXPECT_EQ(result["critical_path"]["cause"], "compute");
+    EXPECT_EQ(number(result, "critical_path.by_cause.compute"), 30000);
+}
+
+TEST_F(OneCause, AShortBufferUnderManySmallMessagesOfOneFlow) {
+    expect_found(kMesh +
+                     "memory.m.routers=15 traffic.memory=m traffic.requests=100 traffic.ranks=1 "
+                     "traffic.outstanding=64 router.buffer_flits=1",
+                 {"short_buffer", "short buffer", "memory 0 -> 15 (3,3)", "router.buffer_flits=8"});
+}
+
+TEST_F(OneCause, TheRepliesPortOfAMemoryThatThereforeRefusesRequests) {
+    expect_found(kMesh + "memory.m.routers=0 traffic.memory=m traffic.requests=100",
+                 {"busy_port", "busy port", "memory 0 -> 0 (0,0)", "memory.m.routers=[0,15]"});
+}
+
+TEST_F(OneCause, TurningAHalfDuplexLinkRound) {
+    expect_found(kLine + "link.duplex=half link.turnaround_cycles=30 traffic.file=" +
+                     trace({"2,3,16384", "3,2,16384"}),
+                 {"turnaround", "half-duplex", "2 -> 3", "link.turnaround_cycles=0"});
+}
+
+TEST_F(OneCause, ABusyPortIsNotTakenForTheThrottleOrForShortStarts) {
+    const std::string keys =
+        kMesh + "traffic.file=" + trace(std::vector<std::string>(10000, "0,1,512"));
+    for (const char* const more : {"traffic.start_cycles=1", "traffic.throttle=true"}) {
+        EXPECT_GT(number(run(keys + more), "critical_path.by_cause.busy_port"), 0.98 * 32 * 10000)
+            << more;
+    }
+}
+
+TEST_F(OneCause, NoKeyIsNamedThatCannotHelp) {
+    EXPECT_TRUE(run(kMesh + "link.flit_bytes=512 traffic.file=" +
+                    trace({"0,1,1MiB"}))["critical_path"]["key"]
+                    .is_null());
+}
+
 class RivalWorkload : public OneCause {
 protected:
     /// Workload b sends steadily along a line of routers, in flows of "src,dst,load".
@@ -159,6 +201,32 @@ TEST_F(RivalWorkload, IsNamedWithTheRootOfItsCongestionThoughThatIsOffThePath) {
     expect_found(with_flows("1,5,0.9\n") + trace({"0,2,4096"}) +
                      "topology.dies=2 die_link.cycles_per_flit=16 router.vcs=1",
                  {"back_pressure", "workload b held up a", "3 -> 4", "workload.a.vnet=1"});
+}
+
+TEST_F(RivalWorkload, IsNamedAtAPortThatItHoldsWithPriority) {
+    const std::string message = trace({"0,3,16384"});
+    const Json path = run(kMesh + "workload.b.vnet=1 vnet.1.priority=1 workload.a.file=" + message +
+                          "workload.b.file=" + message)["critical_path"];
+    EXPECT_EQ(path["causes"][0], (Json{{"cause", "busy_port"},
+                                       {"place", "core 0 -> 0 (0,0)"},
+                                       {"cycles", 1024},
+                                       {"workload", "b"}}));
+}
+
+TEST_F(RivalWorkload, IsNamedAtAMemoryWhoseBandwidthItTakes) {
+    const Json path = run(
+        kMesh +
+        "memory.m.routers=5 memory.m.bytes_per_cycle=2 workload.b.memory=m workload.b.load=0.1 " +
+        workload("a", "memory=m requests=10 mapping=[0] outstanding=1"))["critical_path"];
+    EXPECT_EQ(path["cause"], "memory_bandwidth");
+    EXPECT_EQ(path["workload"], "b");
+    EXPECT_EQ(path["key"], "memory.m.bytes_per_cycle");
+}
+
+TEST_F(RivalWorkload, ThatIsFiniteCallsForCapacityAndNotForPriority) {
+    expect_found(kLine + "workload.a.file=" + trace({"0,3,32768"}) +
+                     "workload.b.file=" + trace({"1,4,24576", "2,5,24576"}),
+                 {"shared_link", "workload b held up a", "2 -> 3", "link.lanes=3"});
 }
 
 TEST_F(RivalWorkload, IsFoundInARunOfMoreMessagesThanTheLogHolds) {

@@ -169,6 +169,14 @@ TEST_F(Places, HopsUnderAdaptiveRoutingAreThoseThatTheLinksCounted) {
     }());
 }
 
+TEST_F(Places, WatchingTheHopsChangesNoResult) {
+    for (const std::string keys :
+         {"traffic.collective=alltoall traffic.algorithm=direct traffic.bytes=4KiB",
+          "traffic.load=0.7 run.warmup_cycles=100 run.measure_cycles=500"}) {
+        EXPECT_EQ(stored(kMesh + keys, {.hops = true}), run(kMesh + keys));
+    }
+}
+
 TEST_F(Places, HopsOfADeadlockEndWhereThePacketsAreStuck) {
     const Json result = stored(
         "topology.k=8x1 router.vcs=1 run.force=true traffic.pattern=tornado "
