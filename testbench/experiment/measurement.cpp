@@ -14,7 +14,11 @@ Measurement::Measurement(const Bench& bench)
     : bench_(bench),
       measured_(bench.settings.measured),
       beside_finite_(measured_.end == kNever),
-      deadline_(measured_.begin) {}
+      deadline_(measured_.begin) {
+    if (measured_.begin > 0) {
+        bench.monitor.channels().begin_warm_up();
+    }
+}
 
 /// How long a source may take to send its measured packets, and a saturated network to empty.
 Cycle Measurement::grace_cycles() const {
@@ -59,7 +63,8 @@ void Measurement::sample(Cycle now) {
         driver->sample(now);
     }
     if (samples_ == 0) {
-        bench_.monitor.channels().begin_measurement();
+        bench_.monitor.channels().begin_measurement(
+            beside_finite_ ? 0 : measured_.end - measured_.begin);
     }
     if (beside_finite_) {
         deadline_ = kNever;

@@ -71,10 +71,10 @@ std::vector<PortCounters> ChannelMonitor::snapshot() const {
     return all;
 }
 
-void ChannelMonitor::begin_measurement() {
+void ChannelMonitor::begin_measurement(Cycle least_cycles) {
     at_begin_ = snapshot();
     begin_ = fabric_.now();
-    waits_ = WaitSamples(fabric_);
+    waits_ = WaitSamples(fabric_, least_cycles);
 }
 
 void ChannelMonitor::end_measurement() {

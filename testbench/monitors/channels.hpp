@@ -42,8 +42,10 @@ public:
     void on_cycle(Cycle now) { waits_.on_cycle(now); }
 
     /// Without these calls, the measurement is from cycle 0 until now.
-    void begin_measurement();
+    void begin_measurement(Cycle least_cycles = 0);
     void end_measurement();
+    /// A measurement will begin later, so what happens until then needs no watching.
+    void begin_warm_up() { waits_.stop(); }
     /// The cycles of a measurement that has not been ended, when the last credits do not count.
     void set_run_cycles(Cycle cycles) { run_cycles_ = cycles; }
 

@@ -11,13 +11,17 @@ namespace {
 constexpr Cycle kLeastPeriodCycles = 61;
 constexpr Cycle kRoutersPerCycle = 32;
 constexpr unsigned kSamplesPerDoubling = 8;
+/// A measurement of known length lasts for so many of its first periods, and so gets 16 samples.
+constexpr Cycle kFirstPeriods = 24;
 
 }  // namespace
 
-WaitSamples::WaitSamples(const Fabric& fabric)
+WaitSamples::WaitSamples(const Fabric& fabric, Cycle least_cycles)
     : fabric_(&fabric),
       period_cycles_(
-          std::max(kLeastPeriodCycles, fabric.design().topology->routers() / kRoutersPerCycle)),
+          std::max({kLeastPeriodCycles, fabric.design().topology->routers() / kRoutersPerCycle,
+                    least_cycles / kFirstPeriods}) |
+          1U),
       due_(fabric.now() + period_cycles_) {}
 
 std::uint64_t WaitSamples::turn(PortId input, unsigned output) const {

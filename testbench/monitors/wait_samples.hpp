@@ -10,8 +10,8 @@ namespace cubenoc {
 
 class WaitSamples {
 public:
-    /// For a measurement that begins in the fabric's present cycle.
-    explicit WaitSamples(const Fabric& fabric);
+    /// For a measurement that begins in the fabric's present cycle, and takes at least so long.
+    explicit WaitSamples(const Fabric& fabric, Cycle least_cycles = 0);
 
     void on_cycle(Cycle now) {
         if (now >= due_) [[unlikely]] {

@@ -107,6 +107,8 @@ TEST_F(Reports, ItIsRebuiltFromTheFolderAloneOrNamesTheDamage) {
     EXPECT_THAT(result("report moved", 2)["error"]["message"],
                 testing::AllOf(HasSubstr("link_load.csv:2"), HasSubstr("to_cycle must be above")));
     EXPECT_THAT(result("report absent", 2)["error"]["message"], HasSubstr("absent/result.json"));
+    folder.write("result.json", R"({"format": 1, "kind": "run", "trees": [{"slot": 0}]})");
+    EXPECT_THAT(result("report .", 2)["error"]["message"], HasSubstr("result.json is damaged"));
     for (const char* kind : {"run", "sweep", "tune"}) {
         folder.write("result.json",
                      fmt::format(R"({{"format": 1, "kind": "{}", "config": 3, "history": [[], 1],
