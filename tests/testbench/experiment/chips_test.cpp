@@ -7,6 +7,7 @@
 #include <cubenoc/registry.hpp>
 
 #include "testbench/design/design.hpp"
+#include "tests/support/choices.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/testbench/experiment/runs.hpp"
@@ -15,10 +16,6 @@ namespace cubenoc::test {
 namespace {
 
 const std::string kTwoHoles = "topology.kind=mesh topology.k=8 topology.disabled_routers=[19,44] ";
-
-std::string one_of(const std::vector<std::string>& choices) {
-    return *rc::gen::resize(rc::kNominalSize, rc::gen::elementOf(choices)) + " ";
-}
 
 std::string harvested_chip() {
     const auto upto = [](unsigned most) {

@@ -3,6 +3,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "hw/kernel/datapath.hpp"
+#include "tests/support/choices.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/testbench/experiment/runs.hpp"
 
@@ -219,10 +220,6 @@ TEST(InNetwork, TheScoreboardCatchesAFlitThatIsAlteredOrLost) {
     }
 }
 
-std::string any_of(const std::vector<std::string>& choices) {
-    return *rc::gen::resize(rc::kNominalSize, rc::gen::elementOf(choices)) + " ";
-}
-
 unsigned up_to(unsigned most) {
     return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0U, most + 1));
 }
@@ -254,26 +251,26 @@ RC_GTEST_PROP(InNetwork, OnAnyGraphWithAnyGroupsAndLoadEndsWithEveryMembersData,
     const Scratch folder;
     std::string keys = up_to(1) == 0
                            ? random_graph(folder, 8)
-                           : any_of({"topology.k=4x3 topology.random_disabled_routers=2 "
+                           : one_of({"topology.k=4x3 topology.random_disabled_routers=2 "
                                      "topology.random_disabled_links=2",
                                      "topology.kind=mesh topology.k=4x2 topology.dies=2 "
                                      "die_link.latency_cycles=9 die_link.cycles_per_flit=3",
                                      "topology.k=2x2x2 router.direction=plus",
                                      "topology.kind=fattree topology.k=4"});
-    keys += any_of({"", "node.cores=2", "node.cores=3 node.shared=true", "node.ports=3"});
-    keys += any_of({"", "link.lanes=2", "link.duplex=half link.turnaround_cycles=2",
+    keys += one_of({"", "node.cores=2", "node.cores=3 node.shared=true", "node.ports=3"});
+    keys += one_of({"", "link.lanes=2", "link.duplex=half link.turnaround_cycles=2",
                     "node.bytes_per_cycle=6.5"});
     keys += fmt::format(
         "seed={} router.trees={} router.reduce_cycles={} router.buffer_flits={} router.stages={} "
         "run.sink_stall=0.{} ",
         up_to(1000), 3 + up_to(3), 1 + up_to(4), 1 + up_to(7), 1 + up_to(2), up_to(5));
-    keys += any_of({"", workload("noise", "load=0.1"), workload("noise", "load=1")});
+    keys += one_of({"", workload("noise", "load=0.1"), workload("noise", "load=1")});
     const std::vector<std::string> names{"a", "b", "c"};
     for (const std::string& name : names) {
         keys += workload(
             name, "algorithm=in_network " + random_group(8) +
                       fmt::format("not_before_cycle={} ", up_to(60)) +
-                      any_of({"collective=barrier", "collective=broadcast root=1 bytes=1KiB",
+                      one_of({"collective=barrier", "collective=broadcast root=1 bytes=1KiB",
                               "collective=reduce bytes=300", "collective=allreduce bytes=2KiB",
                               "collective=allreduce bytes=4 repeat=3",
                               "collective=allgather bytes=1KiB"}));

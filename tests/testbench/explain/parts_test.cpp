@@ -1,14 +1,11 @@
 // The five parts of the critical path, which are measured.
 #include <rapidcheck/gtest.h>
 
+#include "tests/support/choices.hpp"
 #include "tests/testbench/explain/explained.hpp"
 
 namespace cubenoc::test {
 namespace {
-
-std::string any_of(const std::vector<std::string>& choices) {
-    return *rc::gen::resize(100, rc::gen::elementOf(choices)) + " ";
-}
 
 /// It counts in floating point, so that a part which has wrapped round cannot hide.
 double total_of(const Json& parts) {
@@ -20,25 +17,25 @@ double total_of(const Json& parts) {
 }
 
 std::string any_hardware() {
-    return any_of(
+    return one_of(
                {kMesh, "topology.k=4x2", "topology.kind=fattree topology.k=4",
                 kMesh + "router.routing=duato", kMesh + "router.routing=valiant",
                 kMesh + "topology.disabled_routers=5",
                 kMesh + "topology.dies=2x1 die_link.cycles_per_flit=3 die_link.latency_cycles=7"}) +
-           any_of({"", "node.cores=2", "node.cores=2 node.shared=true", "node.ports=2",
+           one_of({"", "node.cores=2", "node.cores=2 node.shared=true", "node.ports=2",
                    "node.bytes_per_cycle=6.5"}) +
-           any_of({"", "link.lanes=2", "link.duplex=half", "link.latency_cycles=5"}) +
-           any_of({"", "router.stages=1", "router.stages=5", "router.buffer_flits=2",
+           one_of({"", "link.lanes=2", "link.duplex=half", "link.latency_cycles=5"}) +
+           one_of({"", "router.stages=1", "router.stages=5", "router.buffer_flits=2",
                    "run.sink_stall=0.3"});
 }
 
 std::string any_finite_workload() {
-    return any_of({"algorithm=ring bytes=1KiB", "algorithm=tree bytes=256 reduce_bytes_per_cycle=2",
+    return one_of({"algorithm=ring bytes=1KiB", "algorithm=tree bytes=256 reduce_bytes_per_cycle=2",
                    "collective=alltoall algorithm=direct bytes=512 start_cycles=7",
                    "collective=allgather algorithm=ring bytes=512 sync=barrier", "packets=3",
                    "packets=3 throttle=true",
                    "memory=m requests=12 outstanding=3 read_share=0.5"}) +
-           any_of({"", "", "repeat=2", "not_before_cycle=90"});
+           one_of({"", "", "repeat=2", "not_before_cycle=90"});
 }
 
 class PathParts : public Explained {};
@@ -48,7 +45,7 @@ RC_GTEST_FIXTURE_PROP(PathParts, AddUpToTheCyclesOfTheRunAndOfEachWorkload, ()) 
         any_hardware() +
         "memory.m.routers=[0,1] memory.m.bytes_per_cycle=8 memory.m.queue_requests=4 " +
         workload("a", any_finite_workload());
-    keys += any_of({"", workload("b", any_finite_workload()),
+    keys += one_of({"", workload("b", any_finite_workload()),
                     workload("b", any_finite_workload() + "after=a"),
                     workload("b", "pattern=uniform load=0.05")});
     RC_LOG() << keys;
@@ -97,9 +94,9 @@ RC_GTEST_FIXTURE_PROP(PathParts, ComeFromTransfersThatEachWaitedForTheOneBefore,
 RC_GTEST_FIXTURE_PROP(PathParts, OfALoneMessageOrTreeHaveNoContention, ()) {
     const std::string keys =
         kMesh + "router.vcs=4 router.buffer_flits=32 router.trees=1 " +
-        any_of({"router.stages=1", "router.stages=2", "router.stages=3",
+        one_of({"router.stages=1", "router.stages=2", "router.stages=3",
                 "router.stages=3 link.latency_cycles=4"}) +
-        any_of({"traffic.file=" + trace({"0,15,1000"}), "traffic.file=" + trace({"6,6,64"}),
+        one_of({"traffic.file=" + trace({"0,15,1000"}), "traffic.file=" + trace({"6,6,64"}),
                 "traffic.file=" + trace({"1,2 7 12,512"}),
                 "topology.dies=2x2 die_link.cycles_per_flit=3 traffic.file=" + trace({"0,15,128"}),
                 "node.bytes_per_cycle=5 traffic.file=" + trace({"3,4,128"}),
