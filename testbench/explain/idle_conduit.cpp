@@ -61,8 +61,8 @@ LostTime lost_time(const Design& design, const RunSettings& settings, const Pass
                          : conduits.is_injection(passing.conduit)
                              ? LostTime()
                              : lost_to_the_core(design, settings, passing);
-    return std::ranges::max({LostTime(), own, lost_to_credits(design, passing)}, {},
-                            &LostTime::cycles);
+    const std::array losses{LostTime(), own, lost_to_credits(design, passing)};
+    return *std::ranges::max_element(losses, {}, &LostTime::cycles);
 }
 
 }  // namespace cubenoc

@@ -21,6 +21,7 @@ struct Suspect {
     /// That of the message that another workload held up.
     std::uint8_t vnet = 0;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 in the generated comparison.
     friend auto operator<=>(const Suspect&, const Suspect&) = default;
 };
 

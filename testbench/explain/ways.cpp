@@ -120,8 +120,8 @@ void TreeWays::add_crossings(const Message& message, std::vector<Crossing>& cros
         }
     }
     // The members behind a shared port send and get each flit together.
-    const auto repeats = std::ranges::unique(crossings, {}, &Crossing::conduit);
-    crossings.erase(repeats.begin(), repeats.end());
+    const auto same = [](Crossing one, Crossing other) { return one.conduit == other.conduit; };
+    crossings.erase(std::unique(crossings.begin(), crossings.end(), same), crossings.end());
 }
 
 void Ways::add_ports(CoreId endpoint, std::optional<std::uint8_t> port, bool injects,
