@@ -168,7 +168,7 @@ Json run_monitored(const Experiment& experiment, const RunOptions& options, Fabr
     Monitor monitor(fabric, patience, LatencyMonitors(workloads.of_stream));
     const Bench bench{fabric, monitor, memories, options, workloads, settings};
     StarvationWatch starvation(bench, patience);
-    Logs logs(bench);
+    Logs logs(bench, bridged);
     const auto meter = energy ? std::make_unique<EnergyMeter>(bench, *energy) : nullptr;
     Dispatcher dispatcher(bench);
     if (options.prepare) {

@@ -20,14 +20,18 @@ std::size_t recorded_streams(const Workloads& workloads) {
 
 }  // namespace
 
-Logs::Logs(const Bench& bench) : bench_(bench) {
+Logs::Logs(const Bench& bench, bool bridged) : bench_(bench) {
     const RunOptions& options = bench.options;
     if (!options.out) {
         return;
     }
     attach(loads_.emplace(bench.fabric, bench.settings.measured));
     if (options.hops) {
-        attach(hops_.emplace(*options.out, bench));
+        hops_.emplace(*options.out, bench);
+    }
+    // The bridges number their packets themselves, so no message tells a packet's workload.
+    if (hops_ && !bridged) {
+        attach(*hops_);
     }
     if (options.flits) {
         attach(flits_.emplace(*options.out, bench.workloads, bench.monitor.latency()));

@@ -12,8 +12,8 @@ namespace cubenoc {
 /// Those that the options ask for, attached to the fabric for its lifetime.
 class Logs {
 public:
-    /// The bench must outlive it.
-    explicit Logs(const Bench& bench);
+    /// The bench must outlive it. If the run is `bridged`, its packets are those of AXI bridges.
+    Logs(const Bench& bench, bool bridged);
     ~Logs();
     Logs(const Logs&) = delete;
     Logs& operator=(const Logs&) = delete;

@@ -64,6 +64,15 @@ TEST_F(AxiRun, HasOneDigestOnTheModelAndOnTheRtlUnderRandomStalls) {
         kAxi;
     const Json model = result(run);
     const Json rtl = result(run + "cosim.rtl=network run.threads=2");
+    const auto hops = [&](const std::string& more) {
+        result(run + more + " --hops --out hops --overwrite");
+        std::vector<std::string> rows = words(folder.read("hops/hops.csv"));
+        std::ranges::sort(rows);
+        return rows;
+    };
+    const std::vector<std::string> of_model = hops("");
+    EXPECT_GT(of_model.size(), 60);
+    EXPECT_EQ(hops("cosim.rtl=network"), of_model);
     EXPECT_EQ(rtl["cosim"]["lockstep"], true);
     EXPECT_EQ(rtl["digest"], model["digest"]);
     // 150 bytes are three bursts of up to 8 beats of 8 bytes.
