@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "hw/base/arithmetic.hpp"
+#include "hw/topology/endpoints.hpp"
 
 namespace cubenoc {
 
@@ -44,9 +45,7 @@ inline Rate rate_at(const Topology& topology, PortId port) {
     if (port.port < topology.link_ports(port.router)) {
         return link_rate(topology.link(port));
     }
-    const bool memory =
-        port.port + topology.memories(port.router).size() >= topology.ports(port.router);
-    return memory ? Rate{} : core_port_rate(topology);
+    return is_memory_port(topology, port) ? Rate{} : core_port_rate(topology);
 }
 
 /// The channel of a link's port. On a half-duplex link, the lower of both directions' channels.

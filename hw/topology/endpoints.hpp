@@ -12,6 +12,10 @@ inline bool is_memory(const Topology& topology, CoreId endpoint) {
     return index(endpoint) >= topology.cores();
 }
 
+inline bool is_memory_port(const Topology& topology, PortId port) {
+    return port.port + topology.memories(port.router).size() >= topology.ports(port.router);
+}
+
 /// The number of ports by which an endpoint injects, and by which it ejects.
 inline unsigned endpoint_ports(const Topology& topology, CoreId endpoint) {
     return is_memory(topology, endpoint) ? 1 : topology.node().ports;

@@ -9,7 +9,9 @@
 #include "io/words.hpp"
 #include "testbench/compare/side.hpp"
 #include "testbench/compare/tables.hpp"
+#include "testbench/explain/result_words.hpp"
 #include "testbench/report/drawing.hpp"
+#include "testbench/report/pages.hpp"
 #include "testbench/report/rerun.hpp"
 
 namespace cubenoc::compare {
@@ -96,8 +98,7 @@ Html headline_tiles(const Json& comparison) {
 }
 
 Html critical_paths_card(const KeptSides& sides) {
-    const std::vector<std::string> fields{"compute", "port_wait", "flight", "serialisation",
-                                          "contention"};
+    const std::vector<std::string> fields(kPartNames.begin(), kPartNames.end());
     std::vector<report::StackedBar> bars;
     Html causes;
     for (const KeptSide& side : sides) {
@@ -106,10 +107,7 @@ Html critical_paths_card(const KeptSides& sides) {
             causes += paragraph(side.letter + " has recorded no critical path.");
             continue;
         }
-        bars.push_back({side.letter});
-        for (const std::string& part : fields) {
-            bars.back().values.push_back(report::number_at(path, "cycles." + part).value_or(0));
-        }
+        bars.push_back(report::critical_path_bar(side.letter, side.result));
         causes += paragraph(side.letter + ": " + report::text_at(path, "sentence"));
     }
     return bars.empty() ? Html{}

@@ -120,7 +120,7 @@ std::optional<Remedy> CauseWords::for_long_link(Conduit conduit) const {
 
 std::optional<Remedy> CauseWords::for_port(const Suspect& suspect) const {
     const PortId port = conduits_.port(suspect.conduit.value());
-    if (port.port + topology_.memories(port.router).size() >= topology_.ports(port.router)) {
+    if (is_memory_port(topology_, port)) {
         const bool own =
             std::holds_alternative<MemoryWorkload>(bench_.workloads.list[suspect.victim].traffic);
         return own ? std::optional(

@@ -25,14 +25,6 @@ std::vector<std::string> part_labels() {
     return labels;
 }
 
-StackedBar bar_of(std::string label, const Json& fields) {
-    StackedBar bar{std::move(label)};
-    for (const std::string part : kPartNames) {
-        bar.values.push_back(number_at(fields, "critical_path.cycles." + part).value_or(0));
-    }
-    return bar;
-}
-
 std::vector<StoredLeg> read_legs(const std::filesystem::path& folder) {
     std::vector<StoredLeg> legs;
     read_table(folder, kCriticalPathTable, [&](const CsvRow& row) {
@@ -115,7 +107,7 @@ Html workload_paths(const Json& result) {
     for (const auto& item : result.at("workloads").items()) {
         if (const std::string sentence = text_at(item.value(), "critical_path.sentence");
             !sentence.empty()) {
-            bars.push_back(bar_of(item.key(), item.value()));
+            bars.push_back(critical_path_bar(item.key(), item.value()));
             sentences += paragraph(fmt::format("{}: {}", item.key(), sentence));
         }
     }
@@ -124,6 +116,14 @@ Html workload_paths(const Json& result) {
 
 }  // namespace
 
+StackedBar critical_path_bar(std::string label, const Json& fields) {
+    StackedBar bar{std::move(label)};
+    for (const std::string part : kPartNames) {
+        bar.values.push_back(number_at(fields, "critical_path.cycles." + part).value_or(0));
+    }
+    return bar;
+}
+
 Html cause_cards(const std::filesystem::path& folder, const Json& result) {
     const std::string sentence = text_at(result, "critical_path.sentence");
     if (sentence.empty()) {
@@ -131,7 +131,8 @@ Html cause_cards(const std::filesystem::path& folder, const Json& result) {
     }
     const bool guessed = text_at(result, "critical_path.routes_guessed") == "true";
     return card("Why it took this long", "",
-                lead(sentence) + stacked_bars(part_labels(), {bar_of("", result)}, "cycles")) +
+                lead(sentence) +
+                    stacked_bars(part_labels(), {critical_path_bar("", result)}, "cycles")) +
            columns(
                card(
                    "Causes and places",

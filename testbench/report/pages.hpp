@@ -14,11 +14,12 @@ inline std::string bound_words(const Json& result, const std::string& prefix) {
 
 inline bool has_workloads(const Json& result) { return holds_object(result, "workloads"); }
 
+/// The parts of the critical path of a run or a workload, in the order of kPartNames.
+StackedBar critical_path_bar(std::string label, const Json& fields);
 /// The critical path; nothing for a run without one.
 Html cause_cards(const std::filesystem::path& folder, const Json& result);
 /// Congestion trees, the stalls of routers, and the busiest links.
-Html stall_cards(const std::filesystem::path& folder, const Json& result,
-                 const StoredNetwork& network);
+Html stall_cards(const Json& result, const StoredNetwork& network);
 Html step_cards(const std::filesystem::path& folder, const Json& result);
 
 /// For a result that has `workloads`.

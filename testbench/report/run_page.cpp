@@ -155,7 +155,7 @@ Html run_body(const std::filesystem::path& folder, const Json& result) {
                                   ? " of all workloads together"
                                   : "";
     const Html cards =
-        stall_cards(folder, result, network) + load_card(network) + step_cards(folder, result) +
+        stall_cards(result, network) + load_card(network) + step_cards(folder, result) +
         tree_card(result) +
         card("Packet latency" + whose, "From a packet's creation to the arrival of its tail.",
              latency_histogram(latencies, result, "packet", &StoredLatencies::packets)) +

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "testbench/experiment/tables.hpp"
 #include "testbench/explain/result_words.hpp"
 #include "testbench/report/pages.hpp"
 
@@ -70,16 +69,13 @@ Html congestion_card(const Json& result) {
         rows.empty() ? Html{} : table({"Root", "Busy", "Victims", "Stalls", "At the root"}, rows));
 }
 
-Html stalled_routers(const std::filesystem::path& folder, const Json& result) {
+Html stalled_routers(const Json& result, const StoredNetwork& network) {
     std::vector<std::pair<std::string, StallCycles>> routers;
-    read_table(folder, kRoutersTable, [&](const CsvRow& row) {
-        if (!row.text("stall_cause").empty()) {
-            StallCycles& stalls = routers.emplace_back(row.text("name"), StallCycles()).second;
-            std::ranges::transform(Stalls::kCauses, stalls.begin(), [&](const std::string& cause) {
-                return real_cell(row, cause + "_stalls");
-            });
+    for (const StoredRouter& router : network.routers) {
+        if (sum_of(router.stalls) > 0) {
+            routers.emplace_back(router.name, router.stalls);
         }
-    });
+    }
     if (routers.empty()) {
         return {};
     }
@@ -115,12 +111,11 @@ Html busiest_links(const Json& result, const StoredNetwork& network) {
 
 }  // namespace
 
-Html stall_cards(const std::filesystem::path& folder, const Json& result,
-                 const StoredNetwork& network) {
+Html stall_cards(const Json& result, const StoredNetwork& network) {
     return bottleneck_card(result) + congestion_card(result) +
            card("Most stalled routers",
                 "In cycles. The routers far behind a root often stall most, as its victims.",
-                stalled_routers(folder, result)) +
+                stalled_routers(result, network)) +
            busiest_links(result, network);
 }
 

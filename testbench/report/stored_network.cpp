@@ -153,10 +153,9 @@ std::vector<Mention> mentions_of(const Json& result) {
             }
         }
     };
-    const Json* const workloads = find_field(result, "workloads");
-    const bool named = workloads != nullptr && workloads->is_object();
+    const bool named = holds_object(result, "workloads");
     if (named) {
-        for (const auto& item : workloads->items()) {
+        for (const auto& item : result.at("workloads").items()) {
             add_of(item.value(), item.key());
         }
     } else {
